@@ -1,0 +1,1 @@
+"""Play, check and print tabletop rule procedures and Twine stories."""

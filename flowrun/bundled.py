@@ -1,0 +1,53 @@
+"""Where the bundled flows and templates are, and what sits beside a flow."""
+
+from pathlib import Path
+
+from flowrun.errors import FlowError, suggestion
+from flowrun.text import listed
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the data inside the package; a checkout keeps it at the top level.
+_DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+FLOWS = _DATA / "flows"
+TEMPLATES = _DATA / "templates"
+
+
+def flows() -> dict[str, Path]:
+    return _by_stem(FLOWS, ".twee")
+
+
+def modules_of(flow: Path) -> dict[str, Path]:
+    return _by_stem(flow.parent / "modules" / flow.stem, ".twee")
+
+
+def walks_of(flow: Path) -> dict[str, Path]:
+    return _by_stem(flow.parent / "walks" / flow.stem, ".walk")
+
+
+def find_flow(name: str | Path) -> Path:
+    path, known = Path(name), flows()
+    if str(name) in known and not path.is_file():
+        return known[str(name)]
+    if name and path.exists():
+        return path
+    neighbours = [str(file) for file in path.parent.glob("*.*")] if path.suffix else []
+    hint = suggestion(str(name), [*known, *neighbours]) or ' "flowrun list" shows the bundled flows.'
+    raise FlowError(f'There is no flow, file or folder called "{name}".{hint}')
+
+
+def find_module(name: str | Path, flow: Path) -> Path:
+    known = modules_of(FLOWS / flow.name) | modules_of(flow)
+    if str(name) in known and not Path(name).is_file():
+        return known[str(name)]
+    if name and Path(name).exists():
+        return Path(name)
+    offer = f" The modules of {flow.stem} are {listed(known)}." if known else ""
+    raise FlowError(f'There is no module or file called "{name}".{suggestion(str(name), known) or offer}')
+
+
+def template_text(name: str) -> str:
+    return (TEMPLATES / name).read_text(encoding="utf-8")
+
+
+def _by_stem(folder: Path, suffix: str) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(folder.glob("*")) if path.suffix.lower() == suffix}

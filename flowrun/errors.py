@@ -1,0 +1,37 @@
+"""The one exception that flowrun raises, and what goes into a helpful one."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+
+class Location(NamedTuple):
+    """A place in a source file, with the passage and the markup found there when they are known."""
+
+    file: str
+    line: int
+    passage: str = ""
+    source: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+class FlowError(Exception):
+    """flowrun could not do what was asked. The message is meant for the user."""
+
+    def __init__(self, message: str, at: Location | None = None) -> None:
+        super().__init__(f"{at}: {message}" if at else message)
+        self.message = message
+        self.at = at
+
+
+class RuleError(FlowError):
+    """The flow was readable, but its rules broke down in play."""
+
+
+def suggestion(name: str, known: Collection[str], form: str = '"{}"') -> str:
+    """A sentence to append that offers the nearest known name, or nothing when none is near."""
+    from rapidfuzz import fuzz, process
+
+    nearest = process.extractOne(name[:200], list(known), scorer=fuzz.ratio, processor=str.casefold, score_cutoff=60)
+    return f" Did you mean {form.format(nearest[0])}?" if nearest else ""

@@ -1,0 +1,61 @@
+"""Reading text, and writing files whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from flowrun import limits
+from flowrun.errors import FlowError, Location
+
+
+def read_text(path: Path) -> str:
+    try:
+        refuse_oversize(path, path.stat().st_size)
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise FlowError("This is not UTF-8 text. Save it as UTF-8.", Location(str(path), line)) from None
+    except OSError as error:
+        raise FlowError(f"Cannot read {path}: {error.strerror}.") from None
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise FlowError("This is binary data, not UTF-8 text.", Location(str(path), line))
+    return text
+
+
+def refuse_oversize(path: Path, size: int) -> None:
+    if size > limits.FILE_BYTES:
+        raise FlowError(f"{path} is larger than the limit of {limits.FILE_BYTES >> 20} MB.")
+
+
+def write_whole(path: Path, content: str | bytes, *, inputs: Iterable[Path] = ()) -> None:
+    """Replace `path` in one move, so that a failure or a kill leaves the earlier file as it was."""
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if path.exists() and any(map(path.samefile, inputs)):
+            raise FlowError(f"{path} is one of the flow's own files. Write to another name.")
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # A device or a pipe must not be replaced.
+        else:
+            _replace(path.resolve(), data)
+    except OSError as error:
+        raise FlowError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FlowError(f"Cannot make the folder {path}: {error.strerror}.") from None
+
+
+def _replace(path: Path, data: bytes) -> None:
+    draft = path.with_name(f".flowrun-{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(data)
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

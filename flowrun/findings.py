@@ -1,0 +1,73 @@
+"""What a check reports."""
+
+from typing import Any, Literal, NamedTuple, get_args
+
+from flowrun.errors import Location
+from flowrun.text import counted
+
+Severity = Literal["error", "warning", "note"]
+
+
+class Witness(NamedTuple):
+    """A shortest play that shows a fault. `walk` is the text of a walk file that replays it."""
+
+    path: list[str]
+    values: dict[str, int | bool | str]
+    words: str
+    walk: str
+
+
+class Finding(NamedTuple):
+    code: str
+    severity: Severity
+    at: Location
+    message: str
+    witness: Witness | None = None
+
+    def __str__(self) -> str:
+        return f"{self.at}: {self.severity} {self.code}: {self.message}"
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "code": self.code,
+            "severity": self.severity,
+            "file": self.at.file,
+            "line": self.at.line,
+            "passage": self.at.passage or None,
+            "message": self.message,
+            "witness": self.witness and {"path": self.witness.path, "values": self.witness.values},
+        }
+
+
+class Report(NamedTuple):
+    """The result of checking one flow."""
+
+    name: str
+    passages: int
+    links: int
+    findings: list[Finding]
+
+    @property
+    def complete(self) -> bool:
+        """Whether every possible play was seen."""
+        return not any(finding.code in ("unsupported", "incomplete") for finding in self.findings)
+
+    def passed(self, *, strict: bool = False) -> bool:
+        failing = ("error", "warning") if strict else ("error",)
+        return not any(finding.severity in failing for finding in self.findings)
+
+    @property
+    def verdict(self) -> str:
+        """The result in a few words, such as "clean" or "2 errors, 1 note"."""
+        severities = [finding.severity for finding in self.findings]
+        counts = [counted(severities.count(kind), kind) for kind in get_args(Severity) if kind in severities]
+        return (", ".join(counts) or "clean") + ("" if self.complete else "; not every play was checked")
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "passages": self.passages,
+            "links": self.links,
+            "complete": self.complete,
+            "findings": [finding.as_json() for finding in self.findings],
+        }

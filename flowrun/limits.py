@@ -1,0 +1,14 @@
+"""Every limit in one place. docs/limits.md explains them to users."""
+
+FILE_BYTES = 256 * 1024 * 1024
+PASSAGES = 500_000
+NESTING = 40
+OPERATORS = 150
+INTEGER = 2**53
+TEXT_LENGTH = 100_000
+DICE = 100
+SIDES = 1000
+KEPT_POOL_FACES = 1000
+JUMPS = 10_000
+SEARCH_STEPS = 1_000_000
+ODDS_ROWS = 10_000

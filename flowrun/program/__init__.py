@@ -1,0 +1,1 @@
+"""What a story means, whatever story format it was written in."""

@@ -1,0 +1,138 @@
+"""The Program: a whole story, compiled."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from flowrun.errors import FlowError, Location, suggestion
+from flowrun.findings import Finding
+from flowrun.program.expressions import PASSAGE, PREVIOUS, Const, Expr, possible_values, shown, variables
+from flowrun.program.nodes import Body, EdgeKind, Goto, Include, Link, Node, Question, Set, every_node, expressions_of
+from flowrun.story.model import Passage, Story
+
+
+class Exit(NamedTuple):
+    """One way out of a passage. `target` is None where only play can tell."""
+
+    target: str | None
+    kind: EdgeKind
+    label: str
+    at: Location
+
+
+@dataclass
+class Program:
+    """Passages with logic are compiled into `bodies`. Those with only text and sound links are in `plain`, as
+    their links' targets, and are compiled when first shown: most of a large story never needs it.
+    """
+
+    story: Story
+    start: str
+    parse: Callable[[Passage], Body]
+    bodies: dict[str, Body] = field(default_factory=dict)
+    plain: dict[str, list[str]] = field(default_factory=dict)
+    opening: Body = ()
+    caption: str | None = None
+    notes: list[str] = field(default_factory=list)
+    special: set[str] = field(default_factory=set)
+    placeless: set[str] = field(default_factory=set)
+    rules: bool = False
+    findings: list[Finding] = field(default_factory=list)
+    _parsed: dict[str, Body] = field(default_factory=dict)
+
+    def body(self, name: str) -> Body:
+        if name in self.bodies:
+            return self.bodies[name]
+        if name not in self._parsed:
+            self._parsed[name] = self.parse(self.story.passages[name])
+        return self._parsed[name]
+
+    def exits(self, name: str) -> list[Exit]:
+        return list(exits_of(self.body(name)))
+
+    @cached_property
+    def targets(self) -> dict[str, list[str]]:
+        """For each passage, where its exits are seen to lead, in order, whether or not those passages exist."""
+        compiled = {name: [way.target for way in self.exits(name) if way.target is not None] for name in self.bodies}
+        return self.plain | compiled
+
+    @cached_property
+    def places(self) -> list[str]:
+        return [name for name in self.story.passages if name not in self.placeless]
+
+    @cached_property
+    def logic(self) -> list[Node]:
+        """Every node of the opening and of each passage with logic."""
+        return [node for body in (self.opening, *self.bodies.values()) for node in every_node(body)]
+
+    @cached_property
+    def questions(self) -> dict[str, list[Question]]:
+        """The questions and rolls that a player meets, by variable."""
+        found: dict[str, list[Question]] = {}
+        for node in self.logic:
+            if isinstance(node, Question) and node.kind != "draw":
+                found.setdefault(node.variable, []).append(node)
+        return found
+
+    @cached_property
+    def assigned(self) -> set[str]:
+        return {node.variable for node in self.logic if isinstance(node, Set)}
+
+    @cached_property
+    def reads_trail(self) -> bool:
+        """Whether any expression asks for the name of this passage or the one before."""
+        return any(name in (PASSAGE, PREVIOUS) for node in self.logic for name in variables(*expressions_of(node)))
+
+    @cached_property
+    def goes_back(self) -> bool:
+        return any(isinstance(node, Link) and node.action == "back" for node in self.logic)
+
+    @cached_property
+    def endings(self) -> set[str]:
+        return {passage.name for passage in self.story.passages.values() if "end" in passage.tags}
+
+    def outcome(self, name: str) -> str | None:
+        """What odds count on reaching the passage, if anything."""
+        tags = self.story.passages[name].tags
+        named = (tag.removeprefix("outcome-") for tag in tags if tag.startswith("outcome-"))
+        return next(named, name if "end" in tags else None)
+
+    def require_start(self) -> None:
+        if self.start not in self.story.passages:
+            raise FlowError(self.no_start.message, self.no_start.at)
+
+    def require_runnable(self) -> None:
+        """Refuse to run rules that hold mistakes: any result could be wrong."""
+        mistakes = [finding for finding in self.findings if finding.severity == "error"]
+        if mistakes and (self.rules or self.start not in self.story.passages):
+            more = "".join(f"\n{finding.at}: {finding.message}" for finding in mistakes[1:20])
+            raise FlowError(mistakes[0].message + more, mistakes[0].at)
+        self.require_start()
+
+    @property
+    def no_start(self) -> Finding:
+        mend = suggestion(self.start, self.places) or ' Name one "Start", set "start" in StoryData, or use --from.'
+        at = self.story.data_at or Location(self.story.file, 1)
+        return Finding("no-start", "error", at, f'There is no passage "{self.start}" to start from.{mend}')
+
+
+def exits_of(body: Body) -> Iterator[Exit]:
+    """A jump inside a choice is that choice, not an automatic move."""
+    inside_choice: dict[int, str] = {}
+    for node in every_node(body):
+        if isinstance(node, Link):
+            label = shown(node.label.value) if isinstance(node.label, Const) else ""
+            inside_choice.update((id(inner), label) for inner in every_node(node.body) if isinstance(inner, Goto))
+            if node.target is not None:
+                yield from _exits(node.target, node.kind, label, node.at)
+        elif isinstance(node, Goto):
+            kind: EdgeKind = "link" if id(node) in inside_choice else "goto"
+            yield from _exits(node.target, kind, inside_choice.get(id(node), ""), node.at)
+        elif isinstance(node, Include):
+            yield from _exits(node.target, "include", "", node.at)
+
+
+def _exits(target: Expr, kind: EdgeKind, label: str, at: Location) -> Iterator[Exit]:
+    for value in dict.fromkeys(possible_values(target)):
+        yield Exit(None if value is None else shown(value), kind, label, at)

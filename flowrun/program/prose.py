@@ -1,0 +1,94 @@
+"""Text as a stream of pieces, and the paragraphs, lists and tables that the stream makes."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, TypeAlias
+
+BOLD, ITALIC, UNDERLINE, STRIKE, CODE, CHOICE, NOTICE, REASON = (1 << bit for bit in range(8))
+
+BlockKind = Literal["paragraph", "heading", "bullet", "number", "quote", "table", "rule"]
+_BLANKS = re.compile(r"[ \t\n]+")
+
+
+class Text(NamedTuple):
+    """A run of text in one style. `href` makes it a web link."""
+
+    text: str
+    style: int = 0
+    href: str = ""
+
+
+class Layout(NamedTuple):
+    """The start of a line of some kind, of a table cell, or a plain line break."""
+
+    kind: BlockKind | Literal["cell", "break"]
+
+
+Piece: TypeAlias = Text | Layout
+Cell: TypeAlias = list[Text]
+BREAK = Layout("break")
+
+
+class Block(NamedTuple):
+    """Lines of one kind. Each line is a list of cells, and only a table's has more than one."""
+
+    kind: BlockKind
+    lines: list[list[Cell]]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(" | ".join(map(plain, line)) for line in self.lines)
+
+
+def plain(cell: Cell) -> str:
+    return "".join(span.text for span in cell)
+
+
+def blocks(pieces: Iterable[Piece]) -> list[Block]:
+    """Set the stream. A line of nothing but choices is left out, since every view lists the choices itself."""
+    result: list[Block] = []
+    kind: BlockKind = "paragraph"
+    cells: list[Cell] = [[]]
+    joins = False
+    for piece in (*pieces, BREAK):
+        if isinstance(piece, Text):
+            cells[-1].append(piece)
+        elif piece.kind == "cell":
+            cells.append([])
+        else:
+            line = [_tidied(cell) for cell in cells]
+            if kind == "rule" or _worth_showing(line):
+                if not (joins and result[-1].kind == kind):
+                    result.append(Block(kind, []))
+                result[-1].lines.append(line)
+                joins = kind != "heading"
+            elif piece.kind == "break":
+                joins = False
+            joins = joins and piece.kind != "paragraph"
+            kind, cells = "paragraph" if piece.kind == "break" else piece.kind, [[]]
+    return result
+
+
+def _tidied(cell: Cell) -> Cell:
+    """Collapse blanks as a browser does, and join neighbours of one style."""
+    spans: Cell = []
+    for span in cell:
+        text = _BLANKS.sub(" ", span.text)
+        if not spans or spans[-1].text.endswith(" "):
+            text = text.lstrip(" ")
+        if spans and spans[-1][1:] == span[1:]:
+            text = spans.pop().text + text
+        if text:
+            spans.append(Text(text, span.style, span.href))
+    if spans and spans[-1].text.endswith(" "):
+        last = spans.pop()
+        if last.text != " ":
+            spans.append(last._replace(text=last.text[:-1]))
+    return spans
+
+
+def _worth_showing(line: list[Cell]) -> bool:
+    spans = [span for cell in line for span in cell]
+    if any(span.style & CHOICE for span in spans):
+        return any(letter.isalnum() for span in spans if not span.style & CHOICE for letter in span.text)
+    return bool(spans)

@@ -1,0 +1,1 @@
+"""Stories as written: reading and writing the Twine containers, with no knowledge of what passages mean."""

@@ -1,0 +1,89 @@
+"""From a path to its stories, and modules laid over a story."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from flowrun.errors import FlowError, Location, suggestion
+from flowrun.files import read_text, refuse_oversize
+from flowrun.story.model import Story
+from flowrun.story.twee import read_twee
+from flowrun.story.twine_json import read_json
+
+_TWEE_SUFFIXES = (".tw", ".twee", ".tw2", ".twee2")
+
+
+def read_stories(path: Path) -> list[Story]:
+    """Every story at `path`: one, unless it is a library archive."""
+    sources = _folder_files(path) if path.is_dir() else [path]
+    stories = [_read_folder(path, sources)] if path.is_dir() else _read_file(path)
+    if not any(story.passages or story.findings for story in stories):
+        raise FlowError("No passages were found. In Twee, each starts with a line like :: Start", Location(str(path), 1))
+    for story in stories:
+        story.sources = sources
+    return stories
+
+
+def choose_story(stories: list[Story], title: str | None) -> Story:
+    """The story with that title, or at that place in the archive, counting from 1."""
+    if title is None and len(stories) == 1:
+        return stories[0]
+    chosen = [story for story in stories if story.title == title]
+    chosen = chosen or [story for number, story in enumerate(stories, 1) if str(number) == title]
+    if len(chosen) == 1:
+        return chosen[0]
+    titles = [story.title for story in stories]
+    hint = f' No single story is called "{title}".{"" if chosen else suggestion(title, titles)}' if title else ""
+    menu = "".join(f"\n  {number}. {name}" for number, name in enumerate(titles, 1))
+    raise FlowError(f"{stories[0].file} holds these stories.{hint} Give a name or a number with --story:{menu}")
+
+
+def overlay(story: Story, module: Story) -> Story:
+    """A module's passages replace those of the same name, and add new ones."""
+    combined = replace(
+        story,
+        start=module.start or story.start,
+        passages=story.passages | module.passages,
+        sources=story.sources + module.sources,
+        findings=story.findings + module.findings,
+    )
+    if module.script_at and module.script not in story.script:
+        combined.add_script(module.script, module.script_at)
+    combined.add_stylesheet(module.stylesheet)
+    return combined
+
+
+def _read_file(path: Path) -> list[Story]:
+    suffix = path.suffix.lower()
+    if suffix in (".html", ".htm", ".tws"):
+        from flowrun.story.archive import TWINE_1, read_html
+
+        if suffix == ".tws":
+            raise FlowError(TWINE_1, Location(str(path), 1))
+        return read_html(read_text(path), str(path))
+    if suffix == ".json":
+        return [read_json(read_text(path), str(path))]
+    story = Story(str(path))
+    read_twee(read_text(path), str(path), story)
+    return [story]
+
+
+def _folder_files(folder: Path) -> list[Path]:
+    def wanted(path: Path) -> bool:
+        hidden = any(part.startswith(".") or part == "node_modules" for part in path.relative_to(folder).parts)
+        return path.suffix.lower() in (*_TWEE_SUFFIXES, ".js", ".css") and not hidden and path.is_file()
+
+    return sorted(filter(wanted, folder.rglob("*")))
+
+
+def _read_folder(folder: Path, files: list[Path]) -> Story:
+    refuse_oversize(folder, sum(path.stat().st_size for path in files))
+    story = Story(str(folder))
+    for path in files:
+        match path.suffix.lower():
+            case ".js":
+                story.add_script(read_text(path), Location(str(path), 1))
+            case ".css":
+                story.add_stylesheet(read_text(path))
+            case _:
+                read_twee(read_text(path), str(path), story)
+    return story

@@ -1,0 +1,105 @@
+"""A story and its passages, as the author wrote them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from flowrun import limits
+from flowrun.errors import FlowError, Location
+from flowrun.findings import Finding
+
+_POINT = re.compile(r"\s*-?[\d.]+(e-?\d+)?\s*,\s*-?[\d.]+(e-?\d+)?\s*")
+
+
+class Passage(NamedTuple):
+    name: str
+    text: str
+    tags: tuple[str, ...] = ()
+    metadata: Mapping[str, Any] = {}
+    file: str = ""
+    line: int = 1
+    text_line: int = 1
+
+    @property
+    def at(self) -> Location:
+        return Location(self.file, self.line, self.name)
+
+
+@dataclass
+class Story:
+    file: str = ""
+    title: str = ""
+    ifid: str = ""
+    format: str = ""
+    format_version: str = ""
+    start: str = ""
+    tags: str = ""
+    zoom: float = 1
+    tag_colors: dict[str, str] = field(default_factory=dict)
+    script: str = ""
+    stylesheet: str = ""
+    passages: dict[str, Passage] = field(default_factory=dict)
+    data_at: Location | None = None
+    script_at: Location | None = None
+    sources: list[Path] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+    def add(self, passage: Passage) -> None:
+        """Add a passage. Of two with one name the later wins, as in Tweego, and the clash is a finding."""
+        if earlier := self.passages.get(passage.name):
+            message = f'"{passage.name}" is also the name of the passage at {earlier.at}. Rename one of them.'
+            self.findings.append(Finding("duplicate-passage", "error", passage.at, message))
+        self.passages[passage.name] = passage
+
+    def add_script(self, code: str, at: Location) -> None:
+        self.script = _joined(self.script, code)
+        self.script_at = self.script_at or at
+
+    def add_stylesheet(self, code: str) -> None:
+        self.stylesheet = _joined(self.stylesheet, code)
+
+    def set_details(self, data: Mapping[str, Any]) -> None:
+        """Take the story's details under any of the spellings that Twine tools write."""
+        details = {key.lower().replace("-", ""): value for key, value in data.items() if value is not None}
+        self.ifid = str(details.get("ifid", "")).strip()
+        self.format = str(details.get("format", "")).strip()
+        self.format_version = str(details.get("formatversion", ""))
+        self.start = str(details.get("start", ""))
+        self.tags = tags if isinstance(tags := details.get("tags"), str) else ""
+        zoom = str(details.get("zoom"))
+        self.zoom = float(zoom) if re.fullmatch(r"\d{1,3}(\.\d+)?", zoom) else 1
+        if isinstance(colors := details.get("tagcolors"), dict):
+            self.tag_colors = {tag: str(color) for tag, color in colors.items()}
+
+    def details(self) -> dict[str, Any]:
+        """The details that are set, under the names of the Twine specifications."""
+        details = {
+            "ifid": self.ifid,
+            "format": self.format,
+            "format-version": self.format_version,
+            "start": self.start,
+            "tags": self.tags,
+            "tag-colors": self.tag_colors,
+            "zoom": int(self.zoom) if self.zoom == int(self.zoom) else self.zoom,
+        }
+        return {key: value for key, value in details.items() if value}
+
+
+def sound_metadata(metadata: Mapping[str, Any]) -> dict[str, Any]:
+    """Drop a position or a size that is not two numbers: it would break Twine's map."""
+    return {
+        key: value
+        for key, value in metadata.items()
+        if key not in ("position", "size") or (isinstance(value, str) and _POINT.fullmatch(value))
+    }
+
+
+def refuse_too_many(count: int, file: str) -> None:
+    if count > limits.PASSAGES:
+        raise FlowError(f"{file} has more than the limit of {limits.PASSAGES:,} passages.")
+
+
+def _joined(earlier: str, code: str) -> str:
+    return "\n\n".join(filter(None, (earlier, code.strip())))

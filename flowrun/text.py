@@ -1,0 +1,33 @@
+"""Small helpers for wording and for showing any text safely."""
+
+import re
+from collections.abc import Iterable
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_CONTROL_PICTURES = 0x2400
+
+
+def visible(text: str) -> str:
+    """Swap control characters for their pictures: a terminal would obey them, and XML cannot hold them."""
+    return _UNPRINTABLE.sub(lambda found: chr(_CONTROL_PICTURES + ord(found[0])) if found[0] < " " else "\ufffd", text)
+
+
+def excerpt(text: str, width: int = 60) -> str:
+    line = " ".join(text[: width * 4].split())
+    return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[str], word: str = "and", most: int = 12) -> str:
+    """Join as prose does: "a, b and c"."""
+    parts = list(items)
+    if len(parts) > most:
+        parts[most - 1 :] = [f"{len(parts) - most + 1:,} more"]
+    return f"{', '.join(parts[:-1])} {word} {parts[-1]}" if len(parts) > 1 else "".join(parts)
+
+
+def slug(text: str) -> str:
+    return re.sub(r"[\W_]+", "-", text.casefold()).strip("-")[:60] or "flow"
