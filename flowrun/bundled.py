@@ -20,8 +20,12 @@ def modules_of(flow: Path) -> dict[str, Path]:
     return _by_stem(flow.parent / "modules" / flow.stem, ".twee")
 
 
-def walks_of(flow: Path) -> dict[str, Path]:
-    return _by_stem(flow.parent / "walks" / flow.stem, ".walk")
+def walks_folder(flow: Path) -> Path:
+    return flow.parent / "walks" / flow.stem
+
+
+def walks_in(folder: Path) -> list[Path]:
+    return list(_by_stem(folder, ".walk").values())
 
 
 def find_flow(name: str | Path) -> Path:

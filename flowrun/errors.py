@@ -24,6 +24,11 @@ class FlowError(Exception):
         self.message = message
         self.at = at
 
+    @property
+    def for_user(self) -> str:
+        """The message after its place, or after the program's name when it has none."""
+        return f"{self.at or 'flowrun'}: {self.message}"
+
 
 class RuleError(FlowError):
     """The flow was readable, but its rules broke down in play."""

@@ -33,14 +33,23 @@ def write_whole(path: Path, content: str | bytes, *, inputs: Iterable[Path] = ()
     """Replace `path` in one move, so that a failure or a kill leaves the earlier file as it was."""
     data = content.encode() if isinstance(content, str) else content
     try:
-        if path.exists() and any(map(path.samefile, inputs)):
-            raise FlowError(f"{path} is one of the flow's own files. Write to another name.")
+        refuse_unwritable(path, inputs)
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # A device or a pipe must not be replaced.
         else:
             _replace(path.resolve(), data)
     except OSError as error:
         raise FlowError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def refuse_unwritable(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Find out before the work is done, where that is possible."""
+    if path.exists() and any(map(path.samefile, inputs)):
+        raise FlowError(f"{path} is one of the flow's own files. Write to another name.")
+    if path.is_dir():
+        raise FlowError(f"Cannot write {path}: it is a folder.")
+    if not path.parent.is_dir():
+        raise FlowError(f"Cannot write {path}: there is no folder {path.parent}.")
 
 
 def make_folder(path: Path) -> None:

@@ -17,6 +17,10 @@ def excerpt(text: str, width: int = 60) -> str:
     return line if len(line) <= width else line[: width - 1] + "…"
 
 
+def quoted(text: str) -> str:
+    return f'"{text}"'
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 Value: TypeAlias = int | bool | str
 
 COMPARISONS = ("is", "isnot", "eq", "neq", "lt", "lte", "gt", "gte")
+NEGATIONS = dict(zip(COMPARISONS, ("isnot", "is", "neq", "eq", "gte", "gt", "lte", "lt"), strict=True))
 DIVISIONS = ("floor", "ceil", "trunc")
 
 # Variables that the engine keeps. No flow can spell a name that starts with #.
@@ -45,6 +46,13 @@ def parts(expr: Expr) -> Iterator[Expr]:
 
 def variables(*exprs: Expr) -> list[str]:
     return [part.name for expr in exprs for part in parts(expr) if isinstance(part, Var)]
+
+
+def conjuncts(expr: Expr) -> list[Expr]:
+    """The conditions that "and" joins."""
+    if isinstance(expr, Op) and expr.operator == "and":
+        return [part for operand in expr.operands for part in conjuncts(operand)]
+    return [expr]
 
 
 def possible_values(expr: Expr) -> list[Value | None]:

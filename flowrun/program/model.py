@@ -4,11 +4,25 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
+from zlib import crc32
 
 from flowrun.errors import FlowError, Location, suggestion
 from flowrun.findings import Finding
 from flowrun.program.expressions import PASSAGE, PREVIOUS, Const, Expr, possible_values, shown, variables
-from flowrun.program.nodes import Body, EdgeKind, Goto, Include, Link, Node, Question, Set, every_node, expressions_of
+from flowrun.program.nodes import (
+    Body,
+    EdgeKind,
+    Goto,
+    Include,
+    Link,
+    Node,
+    Question,
+    Set,
+    every_node,
+    expressions_of,
+    is_blank,
+)
+from flowrun.program.prose import Block, Layout, Piece, Text, blocks
 from flowrun.story.model import Passage, Story
 
 
@@ -32,14 +46,21 @@ class Program:
     parse: Callable[[Passage], Body]
     bodies: dict[str, Body] = field(default_factory=dict)
     plain: dict[str, list[str]] = field(default_factory=dict)
+    title: str = ""
+    format: str = ""
     opening: Body = ()
+    before: Body = ()
+    after: Body = ()
     caption: str | None = None
     notes: list[str] = field(default_factory=list)
     special: set[str] = field(default_factory=set)
     placeless: set[str] = field(default_factory=set)
     rules: bool = False
+    scripted: bool = False
+    script_targets: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     _parsed: dict[str, Body] = field(default_factory=dict)
+    _skeletons: dict[str, Body] = field(default_factory=dict)
 
     def body(self, name: str) -> Body:
         if name in self.bodies:
@@ -48,23 +69,62 @@ class Program:
             self._parsed[name] = self.parse(self.story.passages[name])
         return self._parsed[name]
 
+    def skeleton(self, name: str) -> Body:
+        """The body, or for a plain passage just its links: all that a search needs, with no parsing."""
+        if name in self.bodies:
+            return self.bodies[name]
+        if name not in self._skeletons:
+            at = self.story.passages[name].at
+            self._skeletons[name] = tuple([Link(goal, goal, at) for goal in map(Const, self.plain[name])])
+        return self._skeletons[name]
+
+    def with_includes(self, body: Body, of: Callable[[str], Body] | None = None) -> Iterator[Node]:
+        """Every node of the body, and of each passage that it is seen to include."""
+        bodies, seen = [body], set()
+        for each in bodies:
+            for node in every_node(each):
+                yield node
+                for name in map(shown, possible_values(node.target)) if isinstance(node, Include) else ():
+                    if name in self.story.passages and name not in seen:
+                        seen.add(name)
+                        bodies.append((of or self.body)(name))
+
+    def framed(self, body: Body) -> Body:
+        """The body as it is shown: between the headers and the footers."""
+        return self.before + body + self.after
+
     def exits(self, name: str) -> list[Exit]:
         return list(exits_of(self.body(name)))
 
     @cached_property
+    def frame_exits(self) -> list[Exit]:
+        """The headers and footers that hold links: every ordinary passage includes them."""
+        return [way for way in exits_of(self.before + self.after) if way.target and self.exits(way.target)]
+
+    def edges(self, name: str) -> list[Exit]:
+        """The passage's own exits, and then those that it has by way of headers and footers."""
+        return self.exits(name) + ([] if name in self.special else self.frame_exits)
+
+    @cached_property
     def targets(self) -> dict[str, list[str]]:
         """For each passage, where its exits are seen to lead, in order, whether or not those passages exist."""
-        compiled = {name: [way.target for way in self.exits(name) if way.target is not None] for name in self.bodies}
+        names = self.story.passages if self.frame_exits else self.bodies
+        compiled = {name: [way.target for way in self.edges(name) if way.target is not None] for name in names}
         return self.plain | compiled
 
     @cached_property
     def places(self) -> list[str]:
         return [name for name in self.story.passages if name not in self.placeless]
 
+    def nodes(self) -> Iterator[Node]:
+        """Every node of the opening and of each passage with logic, apart from text."""
+        bodies = (self.opening, *self.bodies.values())
+        return (node for body in bodies for node in every_node(body) if not isinstance(node, Text | Layout))
+
     @cached_property
     def logic(self) -> list[Node]:
-        """Every node of the opening and of each passage with logic."""
-        return [node for body in (self.opening, *self.bodies.values()) for node in every_node(body)]
+        """The nodes, kept once the compiler has done rewriting them."""
+        return list(self.nodes())
 
     @cached_property
     def questions(self) -> dict[str, list[Question]]:
@@ -76,8 +136,12 @@ class Program:
         return found
 
     @cached_property
-    def assigned(self) -> set[str]:
-        return {node.variable for node in self.logic if isinstance(node, Set)}
+    def written(self) -> set[str]:
+        return {node.variable for node in self.logic if isinstance(node, Set | Question)}
+
+    @property
+    def starts_midway(self) -> bool:
+        return self.start != (self.story.start or "Start")
 
     @cached_property
     def reads_trail(self) -> bool:
@@ -91,6 +155,24 @@ class Program:
     @cached_property
     def endings(self) -> set[str]:
         return {passage.name for passage in self.story.passages.values() if "end" in passage.tags}
+
+    @cached_property
+    def edition(self) -> str:
+        """A fingerprint of the passages, by which a saved walk can tell that the flow has changed."""
+        content = "\0".join(
+            [f"{passage.name}\0{passage.tags}\0{passage.text}" for passage in self.story.passages.values()]
+        )
+        return f"{crc32(content.encode(errors='replace')):08x}"
+
+    def note_blocks(self) -> list[Block]:
+        """The prose of the passages that run first, which play never shows. A module's comes under its name."""
+        pieces: list[Piece] = []
+        for name in self.notes:
+            heading = [Layout("heading"), Text(name)] * (name != "StoryInit")
+            prose = [node for node in self.body(name) if isinstance(node, Text | Layout)]
+            if not is_blank(tuple(prose)):
+                pieces += [*heading, Layout("paragraph"), *prose, Layout("paragraph")]
+        return blocks(pieces)
 
     def outcome(self, name: str) -> str | None:
         """What odds count on reaching the passage, if anything."""

@@ -8,6 +8,7 @@ from flowrun.program.expressions import Expr
 from flowrun.program.prose import Layout, Text
 
 EdgeKind = Literal["link", "goto", "include"]
+Cause = Literal["mistake", "refusal", "foreign", "script"]
 QuestionKind = Literal["ask", "pick", "roll", "draw", "write"]
 
 
@@ -106,7 +107,7 @@ class Unsupported(NamedTuple):
     reason: str
     at: Location
     body: "Body" = ()
-    cause: Literal["mistake", "refusal", "foreign", "script"] = "foreign"
+    cause: Cause = "foreign"
     writes: tuple[str, ...] = ()
 
     @property
@@ -154,6 +155,10 @@ def expressions_of(node: Node) -> tuple[Expr, ...]:
     elif isinstance(node, Goto | Include):
         found = (node.target,)
     return tuple([expr for expr in found if expr is not None])
+
+
+def is_blank(body: Body) -> bool:
+    return all(isinstance(node, Layout) or (isinstance(node, Text) and not node.text.strip()) for node in body)
 
 
 def only_shows(body: Body) -> bool:

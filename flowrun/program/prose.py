@@ -19,7 +19,7 @@ class Text(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """The start of a line of some kind, of a table cell, or a plain line break."""
+    """The start of a line of some kind, the end of a table cell, or a plain line break."""
 
     kind: BlockKind | Literal["cell", "break"]
 
@@ -57,6 +57,8 @@ def blocks(pieces: Iterable[Piece]) -> list[Block]:
             cells.append([])
         else:
             line = [_tidied(cell) for cell in cells]
+            if len(line) > 1 and not line[-1]:
+                line.pop()
             if kind == "rule" or _worth_showing(line):
                 if not (joins and result[-1].kind == kind):
                     result.append(Block(kind, []))

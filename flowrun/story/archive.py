@@ -45,7 +45,9 @@ def write_archive(story: Story) -> str:
     ]
     for passage in story.passages.values():
         # The editor's importer reads a position and a size, both already known to be plain numbers.
-        place = "".join([f' {key}="{passage.metadata[key]}"' for key in ("position", "size") if key in passage.metadata])
+        place = "".join(
+            [f' {key}="{passage.metadata[key]}"' for key in ("position", "size") if key in passage.metadata]
+        )
         parts.append(
             f'<tw-passagedata pid="{pids[passage.name]}" name="{_escaped(passage.name)}"'
             f' tags="{_escaped(" ".join(passage.tags))}"{place}>{_escaped(passage.text)}</tw-passagedata>'

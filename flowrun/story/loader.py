@@ -17,7 +17,9 @@ def read_stories(path: Path) -> list[Story]:
     sources = _folder_files(path) if path.is_dir() else [path]
     stories = [_read_folder(path, sources)] if path.is_dir() else _read_file(path)
     if not any(story.passages or story.findings for story in stories):
-        raise FlowError("No passages were found. In Twee, each starts with a line like :: Start", Location(str(path), 1))
+        raise FlowError(
+            "No passages were found. In Twee, each starts with a line like :: Start", Location(str(path), 1)
+        )
     for story in stories:
         story.sources = sources
     return stories

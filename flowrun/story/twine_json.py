@@ -41,10 +41,17 @@ def read_json(text: str, file: str) -> Story:
 def write_json(story: Story) -> str:
     """One passage a line, so that findings and diffs have lines to point at."""
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    head = {"name": story.title, **story.details(), "creator": "flowrun", "style": story.stylesheet, "script": story.script}
+    head = {
+        "name": story.title,
+        **story.details(),
+        "creator": "flowrun",
+        "style": story.stylesheet,
+        "script": story.script,
+    }
     fields = "".join(f"  {encode(key)}: {encode(value)},\n" for key, value in head.items())
     passages = ",\n".join(
-        "    " + encode({"name": passage.name, "tags": passage.tags, "metadata": passage.metadata, "text": passage.text})
+        "    "
+        + encode({"name": passage.name, "tags": passage.tags, "metadata": passage.metadata, "text": passage.text})
         for passage in story.passages.values()
     )
     return f'{{\n{fields}  "passages": [\n{passages}\n  ]\n}}\n'

@@ -1,0 +1,1 @@
+"""What can be said of every play at once: faults, coverage and odds."""

@@ -1,0 +1,161 @@
+"""The states of a play as a Markov chain, in which some choices may be left open."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from flowrun.analysis.elimination import Row
+from flowrun.analysis.liveness import Liveness
+from flowrun.engine.answers import described
+from flowrun.engine.machine import Machine
+from flowrun.engine.settings import setting_for
+from flowrun.engine.state import Fault, Menu, Query, State
+from flowrun.errors import FlowError, RuleError
+from flowrun.program.dice import weights
+from flowrun.program.expressions import Value
+from flowrun.program.nodes import Unsupported, only_shows
+from flowrun.progress import Progress
+from flowrun.text import listed
+
+ROLLS, NEVER = -1, -2
+_MOST_SHORTCUTS = 50
+
+
+class MissingInputs(FlowError):
+    """The odds depend on answers that were not given."""
+
+    def __init__(self, queries: list[Query]) -> None:
+        wanted = (
+            f"{query.question.variable} ({query.question.prompt}: {described(query.options)})" for query in queries
+        )
+        example = " ".join(
+            f"--set {query.question.variable}={query.options[len(query.options) // 2]}" for query in queries
+        )
+        super().__init__(f"The odds depend on {listed(wanted)}. Try {example}")
+        self.queries = queries
+
+
+class Rules(NamedTuple):
+    """What stays the same for every row of a table of odds."""
+
+    machine: Machine
+    liveness: Liveness
+    choose: Mapping[str, str]
+    most_steps: int
+    progress: Progress | None
+
+
+class Chain:
+    """States are numbered from 0. A chance state has `ways`: the number of ways to each state or outcome.
+    An open state has `options`. Outcomes are negative, after ROLLS and NEVER.
+    """
+
+    def __init__(self, rules: Rules, settings: Mapping[str, Value], first: State) -> None:
+        self.rules, self.settings = rules, settings
+        self.program, self.step = rules.machine.program, rules.machine.step
+        self.outcomes = {"never": NEVER}
+        self.ways: dict[int, Row] = {}
+        self.options: dict[int, list[int]] = {}
+        self.rolled: set[int] = set()
+        self.states: list[State] = []
+        self.steps = 0
+        self._numbers: dict[object, int] = {}
+        self._outcome_at: dict[str, int] = {}
+        self._missing: dict[str, Query] = {}
+        self.start = self._number(first)
+        for number, state in enumerate(self.states):
+            self._expand(number, state)
+        if self._missing:
+            raise MissingInputs(list(self._missing.values()))
+
+    def _expand(self, number: int, state: State) -> None:
+        prompt = state.prompt
+        if isinstance(prompt, Menu):
+            self.options[number] = list(
+                dict.fromkeys(self._after(state, index) for index in self._choices(state, prompt))
+            )
+            return
+        assert isinstance(prompt, Query)
+        if prompt.dice:
+            self.rolled.add(number)
+        if (answer := self._only_answer(prompt)) is not None:
+            self.ways[number] = {self._after(state, answer): 1}
+            return
+        ways = self.ways[number] = {}
+        counts = weights(prompt.dice) if prompt.dice else None
+        for index, option in enumerate(prompt.options):
+            target = self._after(state, option)
+            ways[target] = ways.get(target, 0) + (counts[index] if counts else 1)
+
+    def _after(self, state: State, answer: Value) -> int:
+        self.steps += 1
+        if self.steps > self.rules.most_steps:
+            cause = self.rules.liveness.widest_variable(self.states)
+            raise FlowError(
+                f"The odds need more than the limit of {self.rules.most_steps:,} steps{cause}. Keep it within bounds, or raise --max-steps."
+            )
+        if self.rules.progress and not self.steps % 20_000:
+            self.rules.progress(f"{self.steps:,} steps explored")
+        return self._number(self.step(state, answer))
+
+    def _number(self, state: State) -> int:
+        """The outcome or the state that play comes to, going straight through a few forced choices."""
+        for shortcuts in range(_MOST_SHORTCUTS + 1):
+            for name in state.entered:
+                if outcome := self._outcome_at[name] if name in self._outcome_at else self._admit(name):
+                    return outcome
+            prompt = state.prompt
+            if isinstance(prompt, Fault):
+                raise RuleError(f"{prompt.message} Run flowrun check to see how play gets there.", prompt.at)
+            if isinstance(prompt, Query):
+                break
+            if not prompt.choices or prompt.ending:
+                return self._outcome(self.program.outcome(state.passage) or state.passage)
+            if len(choices := self._choices(state, prompt)) > 1 or shortcuts == _MOST_SHORTCUTS:
+                break
+            state = self.step(state, choices[0])
+        number = self._numbers.setdefault(self.rules.liveness.key(state), len(self.states))
+        if number == len(self.states):
+            self.states.append(state)
+        return number
+
+    def _admit(self, name: str) -> int:
+        """Note what a passage counts as, and refuse one whose unsupported logic could change the odds."""
+        outcome = self.program.outcome(name)
+        if outcome is None and (mark := self._doubtful_mark(name)):
+            raise FlowError(
+                f"The odds could depend on {mark.at.source}, which flowrun does not run. {mark.reason}", mark.at
+            )
+        self._outcome_at[name] = 0 if outcome is None else self._outcome(outcome)
+        return self._outcome_at[name]
+
+    def _doubtful_mark(self, name: str) -> Unsupported | None:
+        program = self.program
+        nodes = program.with_includes(program.opening + program.framed(program.skeleton(name)), program.skeleton)
+        marks = (node for node in nodes if isinstance(node, Unsupported))
+        return next((mark for mark in marks if not only_shows((mark,))), None)
+
+    def _outcome(self, name: str) -> int:
+        return self.outcomes.setdefault(name, NEVER - len(self.outcomes))
+
+    def _choices(self, state: State, menu: Menu) -> list[int]:
+        if len(menu.choices) == 1 and menu.choices[0].link.action != "back":
+            return [0]
+        numbered = list(enumerate(menu.choices))
+        wanted = self.rules.choose.get(state.passage)
+        chosen = [index for index, choice in numbered if wanted is not None and wanted in (choice.target, choice.label)]
+        chosen = chosen or [index for index, choice in numbered if choice.usual][:1] or list(range(len(numbered)))
+        for index in chosen:
+            if (link := menu.choices[index].link).action == "back":
+                raise FlowError("The odds cannot follow a link that goes back in time. Use --choose here.", link.at)
+        return chosen
+
+    def _only_answer(self, query: Query) -> Value | None:
+        question = query.question
+        if question.variable in self.settings:
+            return setting_for(query, self.settings[question.variable])
+        if not self.rules.liveness.answer_steers(question) or (len(query.options) == 1 and question.kind != "write"):
+            return query.options[0]
+        if question.kind in ("roll", "draw"):
+            return None
+        self._missing.setdefault(question.variable, query)
+        return query.options[len(query.options) // 2]  # Go on, to name the other missing inputs too.

@@ -1,0 +1,67 @@
+"""All checks of one program, as one report."""
+
+from collections.abc import Sequence
+
+from flowrun import limits
+from flowrun.analysis.structure import Structure
+from flowrun.findings import Finding, Report
+from flowrun.program.expressions import Const
+from flowrun.program.model import Program
+from flowrun.program.nodes import Link, expressions_of
+from flowrun.progress import Progress
+
+
+def check(
+    program: Program,
+    name: str,
+    modules: Sequence[str] = (),
+    most_steps: int = limits.SEARCH_STEPS,
+    progress: Progress | None = None,
+) -> Report:
+    structure = Structure(program)
+    findings = [*program.findings, *structure.findings()]
+    if program.start in program.story.passages and _has_state(program):
+        if program.rules and any(finding.code == "syntax" and finding.severity == "error" for finding in findings):
+            at = program.story.passages[program.start].at
+            findings.append(
+                Finding("incomplete", "warning", at, "Plays cannot be searched until the syntax is mended.")
+            )
+        else:
+            from flowrun.analysis.consistency import Consistency
+            from flowrun.analysis.search import Search
+
+            search = Search(program, most_steps, progress)
+            findings = _merged(findings, list(Consistency(search, structure, modules).findings()))
+    findings.sort(key=lambda finding: (finding.at.file, finding.at.line))
+    links = sum(map(len, program.targets.values())) - sum(len(program.targets[name]) for name in program.placeless)
+    return Report(name, len(program.places), links, findings)
+
+
+def _has_state(program: Program) -> bool:
+    """With nothing but plain links, the arrows already show every play."""
+    return not all(
+        isinstance(node, Link) and all(isinstance(e, Const) for e in expressions_of(node)) for node in program.logic
+    )
+
+
+def _merged(seen_in_arrows: list[Finding], seen_in_play: list[Finding]) -> list[Finding]:
+    """One fault is one finding. Where both kinds of check see it, the play supplies the witness."""
+    in_play: dict[object, Finding] = {}
+    for finding in seen_in_play:
+        in_play.setdefault(_identity(finding), finding)
+    loops = {
+        name
+        for finding in seen_in_play
+        if finding.code == "endless" and finding.witness
+        for name in finding.witness.path[-50:]
+    }
+    merged = []
+    for finding in seen_in_arrows:
+        twin = in_play.pop(_identity(finding), None)
+        if twin or finding.code not in ("endless", "trap") or finding.at.passage not in loops:
+            merged.append(finding._replace(witness=twin.witness) if twin else finding)
+    return merged + list(in_play.values())
+
+
+def _identity(finding: Finding) -> object:
+    return finding.code, finding.at, finding.message if finding.code == "overlap" else ""

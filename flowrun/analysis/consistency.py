@@ -1,0 +1,157 @@
+"""Faults that show only in play, read off a search of every state."""
+
+from collections.abc import Iterator, Sequence
+
+from flowrun.analysis.graph import closed_groups, reached
+from flowrun.analysis.search import Point, Search
+from flowrun.analysis.structure import Structure
+from flowrun.analysis.witness import witness
+from flowrun.engine.machine import Machine
+from flowrun.engine.state import Fault, Menu, Query
+from flowrun.findings import Finding, Severity
+from flowrun.program.nodes import Body, Group, If, Include, Link, every_node
+from flowrun.text import listed, quoted
+
+# Each witness costs a search of its own, so a flood of findings stops carrying them.
+_MOST_WITNESSES = 200
+
+
+class Consistency:
+    def __init__(self, search: Search, structure: Structure, modules: Sequence[str]) -> None:
+        self.search, self.structure, self.modules = search, structure, modules
+        self.program = search.program
+        self.machine = Machine(self.program)
+        self.points = [point for point in search.points.values() if point.reach]
+        self.witnesses = 0
+        # A mark that flowrun passed over may hide a way on, or the change that opens one.
+        self.certain = not any(finding.code in ("unsupported", "syntax") for finding in self.program.findings)
+
+    def findings(self) -> Iterator[Finding]:
+        yield from self.faults()
+        if self.certain:
+            yield from self.dead_ends()
+        if self.certain and self.search.finished and not self.search.free_text:
+            yield from self.traps()
+            yield from self.dead_branches()
+        yield from self.gaps_in_the_search()
+
+    def shown_by(self, finding: Finding, point: Point, combinations: int) -> Finding:
+        self.witnesses += 1
+        if self.witnesses > _MOST_WITNESSES:
+            return finding
+        return finding._replace(witness=witness(self.search, self.machine, point, combinations, self.modules))
+
+    def faults(self) -> Iterator[Finding]:
+        for point in self.points:
+            if isinstance(fault := point.state.prompt, Fault):
+                severity: Severity = "error" if self.certain or self.program.rules else "warning"
+                yield self.shown_by(Finding(fault.code, severity, fault.at, fault.message), point, point.first)
+
+    def dead_ends(self) -> Iterator[Finding]:
+        seen, stops = set(self.program.endings), set(self.structure.stops)
+        for point in self.points:
+            name, prompt = point.state.passage, point.state.prompt
+            if isinstance(prompt, Menu) and not prompt.choices and name not in seen:
+                seen.add(name)
+                finding = self.structure.dead_end(name, "" if name in stops else " in some plays")
+                yield self.shown_by(finding, point, point.first) if finding.severity == "error" else finding
+
+    def traps(self) -> Iterator[Finding]:
+        sources: dict[Point, list[tuple[Point, int]]] = {point: [] for point in self.points}
+        for point in self.points:
+            for _, guard, target in point.edges:
+                sources[target].append((point, guard))
+            if _is_way_out(point):
+                point.ends = self.search.everyone
+        _spread_ends([point for point in self.points if point.ends], sources)
+        for point in self.points:
+            while trapped := point.reach & ~point.ends:
+                combination = trapped & -trapped
+                onward = reached([point], lambda each, mark=combination: _successors(each, mark))  # type: ignore[misc]
+                group = min(closed_groups({each: _successors(each, combination) for each in onward}), key=_place)
+                yield self.trap(group, next(each for each in onward if each in group), combination)
+                names = {each.state.passage for each in group}
+                settled = [each for each in self.points if each.state.passage in names]
+                for each in settled:
+                    each.ends = self.search.everyone
+                _spread_ends(settled, sources)
+
+    def trap(self, group: set[Point], entry: Point, combination: int) -> Finding:
+        names = {point.state.passage for point in group}
+        prompts = [point.state.prompt for point in group]
+        draws = [prompt.question for prompt in prompts if isinstance(prompt, Query) and prompt.question.kind == "draw"]
+        finding = self.structure.trap(names, " in some plays")
+        if len(draws) == len(prompts):
+            message = f"{listed(map(quoted, sorted(names)))} can loop for ever, never waiting for the player."
+            finding = Finding("endless", "error", min(draw.at for draw in draws), f"{message} Give the loop a way out.")
+        return self.shown_by(finding, entry, combination)
+
+    def dead_branches(self) -> Iterator[Finding]:
+        """What lies past a fault is left out: it may come alive when the fault is mended."""
+        faulty = {fault.at.passage for point in self.points if isinstance(fault := point.state.prompt, Fault)}
+        includes = [node for node in self.program.logic if isinstance(node, Include) and id(node) in self.search.fired]
+        frame = [node for node in every_node(self.program.before + self.program.after) if isinstance(node, Include)]
+        run = self.search.entered | {str(node.target[0]) for node in includes + frame}
+        for name, body in self.program.bodies.items():
+            if name in run and name not in faulty and not self.program.starts_midway:
+                yield from self.dead_in(body)
+
+    def dead_in(self, body: Body) -> Iterator[Finding]:
+        severity: Severity = "error" if self.program.rules else "warning"
+        for node in body:
+            if isinstance(node, If):
+                for arm in node.arms:
+                    if id(arm) in self.search.fired:
+                        yield from self.dead_in(arm.body)
+                    elif arm.body:
+                        yield Finding(
+                            "dead-branch",
+                            severity,
+                            arm.at,
+                            f"No play takes {arm.at.source}. Mend its condition, or remove it.",
+                        )
+            elif isinstance(node, Link) and id(node) not in self.search.fired:
+                yield Finding(
+                    "dead-branch", severity, node.at, f"No play is offered {node.at.source}. Move it, or remove it."
+                )
+            elif isinstance(node, Link | Group):
+                yield from self.dead_in(node.body)
+
+    def gaps_in_the_search(self) -> Iterator[Finding]:
+        search = self.search
+        if not search.finished:
+            cause = search.liveness.widest_variable(point.state for point in self.points)
+            message = f"The search stopped at its limit of {search.steps - 1:,} steps{cause}."
+            at = self.program.story.passages[self.points[-1].state.passage].at
+            yield Finding("incomplete", "warning", at, f"{message} Keep it within bounds, or raise --max-steps.")
+        for query in search.free_text[:1]:
+            message = "What the player types here steers the story, and only the default text was tried."
+            yield Finding("incomplete", "warning", query.question.at, message)
+
+
+def _is_way_out(point: Point) -> bool:
+    """A fault or a dead end is a finding of its own, and going back in time always gets out."""
+    prompt = point.state.prompt
+    if isinstance(prompt, Menu):
+        return prompt.ending or any(choice.link.action == "back" for choice in prompt.choices)
+    return isinstance(prompt, Fault)
+
+
+def _spread_ends(changed: list[Point], sources: dict[Point, list[tuple[Point, int]]]) -> None:
+    """Pass back, from each point to those before it, the combinations under which an ending can be reached."""
+    while changed:
+        wave: dict[Point, None] = {}
+        for point in changed:
+            for source, guard in sources[point]:
+                if (ends := source.ends | point.ends & guard) != source.ends:
+                    source.ends = ends
+                    wave[source] = None
+        changed = list(wave)
+
+
+def _successors(point: Point, combination: int) -> list[Point]:
+    return [target for _, guard, target in point.edges if guard & combination]
+
+
+def _place(group: set[Point]) -> list[str]:
+    return sorted({point.state.passage for point in group})

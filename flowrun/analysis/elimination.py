@@ -1,0 +1,106 @@
+"""The exact solution of an absorbing Markov chain, by eliminating one state at a time."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from heapq import heapify, heappop, heappush
+from math import gcd
+from typing import TypeAlias
+
+# A state's equation is  weight * x = sum(row[j] * x[j]).  States are numbered from 0, and the constant columns
+# (outcomes, and rewards) from -1 down. The weight is kept in the row, under the state's own number.
+Row: TypeAlias = dict[int, int]
+Solution: TypeAlias = dict[int, Fraction]
+
+# Past this many multiplications for one state, the chain has filled in, and a dense solver is faster.
+_FILLED_IN = 150
+_MOST_DENSE = 3000
+
+
+def solve(rows: dict[int, Row], wanted: Iterable[int]) -> dict[int, Solution]:
+    """The value of each constant column from each wanted state. Every state must lead to a constant column.
+
+    The rows are used up.
+    """
+    wanted = list(wanted)
+    eliminated = _eliminate(rows, keep=set(wanted) if len(wanted) == 1 else set())
+    solved = _solve_dense(rows, wanted if len(wanted) == 1 else list(rows))
+    if len(wanted) > 1:
+        for state, row in reversed(eliminated):
+            solved[state] = _substituted(state, row, solved)
+    return solved
+
+
+def _eliminate(rows: dict[int, Row], keep: set[int]) -> list[tuple[int, Row]]:
+    """Always take the state with the fewest ways in times ways out, which keeps the rows short."""
+    users: dict[int, set[int]] = {state: set() for state in rows}
+    for state, row in rows.items():
+        for column in row:
+            if column >= 0 and column != state:
+                users[column].add(state)
+    queue = [(len(users[state]) * len(row), state) for state, row in rows.items() if state not in keep]
+    heapify(queue)
+    eliminated = []
+    while queue:
+        cost, state = heappop(queue)
+        row = rows[state]
+        if (current := len(users[state]) * len(row)) > cost:
+            heappush(queue, (current, state))
+            continue
+        if current > _FILLED_IN and min(len(row), len(users[state])) > 8 and len(rows) <= _MOST_DENSE:
+            break
+        del rows[state]
+        onward = [column for column in row if column >= 0 and column != state]
+        for user in users[state]:
+            rows[user] = _combined(rows[user], user, row, state)
+        for column in onward:
+            users[column] |= users[state]
+            users[column] -= {state, column}
+        if not keep:
+            eliminated.append((state, row))
+    return eliminated
+
+
+def _combined(outer: Row, user: int, inner: Row, state: int) -> Row:
+    """The user's row with the state's row put in place of the state."""
+    share = outer.pop(state)
+    common = gcd(share, inner[state])
+    scale, share = inner[state] // common, share // common
+    row = {column: weight * scale for column, weight in outer.items()} if scale != 1 else outer
+    for column, weight in inner.items():
+        if column == user:
+            row[user] -= weight * share
+        elif column != state:
+            row[column] = row.get(column, 0) + weight * share
+    common = gcd(*row.values())
+    return {column: weight // common for column, weight in row.items()} if common != 1 else row
+
+
+def _substituted(state: int, row: Row, solved: Mapping[int, Solution]) -> Solution:
+    total: Solution = {}
+    for column, weight in row.items():
+        if column != state:
+            for constant, value in solved[column].items() if column >= 0 else [(column, Fraction(1))]:
+                total[constant] = total.get(constant, 0) + value * weight
+    return {constant: value / row[state] for constant, value in total.items()}
+
+
+def _solve_dense(rows: dict[int, Row], wanted: list[int]) -> dict[int, Solution]:
+    if len(rows) <= 1:
+        return {state: _substituted(state, row, {}) for state, row in rows.items()}
+    from flint import fmpz_mat
+
+    index = {state: position for position, state in enumerate(rows)}
+    constants = {column: position for position, column in enumerate({c for row in rows.values() for c in row if c < 0})}
+    left, right = fmpz_mat(len(index), len(index)), fmpz_mat(len(index), len(constants))
+    for state, row in rows.items():
+        for column, weight in row.items():
+            if column < 0:
+                right[index[state], constants[column]] = weight
+            else:
+                left[index[state], index[column]] = weight if column == state else -weight
+    answer = left.solve(right)
+    entries = {state: {column: answer[index[state], at] for column, at in constants.items()} for state in wanted}
+    return {
+        state: {column: Fraction(int(value.p), int(value.q)) for column, value in values.items() if value}
+        for state, values in entries.items()
+    }

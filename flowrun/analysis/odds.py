@@ -1,0 +1,86 @@
+"""Exact odds for one set of inputs, or a table of them."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from flowrun import limits
+from flowrun.analysis.chain import Chain, Rules
+from flowrun.analysis.chances import Chance, chances
+from flowrun.analysis.liveness import Liveness
+from flowrun.engine.machine import Machine
+from flowrun.engine.settings import checked, starting_values
+from flowrun.engine.walk import Walk
+from flowrun.errors import FlowError, suggestion
+from flowrun.program.expressions import Value
+from flowrun.program.model import Program, exits_of
+from flowrun.progress import Progress
+from flowrun.story.script import own_script
+from flowrun.text import listed, quoted
+
+
+class Odds(NamedTuple):
+    """`rolls` is the expected number of rolls, or None where it is endless or depends on an open choice."""
+
+    inputs: dict[str, Value]
+    outcomes: dict[str, Chance]
+    rolls: Fraction | None
+
+
+def outcome_names(rows: Sequence[Odds]) -> list[str]:
+    return sorted({name for row in rows for name in row.outcomes})
+
+
+def varying_inputs(rows: Sequence[Odds]) -> list[str]:
+    return [name for name, value in rows[0].inputs.items() if any(row.inputs[name] != value for row in rows)]
+
+
+def odds_table(
+    program: Program,
+    settings: Mapping[str, Value | Sequence[Value]],
+    choose: Mapping[str, str] = {},
+    most_steps: int = limits.SEARCH_STEPS,
+    progress: Progress | None = None,
+) -> list[Odds]:
+    """A row for each combination of the settings' values."""
+    ranges = {name: [value] if isinstance(value, int | str) else value for name, value in settings.items()}
+    if (count := prod(map(len, ranges.values()))) > limits.ODDS_ROWS:
+        raise FlowError(f"That is {count:,} rows, past the limit of {limits.ODDS_ROWS:,}. Narrow a range.")
+    rules = _rules(program, choose, most_steps, progress)
+    rows = [checked(program, dict(zip(ranges, values, strict=True))) for values in product(*ranges.values())]
+    table = []
+    for inputs in rows:
+        if progress and count > 1:
+            progress(f"row {len(table) + 1:,} of {count:,}")
+        table.append(_odds(Chain(rules, inputs, rules.machine.start(starting_values(program, inputs))), inputs))
+    return table
+
+
+def odds_from(walk: Walk, settings: Mapping[str, Value] = {}) -> Odds:
+    """The odds of the next outcome, from where a walk stands."""
+    rules = _rules(walk.machine.program, {}, limits.SEARCH_STEPS, None)
+    inputs = {**walk.unspent_settings, **settings}
+    return _odds(Chain(rules._replace(machine=walk.machine), inputs, walk.state.as_start()), inputs)
+
+
+def _odds(chain: Chain, inputs: dict[str, Value]) -> Odds:
+    outcomes, rolls = chances(chain)
+    return Odds(inputs, dict(sorted(outcomes.items())), rolls)
+
+
+def _rules(program: Program, choose: Mapping[str, str], most_steps: int, progress: Progress | None) -> Rules:
+    program.require_runnable()
+    if own_script(program.story):
+        raise FlowError(
+            "The odds could depend on the story's script, which flowrun never runs.", program.story.script_at
+        )
+    for name, wanted in choose.items():
+        if name not in program.story.passages:
+            raise FlowError(f'There is no passage "{name}" to choose at.{suggestion(name, program.places)}')
+        ways = [way for way in exits_of(tuple(program.with_includes(program.body(name)))) if way.kind == "link"]
+        if not any(wanted in (way.target, way.label) or way.target is None for way in ways):
+            offers = listed(map(quoted, dict.fromkeys(way.target or "" for way in ways)), "or") or "nowhere"
+            raise FlowError(f'"{name}" has no choice "{wanted}". It leads to {offers}.')
+    return Rules(Machine(program, quiet=True), Liveness(program, text_matters=False), choose, most_steps, progress)

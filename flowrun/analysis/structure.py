@@ -1,0 +1,151 @@
+"""Faults that the arrows alone can show."""
+
+from collections.abc import Collection, Iterator
+from functools import cache, cached_property
+
+from flowrun.analysis.graph import closed_groups, reached, reversed_edges
+from flowrun.errors import suggestion
+from flowrun.findings import Finding
+from flowrun.program.expressions import PREVIOUS, spelled, variables
+from flowrun.program.model import Program
+from flowrun.program.nodes import Link, Unsupported, every_node, expressions_of
+from flowrun.text import listed, quoted
+
+# Finding the nearest name compares it with every other, so a flood of broken links goes without.
+_MOST_COMPARISONS = 5_000_000
+
+
+class Structure:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.passages = program.story.passages
+        self.targets = program.targets
+
+    def findings(self) -> list[Finding]:
+        if self.program.start not in self.passages:
+            return [self.program.no_start, *self.broken_links(), *self.dead_ends()]
+        return [*self.broken_links(), *self.unreachable(), *self.dead_ends(), *self.traps(), *self.never_set()]
+
+    def broken_links(self) -> Iterator[Finding]:
+        hint = cache(lambda target: suggestion(target, self.passages))
+        for name in self.program.bodies:
+            for way in self.program.exits(name):
+                if way.target is not None and way.target not in self.passages:
+                    affordable = hint.cache_info().currsize * len(self.passages) < _MOST_COMPARISONS
+                    mend = (affordable and hint(way.target)) or " Add that passage, or change the link."
+                    yield Finding("broken-link", "error", way.at, f'There is no passage "{way.target}".{mend}')
+
+    @cached_property
+    def reachable(self) -> dict[str, None]:
+        program = self.program
+        return reached([program.start, *program.special, *program.script_targets], self.targets.get)
+
+    def unreachable(self) -> Iterator[Finding]:
+        lost = [name for name in self.passages if name not in self.reachable]
+        if not lost:
+            return
+        doubt = self.program.scripted or any(self.leaps(name) for name in self.program.bodies)
+        caveat = ", unless a script or a computed link does" if doubt else ""
+        for name in lost:
+            message = f'No path from "{self.program.start}" leads to "{name}"{caveat}. Link to it, or remove it.'
+            yield Finding("unreachable", "warning" if doubt else "error", self.passages[name].at, message)
+
+    def leaps(self, name: str) -> bool:
+        """Whether the passage has a computed target, other than the way back."""
+        nodes = every_node(self.program.body(name))
+        back = {node.at for node in nodes if isinstance(node, Link) and node.target == (PREVIOUS,)}
+        return any(way.target is None and way.at not in back for way in self.program.exits(name))
+
+    @cached_property
+    def open_ended(self) -> set[str]:
+        """Passages that might lead anywhere: by a computed, broken or backward link, or by a script."""
+        return {
+            name
+            for name, body in self.program.bodies.items()
+            if any(way.target not in self.passages for way in self.program.exits(name))
+            or any(
+                (isinstance(node, Link) and node.action == "back")
+                or (isinstance(node, Unsupported) and node.cause != "foreign")
+                for node in every_node(body)
+            )
+        }
+
+    @cached_property
+    def stops(self) -> list[str]:
+        """Passages that play can be sent to, and that have no way on, even through what they include."""
+        program = self.program
+        exits = {name: program.exits(name) for name in program.bodies}
+        includes = {
+            name: [way.target for way in ways if way.kind == "include" and way.target] for name, ways in exits.items()
+        }
+        moving = {name for name, ways in exits.items() if any(way.kind != "include" for way in ways)} | self.open_ended
+        included = {target for targets in includes.values() for target in targets}
+        moving.update(name for name in included if program.plain.get(name))
+        moving.update(reached(moving, reversed_edges(includes.items()).get))
+        still = [name for name in self.passages if not program.plain.get(name) and name not in moving]
+        if fragments := included.intersection(still):
+            fragments.difference_update(*program.plain.values(), [program.start])
+            fragments -= {way.target for ways in exits.values() for way in ways if way.kind != "include"}
+        return [name for name in still if name not in program.special and name not in fragments]
+
+    def dead_ends(self) -> Iterator[Finding]:
+        return (self.dead_end(name, "") for name in self.stops if name not in self.program.endings)
+
+    def dead_end(self, name: str, condition: str) -> Finding:
+        message = f'"{name}" has no way on{condition}. Add a link, or tag it [end] if it is an ending.'
+        return Finding("dead-end", "error" if self.program.endings else "note", self.passages[name].at, message)
+
+    def traps(self) -> Iterator[Finding]:
+        """A dead end is a finding of its own, so it counts as a way out here."""
+        program = self.program
+        ways_out = [*program.endings, *self.stops, *self.open_ended]
+        stuck = self.unable_to_reach(ways_out)
+        moves = {name: [t for t in self.targets[name] if t in stuck] for name in stuck if name not in program.special}
+        leading = {name: targets for name, targets in moves.items() if self.targets[name]}
+        for group in closed_groups(leading):
+            if len(group) > 1 or any(name in leading[name] for name in group):
+                yield self.loop_finding(group)
+
+    def unable_to_reach(self, goals: list[str]) -> set[str]:
+        # Most links point forward, so one sweep from the far end settles nearly all, with no reversed graph to build.
+        able, unsure = set(goals), {}
+        for name in reversed(self.passages):
+            if name in self.reachable and name not in able:
+                if able.isdisjoint(self.targets[name]):
+                    unsure[name] = self.targets[name]
+                else:
+                    able.add(name)
+        near = [name for name, targets in unsure.items() if not able.isdisjoint(targets)]
+        return unsure.keys() - reached(near, reversed_edges(unsure.items()).get)
+
+    def loop_finding(self, group: set[str]) -> Finding:
+        names = self.in_order(group)
+        first = self.passages[names[0]]
+        if all(way.kind != "link" for name in names for way in self.program.exits(name)):
+            way = next(way for way in self.program.exits(first.name) if way.target in group)
+            message = f"{listed(map(quoted, names))} can only loop, never offering a choice. Give the loop a way out."
+            return Finding("endless", "error", way.at, message)
+        return self.trap(group, "")
+
+    def trap(self, group: Collection[str], condition: str) -> Finding:
+        names = self.in_order(group)
+        message = f"No ending can be reached from {listed(map(quoted, names), 'or', 6)}{condition}. Add a way out."
+        has_ending = self.program.endings or self.stops
+        return Finding("trap", "error" if has_ending else "note", self.passages[names[0]].at, message)
+
+    def in_order(self, names: Collection[str]) -> list[str]:
+        return sorted(names, key=lambda name: (self.passages[name].at[:2], name))
+
+    def never_set(self) -> Iterator[Finding]:
+        """Rules are searched for early reads. A story may rely on them, so only what nothing sets is reported."""
+        if self.program.rules or self.program.scripted:
+            return
+        known = set(self.program.written)
+        for node in self.program.logic:
+            for name in variables(*expressions_of(node)):
+                if name not in known and name[0] != "#" and hasattr(node, "at"):
+                    known.add(name)
+                    hint = suggestion(name, self.program.written, "${}") or " Give it a value first."
+                    yield Finding(
+                        "unset-variable", "warning", node.at, f"{spelled(name)} is read, but never set.{hint}"
+                    )

@@ -1,0 +1,60 @@
+"""flowrun export, and flowrun site."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from flowrun import bundled, load
+from flowrun.cli.options import FLOW_HELP, Modules, Settings, Source, Start, StoryName, complete_flow, pairs
+from flowrun.errors import FlowError
+from flowrun.export import FORMATS, LAYOUTS, PAPERS
+from flowrun.terminal.output import progress, say
+
+Paper = Annotated[str, typer.Option(metavar="|".join(PAPERS), help="The paper size.")]
+
+
+def export(
+    source: Source,
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="FILE", help="Where to write; - is standard output.")
+    ],
+    format: Annotated[
+        str | None, typer.Option(metavar="F", help=f"{', '.join(FORMATS)}. By default, the suffix's.")
+    ] = None,
+    layout: Annotated[str, typer.Option(metavar="|".join(LAYOUTS), help="For pdf, svg, png and dot.")] = "chart",
+    paper: Paper = "a4",
+    settings: Settings = None,
+    modules: Modules = None,
+    start: Start = None,
+    story: StoryName = None,
+) -> None:
+    """Write a flow as a page, a printable PDF, a diagram or a Twine file."""
+    flow = load(source, modules or (), start, story)
+    with progress() as report:
+        if output != "-":
+            flow.export(output, format, layout, paper, pairs(settings), report)
+        elif format:
+            sys.stdout.buffer.write(flow.render(format, layout, paper, pairs(settings), report))
+        else:
+            raise FlowError(f"Standard output has no suffix to go by. Add --format with one of {', '.join(FORMATS)}.")
+
+
+def site(
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to build in.")],
+    sources: Annotated[
+        list[str] | None, typer.Argument(metavar="[FLOW...]", help=FLOW_HELP, autocompletion=complete_flow)
+    ] = None,
+    paper: Paper = "a4",
+    modules: Modules = None,
+    start: Start = None,
+    story: StoryName = None,
+) -> None:
+    """Build a static site for flows: the bundled ones by default."""
+    from flowrun.site import build_site
+
+    flows = [load(source, modules or (), start, story) for source in sources or bundled.flows().values()]
+    with progress() as report:
+        build_site(flows, output, paper, report)
+    say(f"Built {output / 'index.html'}")

@@ -1,0 +1,81 @@
+"""The four story formats: how to tell them apart, and the passages that each treats specially."""
+
+import re
+from typing import NamedTuple
+
+from flowrun.compiler.markup import Markup
+from flowrun.story.model import Story
+
+_SUGARCUBE_SPECIAL = re.compile(
+    r"Story(Init|Author|Banner|Caption|DisplayTitle|Interface|Menu|Subtitle|Share|Settings|Includes)"
+    r"|Passage(Ready|Done|Header|Footer)|Menu(Options|Share|Story)"
+)
+_SUGARCUBE_CODE_TAG = re.compile(r"init|widget|twee2|Twine\.\w+|script|stylesheet")
+_HARLOWE_TAG = re.compile(r"(debug-)?(startup|header|footer)|twee2|Twine\.\w+|script|stylesheet")
+_SIGNS = {
+    "sugarcube": r"<<[A-Za-z=]",
+    "harlowe": r"\((?:set|if|link|link-goto|go-?to|display|print|either):",
+    "chapbook": r"\A\w[\w.]*: .*\n(?:.+\n){0,50}--$|\{(?:embed passage|link to|back link)|^\[if ",
+    "snowman": r"<%[=-]?\s",
+}
+
+
+class Roles(NamedTuple):
+    """Passages that run without a link to them: `first` once, and `before` and `after` around every passage."""
+
+    special: set[str]
+    first: list[str]
+    before: list[str]
+    after: list[str]
+    silent: frozenset[str] = frozenset()
+    caption: str | None = None
+
+
+def format_of(story: Story) -> str:
+    """The format that the story names, or else the one that its markup shows."""
+    named = story.format.casefold()
+    if known := next((name for name in _SIGNS if name in named), None):
+        return known
+    texts = [passage.text for passage in story.passages.values()]
+    for name, sign in _SIGNS.items():
+        if any(map(re.compile(sign, re.MULTILINE).search, texts)):
+            return name
+    return "sugarcube"
+
+
+def markup_of(name: str) -> type[Markup]:
+    if name == "sugarcube":
+        from flowrun.compiler.sugarcube import SugarCube
+
+        return SugarCube
+    if name == "harlowe":
+        from flowrun.compiler.harlowe import Harlowe
+
+        return Harlowe
+    from flowrun.compiler.markdown import Chapbook, Snowman
+
+    return Chapbook if name == "chapbook" else Snowman
+
+
+def roles_in(story: Story, name: str) -> Roles:
+    tagged = sorted((passage.name, passage.tags) for passage in story.passages.values() if passage.tags)
+
+    def with_tag(pattern: str | re.Pattern[str]) -> list[str]:
+        return [name for name, tags in tagged if any(re.fullmatch(pattern, tag) for tag in tags)]
+
+    def present(*names: str) -> list[str]:
+        return [name for name in names if name in story.passages]
+
+    credits = present("StoryAuthor", "StorySubtitle", "StorySettings", "StoryIncludes")
+    if name == "harlowe":
+        return Roles({*with_tag(_HARLOWE_TAG), *credits}, with_tag("startup"), with_tag("header"), with_tag("footer"))
+    if name != "sugarcube":
+        return Roles(set(credits), [], [], [])
+    return Roles(
+        special={*with_tag(_SUGARCUBE_CODE_TAG), *filter(_SUGARCUBE_SPECIAL.fullmatch, story.passages)},
+        first=with_tag("init") + present("StoryInit"),
+        before=present("PassageReady", "PassageHeader"),
+        after=present("PassageFooter", "PassageDone", "StoryMenu"),
+        silent=frozenset(("PassageReady", "PassageDone")),
+        caption="StoryCaption" if present("StoryCaption") else None,
+    )

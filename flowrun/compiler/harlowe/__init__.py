@@ -1,0 +1,5 @@
+"""Harlowe's common core."""
+
+from flowrun.compiler.harlowe.macros import Harlowe
+
+__all__ = ["Harlowe"]

@@ -1,0 +1,186 @@
+"""Harlowe's macros. `(link-goto:)` is compiled by the method `macro_linkgoto`."""
+
+import re
+from typing import ClassVar, NamedTuple
+
+from flowrun.compiler.code import STRING, Refused, unquoted
+from flowrun.compiler.harlowe.code import STYLING, macro_name
+from flowrun.compiler.harlowe.text import HarloweText
+from flowrun.compiler.markup import WEB_ADDRESS, Context, Match, written_by
+from flowrun.errors import Location
+from flowrun.program.expressions import OPAQUE, PREVIOUS, Const, Expr, Op, Var
+from flowrun.program.nodes import Arm, Body, Goto, If, Include, Link, Node, Set, Unsupported, is_blank
+from flowrun.program.prose import Text
+from flowrun.story.model import Passage
+
+_PUNCTUATION = re.compile(rf"(?s)(?<=[\w)])'s\b|{STRING}|\\.|[(),]")
+_LAST_VISITED = re.compile(r"\(history:\s*\)'s last")
+_PRINTED = ("either", "random", "floor", "ceil", "trunc", "min", "max", "abs", "str", "string", "text")
+_ALIASES = {
+    "put": "set",
+    "redirect": "goto",
+    "openurl": "gotourl",
+    "linkrevealgoto": "linkgoto",
+    **dict.fromkeys(("linkreplace", "linkreveal", "linkappend", "linkrepeat", "linkrerun"), "link"),
+    **dict.fromkeys(("append", "prepend"), "replace"),
+}
+
+
+class Call(NamedTuple):
+    name: str
+    arguments: list[str]
+    at: Location
+
+    @property
+    def source(self) -> str:
+        return ", ".join(self.arguments)
+
+
+class Harlowe(HarloweText):
+    RULES: ClassVar = {"macro": r"\(\$?[A-Za-z][\w-]*+:(?!//)", **HarloweText.RULES}
+
+    def __init__(self, passage: Passage, context: Context, depth: int = 0) -> None:
+        super().__init__(passage, context, depth)
+        self.unclosed: set[int] = set()
+
+    def on_macro(self, found: Match) -> None:
+        arguments = self.read_arguments(found)
+        if arguments is None:
+            return self.write(found[0])
+        call = Call(macro_name(found[0]), arguments, self.at(found))
+        if STYLING.fullmatch(call.name):
+            self.attach(lambda body: self.out.extend(body))
+        elif call.name in _PRINTED:
+            self.macro_print(call._replace(arguments=[self.text[found.start() : self.position]]))
+        else:
+            getattr(self, f"macro_{_ALIASES.get(call.name, call.name)}", self.foreign)(call)
+        return None
+
+    def read_arguments(self, found: Match) -> list[str] | None:
+        if found.start() in self.unclosed:
+            return None
+        opened, cuts = [found.start()], [found.end() - 1]
+        for mark in _PUNCTUATION.finditer(self.text, found.end()):
+            if mark[0] == "(":
+                opened.append(mark.start())
+            elif mark[0] in ",)" and len(opened) == 1:
+                cuts.append(mark.start())
+            if mark[0] == ")" and opened.pop() == found.start():
+                self.position = mark.end()
+                pieces = (self.text[start + 1 : end].strip() for start, end in zip(cuts, cuts[1:], strict=False))
+                return list(filter(None, pieces))
+        self.unclosed.update(opened)  # None of these will close either, so do not scan for them again.
+        return None
+
+    def argument(self, call: Call, index: int = 0) -> Expr:
+        if not call.arguments:
+            raise Refused(f"({call.name}:) needs a value.")
+        source = call.arguments[index]
+        return Var(PREVIOUS) if _LAST_VISITED.fullmatch(source) else self.expression(source, call.at)
+
+    def foreign(self, call: Call) -> None:
+        """What the player sets off is offered as a choice; any other hook is shown for what it might hold."""
+        reason, links = f"flowrun does not run {call.at.source.partition(':')[0]}:).", self.named_links(call)
+        bound = re.findall(r"bind\s+\$?(\w+)|(?<!\w)(_\w+)", call.source)
+        writes = written_by(call.source) + tuple(map("".join, bound))
+        cause = "script" if re.search(r"storylet|loadgame|restart|reload|^\$", call.name) else "foreign"
+
+        def add(body: Body) -> None:
+            if body and call.name.startswith(("click", "mouse")):
+                body = (Link(self.trigger(call), None, call.at, body, action="once"),)
+            self.out.append(
+                Unsupported(reason, call.at, body + links, "script" if cause == "script" else "foreign", writes)
+            )
+
+        if not self.attach(add):
+            add(())
+
+    def named_links(self, call: Call) -> Body:
+        if not (call.name.endswith("goto") and len(call.arguments) > 1):
+            return ()
+        return (Link(self.trigger(call), self.argument(call, -1), call.at),)
+
+    def trigger(self, call: Call) -> Expr:
+        first = call.arguments[0] if call.arguments else ""
+        words = unquoted(first) if re.fullmatch(STRING, first) else self.hook_words.get(first[1:])
+        return Const(words or first.lstrip("?") or "Continue")
+
+    def macro_set(self, call: Call) -> None:
+        for assignment in call.arguments:
+            self.assign(assignment, call.at)
+
+    def macro_print(self, call: Call) -> None:
+        self.show(self.label(self.argument(call), call.at), call.at)
+        if "[[" in call.source or re.search(r"""["'][^"']*\((?:link|go-?to|display)""", call.source):
+            targets = (
+                text for text in re.findall(r"([^\[\]>|]+)\]\]", call.source) if text in self.context.story.passages
+            )
+            links = tuple(Link(Const(target), Const(target), call.at) for target in targets)
+            self.out.append(Unsupported("It prints markup.", call.at, links, "script"))
+
+    def macro_display(self, call: Call) -> None:
+        self.command(Include(self.argument(call), call.at))
+
+    def macro_goto(self, call: Call) -> None:
+        self.command(Goto(self.argument(call), call.at, now=True))
+
+    def macro_gotourl(self, call: Call) -> None:
+        address = self.argument(call)
+        text = str(address.value) if isinstance(address, Const) else ""
+        self.command(Text(text, self.style, text if WEB_ADDRESS.match(text) else ""))
+
+    def command(self, node: Node) -> None:
+        """Changers apply to a command as they do to a hook."""
+        self.open_hook("command", self.passage.at)
+        self.out.append(node)
+        self.close()
+
+    def macro_replace(self, call: Call) -> None:
+        self.attach(lambda body: self.out.extend(body))
+
+    def macro_link(self, call: Call) -> None:
+        link = Link(self.label(self.argument(call), call.at), None, call.at)
+        once = call.name not in ("linkrepeat", "linkrerun")
+        self.attach(lambda body: self.offer(link._replace(body=body, action="once" if once else "stay")))
+
+    def macro_linkgoto(self, call: Call) -> None:
+        label = self.argument(call)
+        target = self.argument(call, 1) if len(call.arguments) > 1 else label
+        link = Link(Const("Continue") if label is OPAQUE else self.label(label, call.at), target, call.at)
+        if call.name == "linkgoto" or not self.attach(lambda body: self.offer(link._replace(body=body))):
+            self.open_hook("link", call.at)
+            self.offer(link)
+            self.close()
+
+    def macro_linkundo(self, call: Call) -> None:
+        self.offer(Link(self.label(self.argument(call), call.at), None, call.at, action="back"))
+
+    def macro_if(self, call: Call) -> None:
+        test = self.argument(call)
+        test = Op("not", (test,)) if call.name == "unless" else test
+        self.attach(lambda body: self.out.append(If((Arm(test, body, call.at),), False, call.at)))
+
+    macro_unless = macro_if
+
+    def macro_else(self, call: Call) -> None:
+        size = len(self.out)
+        test = self.argument(call) if call.name == "elseif" else None
+        needed_first, self.out[size:] = self.out[size:], []
+        self.attach(lambda body: self.add_arm(Arm(test, body, call.at), needed_first))
+
+    macro_elseif = macro_else
+
+    def add_arm(self, arm: Arm, needed_first: list[Node]) -> None:
+        """(else:) answers the last conditional hook, even with other content in between."""
+        index = next((i for i in reversed(range(len(self.out))) if isinstance(self.out[i], If)), None)
+        earlier = None if index is None else self.out[index]
+        if index is None or not isinstance(earlier, If):
+            self.out.append(Unsupported("No condition that flowrun runs comes before it.", arm.at, arm.body))
+        elif earlier.arms[-1].test is not None and is_blank(tuple(self.out[index + 1 :])):
+            self.out[index:] = [*needed_first, earlier._replace(arms=(*earlier.arms, arm))]
+        else:
+            self.draws += 1
+            shown = Var(f"_#{self.draws - 1}")
+            noted = tuple(a._replace(body=(Set(shown.name, Const(True), a.at), *a.body)) for a in earlier.arms)
+            self.out[index : index + 1] = [Set(shown.name, Const(False), arm.at), earlier._replace(arms=noted)]
+            self.out += [*needed_first, If((Arm(shown, (), arm.at), arm), False, arm.at)]

@@ -1,0 +1,45 @@
+"""Says why a roll came out as it did, in passages whose own text does not."""
+
+from flowrun.program.expressions import NEGATIONS, Const, Expr, Op, Var, conjuncts, variables
+from flowrun.program.nodes import Arm, Body, If, Node, Print, Question, every_node, with_bodies
+from flowrun.program.prose import REASON, Layout
+
+_WORDS = {"is": "is", "isnot": "is not", "lt": "is below", "lte": "is at most", "gt": "is above", "gte": "is at least"}
+_WORDS |= {"eq": _WORDS["is"], "neq": _WORDS["isnot"]}
+
+
+def with_reasons(body: Body) -> Body:
+    nodes = list(every_node(body))
+    rolled = {node.variable for node in nodes if isinstance(node, Question) and node.kind == "roll"}
+    rolled.difference_update(*(variables(node.expr) for node in nodes if isinstance(node, Print)))
+
+    def explained(inner: Body) -> Body:
+        return tuple(_explained(with_bodies(node, explained), rolled) for node in inner)
+
+    return explained(body) if rolled else body
+
+
+def _explained(node: Node, rolled: set[str]) -> Node:
+    if not isinstance(node, If):
+        return node
+    arms: list[Arm] = []
+    failed: list[Expr] = []
+    for arm in node.arms:
+        facts = [fact for fact in (conjuncts(arm.test) if arm.test else failed) if _about_roll(fact, rolled)]
+        if isinstance(arm.test, Op) and arm.test.operator in NEGATIONS:
+            failed.append(Op(NEGATIONS[arm.test.operator], arm.test.operands))
+        words = [piece for fact in facts if isinstance(fact, Op) for piece in (Const(", and "), *_spoken(fact))]
+        reason = (Print(Op("join", (*words[1:], Const("."))), REASON, arm.at), Layout("paragraph")) if words else ()
+        arms.append(arm._replace(body=reason + arm.body))
+    return node._replace(arms=tuple(arms))
+
+
+def _about_roll(fact: Expr, rolled: set[str]) -> bool:
+    return isinstance(fact, Op) and fact.operator in _WORDS and not rolled.isdisjoint(variables(fact))
+
+
+def _spoken(fact: Op) -> tuple[Expr, ...]:
+    left, right = fact.operands
+    if fact.operator in ("is", "eq") and isinstance(left, Var):
+        return Const("You rolled exactly "), right
+    return left, Const(f" {_WORDS[fact.operator]} "), right

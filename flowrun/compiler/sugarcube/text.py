@@ -1,0 +1,133 @@
+"""SugarCube's markup, apart from its macros."""
+
+import re
+from typing import ClassVar
+
+from flowrun.compiler.code import Code, Refused
+from flowrun.compiler.markup import Markup, Match
+from flowrun.errors import Location
+from flowrun.program.expressions import OPAQUE, Const, Expr
+from flowrun.program.nodes import Link
+from flowrun.program.prose import BOLD, ITALIC, STRIKE, UNDERLINE, Layout
+
+# Brackets may nest once inside a part, and a double quote must be paired.
+_PART = r"""(?:[^\[\]"\n]++|"[^"\n]*+"|\[[^\[\]\n]*+\])*+"""
+LINK = rf"\[(?:[<>]?[iI][mM][gG])?\[(?!\[){_PART}(?:\]\[{_PART}){{0,2}}\]\]"
+_PARTS = re.compile(rf"\[({_PART})\]")
+_DIVIDER = re.compile(r'"[^"]*"|(->|<-|\|)')
+_ROW_END = re.compile(r"[fhck]?[ \t]*$", re.MULTILINE)
+_HEADING_CELL = re.compile(r" *!")
+_LOOKS_COMPUTED = re.compile(r"""\$\w|_\w|["'].*\+|setup\.|State\.|(?:previous|passage|either)\(""")
+
+
+class SugarCubeText(Markup):
+    RULES: ClassVar = {
+        "nothing": r"@@(?:[.#][\w.#-]++;|[\w-]++:[^;\n|]{1,80};)*+|\\[ \t]*+(?:\n|\Z)|\n[ \t]*+\\",
+        "style": r"''|//|__|==|\^\^|~~",
+        **Markup.RULES,
+        "comment": r"<!--|/\*|/%",
+        "link": LINK,
+        "verbatim": r'"""|\{\{\{|<nowiki>|<html>',
+        "dollar": r"\$\$",
+        "variable": r"(?:\$|(?<!\w)_)[A-Za-z_][\w$]*+(?:\.[A-Za-z_$][\w$]*+|\[[^\[\]\n]{1,80}\])*+",
+        "rule": r"^-{4,}[ \t]*$",
+        "heading": r"^!{1,6}",
+        "item": r"^(?:\*++|#++)",
+        "quote": r"^>++",
+        "row": r"^\|(?=[^\n]*\|[fhck]?[ \t]*$)",
+        "cell": r"\|",
+        "dash": r"--",
+    }
+    OPENERS = "/[\"{$_|'=^~-@\\"
+    LOGIC_SIGNS = ("<", "$", "_", "/*", "/%", '"""', "{{{", "mg[", "MG[")
+    STYLES: ClassVar = {"''": BOLD, "//": ITALIC, "__": UNDERLINE, "==": STRIKE, "^^": 0, "~~": 0}
+
+    in_row = False
+
+    def link_from(self, source: str, at: Location) -> Link:
+        """The choice that bracket markup describes. A picture with no link gives one with no target."""
+        first, *rest = _PARTS.findall(source[1:-1])
+        label, target = _divided(first)
+        if source[1] != "[":
+            title = label if label != target else ""
+            if not rest:
+                return Link(Const(title), None, at)
+            target = rest.pop(0).strip()
+            label = title or target
+        goal = self.target(target, at)
+        text = goal if label == target else self.computed(label, at) or Const(label)
+        shown = Const(label) if text is OPAQUE else text
+        return Link(shown, goal, at, self.setter(rest[0] if rest else "", at))
+
+    def target(self, text: str, at: Location) -> Expr:
+        if text in self.context.story.passages:
+            return Const(text)
+        computed = self.computed(text, at)
+        if computed is OPAQUE:
+            self.refuse(Refused("Its target is code that flowrun cannot work out.", "foreign"), at)
+        return computed or Const(text.removeprefix("~"))
+
+    def computed(self, text: str, at: Location) -> Expr | None:
+        """SugarCube tries each part of a link as code first, and takes it for text if that fails."""
+        if not _LOOKS_COMPUTED.match(text) and text[:1] not in ("'", '"'):
+            return None
+        try:
+            return self.compiled(text, at, Code.whole_expression)
+        except Refused as refusal:
+            return OPAQUE if refusal.cause == "foreign" and _LOOKS_COMPUTED.match(text) else None
+
+    def on_link(self, found: Match) -> None:
+        link = self.link_from(found[0], self.at(found))
+        if link.target is None:
+            self.picture(str(link.label[0]))
+        else:
+            self.offer(link)
+
+    def on_verbatim(self, found: Match) -> None:
+        if found[0] == "<html>":
+            self.write(re.sub(r"<[^<>]*>", "", self.read_until("</html>") or ""))
+        elif found[0] == "{{{":
+            self.verbatim(found, r"\}\}\}")
+        else:
+            self.verbatim(found, '"""' if found[0] == '"""' else "</nowiki>", style=0)
+
+    def on_dollar(self, found: Match) -> None:
+        self.write("$")
+
+    def on_variable(self, found: Match) -> None:
+        if found[0][0] == "_" and re.split(r"[.\[]", found[0])[0] not in self.context.temporaries:
+            self.write(found[0])
+        else:
+            at = self.at(found)
+            self.show(self.expression(found[0], at), at)
+
+    def on_dash(self, found: Match) -> None:
+        self.write("—")
+
+    def on_row(self, found: Match) -> None:
+        self.out.append(Layout("table"))
+        self.in_row = True
+        self.start_cell()
+
+    def on_cell(self, found: Match) -> None:
+        if not self.in_row:
+            return self.write("|")
+        self.style &= ~BOLD
+        self.out.append(Layout("cell"))
+        if end := _ROW_END.match(self.text, self.position):
+            self.position, self.in_row = end.end(), False
+        return self.start_cell()
+
+    def start_cell(self) -> None:
+        if self.in_row and (heading := _HEADING_CELL.match(self.text, self.position)):
+            self.position = heading.end()
+            self.style |= BOLD
+
+
+def _divided(text: str) -> tuple[str, str]:
+    """Label and target. The first divider outside quotes wins."""
+    divider = next((found for found in _DIVIDER.finditer(text) if found[1]), None)
+    if not divider:
+        return text.strip(), text.strip()
+    before, after = text[: divider.start()].strip(), text[divider.end() :].strip()
+    return (after, before) if divider[1] == "<-" else (before, after)

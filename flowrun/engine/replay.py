@@ -1,0 +1,79 @@
+"""Playing a record back."""
+
+from flowrun.engine.answers import described, matching
+from flowrun.engine.record import Line, Record, choice_names
+from flowrun.engine.state import Fault, Menu, Query
+from flowrun.engine.walk import Walk
+from flowrun.errors import RuleError
+from flowrun.program.expressions import Value, shown
+from flowrun.text import listed
+
+
+def replay(record: Record, walk: Walk) -> RuleError | None:
+    """Follow the record for as long as it holds, and return what stopped it, if anything did.
+
+    The walk must be a manual one, since the record holds its hidden rolls.
+    """
+    for line in record.moves:
+        if problem := _expectation(line, walk) if line.verb in ("at", "expect", "fault") else _move(line, walk):
+            return RuleError(problem, line.at)
+    if isinstance(walk.prompt, Fault) and not record.subjects("fault"):
+        return RuleError(f"The walk ends in a fault: {walk.prompt.message}", walk.prompt.at)
+    return None
+
+
+def _expectation(line: Line, walk: Walk) -> str | None:
+    if line.verb == "at":
+        return None if walk.passage == line.subject else f'Expected to be at "{line.subject}", but {_position(walk)}'
+    if line.verb == "fault":
+        met = isinstance(walk.prompt, Fault) and walk.prompt.code == line.subject
+        return None if met else f"Expected the fault {line.subject}, but {_position(walk)}"
+    actual = walk.state.values.get(line.subject)
+    if (type(actual), actual) == (type(line.value), line.value):
+        return None
+    return f"Expected {line.subject} to be {shown(line.value)}, but it is {'not set' if actual is None else shown(actual)}."
+
+
+def _move(line: Line, walk: Walk) -> str | None:
+    prompt = walk.prompt
+    answer: Value | None = None
+    if isinstance(prompt, Menu) and line.verb == "choose":
+        answer = _choice(line.subject, prompt)
+    elif isinstance(prompt, Query) and line.verb != "choose":
+        question = prompt.question
+        if line.subject == question.variable or line.verb == question.kind == "draw":
+            answer = shown(line.value) if question.kind == "write" else matching(shown(line.value), prompt.options)
+    if answer is None:
+        value = f" = {shown(line.value)}" if line.verb in ("answer", "roll") else ""
+        return f'Cannot {line.verb} "{line.subject}{value}": {_position(walk)}'
+    walk.take(answer)
+    return None
+
+
+def _choice(wanted: str, menu: Menu) -> int | None:
+    """The choice by its full name; or the only one with that label, or with that target if the label was reworded."""
+    names = choice_names(menu.choices)
+    if wanted in names:
+        return names.index(wanted)
+    labelled = [index for index, choice in enumerate(menu.choices) if choice.label == wanted]
+    found = labelled or [
+        index
+        for index, choice in enumerate(menu.choices)
+        if choice.target == wanted
+        or (
+            wanted.endswith(f" -> {choice.target}")
+            and not any(wanted.startswith(f"{other.label} -> ") for other in menu.choices)
+        )
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def _position(walk: Walk) -> str:
+    prompt, place = walk.prompt, f'the walk is at "{walk.passage}"'
+    if isinstance(prompt, Fault):
+        return f"{place}, stopped by a fault at {prompt.at}: {prompt.message}"
+    if isinstance(prompt, Query):
+        subject = "a hidden roll" if prompt.question.kind == "draw" else prompt.question.variable
+        return f"{place}, and waits for {subject}: {described(prompt.options)}."
+    offers = listed((f'"{name}"' for name in choice_names(prompt.choices)), "or")
+    return f"{place}, which offers {offers or 'no choice'}."

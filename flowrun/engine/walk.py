@@ -1,0 +1,174 @@
+"""A walk: a play in progress, which is nothing more than its list of answers."""
+
+from collections.abc import Mapping
+from random import Random
+from typing import NamedTuple
+
+from flowrun import limits
+from flowrun.engine.answers import matching, read_answer
+from flowrun.engine.machine import Machine
+from flowrun.engine.settings import checked, setting_for, starting_values
+from flowrun.engine.state import Fault, Menu, Prompt, Query, State
+from flowrun.errors import FlowError, RuleError
+from flowrun.program.expressions import Value, shown
+from flowrun.program.prose import blocks
+
+
+class Step(NamedTuple):
+    """One answer. The player gave it, unless a setting did or it is a hidden roll."""
+
+    before: State
+    answer: Value
+    after: State
+    by_player: bool
+    by_setting: bool = False
+
+
+class Walk:
+    """`settings` answer the first question about their variables. A `manual` walk leaves hidden rolls to its caller."""
+
+    def __init__(
+        self, machine: Machine, settings: Mapping[str, Value] = {}, seed: int | None = None, *, manual: bool = False
+    ) -> None:
+        self.machine, self.manual = machine, manual
+        self.settings = checked(machine.program, settings)
+        self.steps: list[Step] = []
+        self.first = machine.start(starting_values(machine.program, self.settings))
+        self._random = Random(seed)
+        self._before_restart: list[Step] = []
+        self._spent: set[str] = set()
+        self.advance()
+
+    @property
+    def state(self) -> State:
+        return self.steps[-1].after if self.steps else self.first
+
+    @property
+    def prompt(self) -> Prompt:
+        """What the walk waits for: a Menu of choices, a Query, or nothing more after a Fault."""
+        return self.state.prompt
+
+    @property
+    def passage(self) -> str:
+        return self.state.passage
+
+    @property
+    def values(self) -> dict[str, Value]:
+        return {name: value for name, value in self.state.values.items() if name[0] not in "_#"}
+
+    @property
+    def status(self) -> str:
+        return self.machine.status(self.state)
+
+    @property
+    def ended(self) -> bool:
+        return isinstance(self.prompt, Menu) and self.prompt.ending
+
+    @property
+    def path(self) -> list[str]:
+        return [name for state in (self.first, *(step.after for step in self.steps)) for name in state.entered]
+
+    @property
+    def text(self) -> str:
+        """What has been shown since the player's last answer, as plain text."""
+        pieces = (scene.pieces for state in self.recent_states() for scene in state.scenes)
+        return "\n\n".join(block.text for each in pieces for block in blocks(each))
+
+    @property
+    def default(self) -> Value | None:
+        """What an empty answer gives, a roll aside: the usual choice, or the value that the variable already has."""
+        prompt = self.prompt
+        if not isinstance(prompt, Query):
+            return prompt.default if isinstance(prompt, Menu) else None
+        earlier = self.state.values.get(prompt.question.variable)
+        if prompt.question.kind == "write" or len(prompt.options) == 1:
+            return prompt.options[0]
+        return None if earlier is None or prompt.dice else matching(shown(earlier), prompt.options)
+
+    @property
+    def unspent_settings(self) -> dict[str, Value]:
+        return {name: value for name, value in self.settings.items() if name not in self._spent}
+
+    def add_settings(self, settings: Mapping[str, Value]) -> None:
+        """Take more settings in mid-walk. They cannot change an answer that has been given."""
+        queries = (step.before.prompt for step in self.steps)
+        answered = {query.question.variable for query in queries if isinstance(query, Query)}
+        for name, value in checked(self.machine.program, settings).items():
+            if name not in answered and name not in starting_values(self.machine.program, {name: value}):
+                self.settings[name] = value
+            elif value not in (self.settings.get(name), self.values.get(name)):
+                raise FlowError(f"This walk is already past the point where {name} is set. Undo, or start a new walk.")
+        self.advance()
+
+    def states_in_passage(self) -> list[State]:
+        """The states since the answer that led to this passage."""
+        entries = (index for index in reversed(range(len(self.steps))) if self.steps[index].after.entered)
+        return self._states_since(self._last_by_player(next(entries, -1) + 1))
+
+    def recent_states(self) -> list[State]:
+        """The state after the player's last answer, and those that followed by themselves."""
+        return self._states_since(self._last_by_player())
+
+    def answer(self, typed: str | int = "") -> None:
+        """Answer as a player would type it: a choice's number, a value, or nothing for the usual choice or a roll."""
+        prompt, text = self.prompt, str(typed)
+        if isinstance(prompt, Fault):
+            raise RuleError(prompt.message, prompt.at)
+        if text.strip():
+            self.take(read_answer(text, prompt))
+        elif isinstance(prompt, Query) and prompt.dice:
+            self.take(prompt.dice.roll(self._random))
+        else:
+            self.take(read_answer("", prompt) if self.default is None else self.default)
+
+    def take(self, answer: Value) -> None:
+        """Take an answer known to be valid: the index of a choice, or one of the query's options."""
+        prompt = self.prompt
+        self._step(answer, by_player=not (isinstance(prompt, Query) and prompt.question.kind == "draw"))
+        self.advance()
+
+    def advance(self) -> None:
+        """Give every answer that is not the player's to give."""
+        for _ in range(limits.JUMPS):
+            prompt = self.prompt
+            if not isinstance(prompt, Query):
+                return
+            name = prompt.question.variable
+            if prompt.question.kind == "draw" and not self.manual:
+                self._step(self._random.choice(prompt.options), by_player=False)
+            elif name in self.settings and name not in self._spent:
+                self._spent.add(name)
+                self._step(setting_for(prompt, self.settings[name]), by_player=False, by_setting=True)
+            else:
+                return
+        assert isinstance(prompt, Query)
+        message = f"Play makes more than {limits.JUMPS:,} hidden rolls without waiting for the player."
+        self.state.prompt = Fault("endless", message, prompt.question.at)
+
+    def undo(self) -> None:
+        """Take back the player's last answer, or the restart if there has been no answer since."""
+        last = self._last_by_player()
+        if last is None and not self._before_restart:
+            raise FlowError("There is nothing to undo.")
+        self._rewind(self._before_restart if last is None else self.steps[:last])
+        self._before_restart = [] if last is None else self._before_restart
+
+    def restart(self) -> None:
+        self._before_restart = self.steps if self._last_by_player() is not None else self._before_restart
+        self._rewind([])
+        self.advance()
+
+    def _step(self, answer: Value, by_player: bool, by_setting: bool = False) -> None:
+        self.steps.append(Step(self.state, answer, self.machine.step(self.state, answer), by_player, by_setting))
+
+    def _rewind(self, steps: list[Step]) -> None:
+        self.steps = steps
+        queries = (step.before.prompt for step in steps if step.by_setting)
+        self._spent = {query.question.variable for query in queries if isinstance(query, Query)}
+
+    def _states_since(self, index: int | None) -> list[State]:
+        return [self.first] * (index is None) + [step.after for step in self.steps[index:]]
+
+    def _last_by_player(self, before: int | None = None) -> int | None:
+        indexes = reversed(range(len(self.steps) if before is None else before))
+        return next((index for index in indexes if self.steps[index].by_player), None)

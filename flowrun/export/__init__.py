@@ -1,0 +1,69 @@
+"""Every export format, and the module that writes it. A module is imported only when its format is asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from flowrun.errors import FlowError, suggestion
+from flowrun.text import listed
+
+if TYPE_CHECKING:
+    from flowrun.program.expressions import Value
+    from flowrun.program.model import Program
+    from flowrun.progress import Progress
+    from flowrun.story.model import Story
+
+LAYOUTS = ("chart", "cards", "book", "map")
+PAPERS = ("a4", "letter")
+FORMATS = {
+    "html": "page",
+    "pdf": "printed",
+    "svg": "printed",
+    "png": "printed",
+    "dot": "graphs",
+    "mermaid": "graphs",
+    "graphml": "graphs",
+    "twee": "twine",
+    "json": "twine",
+    "archive": "twine",
+}
+_SUFFIXES = {"htm": "html", "gv": "dot", "mmd": "mermaid", "tw": "twee"}
+
+
+class Job(NamedTuple):
+    """What to export. The story is compiled only if a writer asks."""
+
+    name: str
+    story: Story
+    compiled: Callable[[], Program]
+    layout: str = "chart"
+    paper: str = "a4"
+    settings: Mapping[str, Value] = {}
+    progress: Progress | None = None
+
+
+def render(job: Job, format: str) -> bytes:
+    format = _one_of(_SUFFIXES.get(format.lower(), format), tuple(FORMATS), "format")
+    job = job._replace(layout=_one_of(job.layout, LAYOUTS, "layout"), paper=_one_of(job.paper, PAPERS, "paper"))
+    if job.layout in ("cards", "book") and format != "pdf":
+        raise FlowError(f"The {job.layout} layout is for pdf only. Use chart or map for {format}.")
+    if job.settings and format not in ("pdf", "svg", "png", "dot", "html"):
+        raise FlowError(f"--set has no meaning for {format}, which holds the whole flow.")
+    content: str | bytes = getattr(import_module(f"{__name__}.{FORMATS[format]}"), f"to_{format}")(job)
+    return content.encode(errors="replace") if isinstance(content, str) else content
+
+
+def format_for(path: Path) -> str:
+    suffix = path.suffix.lower().removeprefix(".")
+    if suffix not in FORMATS and suffix not in _SUFFIXES:
+        raise FlowError(f'The name "{path}" does not tell the format. Add --format with {listed(FORMATS, "or")}.')
+    return suffix
+
+
+def _one_of(given: str, known: tuple[str, ...], what: str) -> str:
+    if given.lower() not in known:
+        raise FlowError(f'There is no {what} "{given}".{suggestion(given, known)} Use {listed(known, "or")}.')
+    return given.lower()

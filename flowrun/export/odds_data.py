@@ -1,0 +1,67 @@
+"""Odds as JSON and as CSV."""
+
+import csv
+import io
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from flowrun.analysis.chances import Bounds, Chance, bounds
+from flowrun.analysis.odds import Odds, outcome_names
+from flowrun.numbers import fraction_text
+from flowrun.program.expressions import shown
+from flowrun.text import visible
+
+_ZERO = Fraction(0)
+
+
+def odds_json(rows: Sequence[Odds], varied: Sequence[Odds] | None = None, module: str = "") -> dict[str, Any]:
+    data = [{"inputs": row.inputs, **_results(row)} for row in rows]
+    for entry, core, other in zip(data, rows, varied or (), strict=False):
+        changes = {name: _change(core, other, name) for name in outcome_names([core, other])}
+        difference = {name: _chance(change) for name, change in changes.items()}
+        entry["compare"] = {"module": module, **_results(other), "difference": difference}
+    return {"rows": data}
+
+
+def odds_csv(rows: Sequence[Odds], varied: Sequence[Odds] | None = None, module: str = "") -> str:
+    """Chances are decimals, since a spreadsheet takes 1/20 for a date."""
+    names = outcome_names([*rows, *(varied or ())])
+    groups = {"": [[row.outcomes.get(name, _ZERO) for name in names] for row in rows]}
+    if varied:
+        groups[f" with {module}"] = [[row.outcomes.get(name, _ZERO) for name in names] for row in varied]
+        groups[" change"] = [[_change(*pair, name) for name in names] for pair in zip(rows, varied, strict=True)]
+    is_open = any(isinstance(chance, Bounds) for group in groups.values() for line in group for chance in line)
+    ends = (" min", " max") if is_open else ("",)
+    text = io.StringIO()
+    table = csv.writer(text, lineterminator="\n")
+    table.writerow(
+        [*rows[0].inputs, *(_cell(name + group + end) for group in groups for name in names for end in ends), "rolls"]
+    )
+    for index, row in enumerate(rows):
+        chances = [end for group in groups.values() for chance in group[index] for end in bounds(chance)[: len(ends)]]
+        inputs = [_cell(value) if isinstance(value, str) else shown(value) for value in row.inputs.values()]
+        table.writerow([*inputs, *map(float, chances), "" if row.rolls is None else float(row.rolls)])
+    return text.getvalue()
+
+
+def _cell(text: str) -> str:
+    """A spreadsheet would run text that starts like a formula."""
+    return "'" * text.startswith(("=", "+", "-", "@")) + visible(text)
+
+
+def _results(odds: Odds) -> dict[str, Any]:
+    outcomes = {name: _chance(chance) for name, chance in odds.outcomes.items()}
+    return {"outcomes": outcomes, "rolls": None if odds.rolls is None else fraction_text(odds.rolls)}
+
+
+def _change(core: Odds, other: Odds, name: str) -> Chance:
+    old, new = bounds(core.outcomes.get(name, _ZERO)), bounds(other.outcomes.get(name, _ZERO))
+    change = Bounds(new.least - old.least, new.greatest - old.greatest)
+    return change.least if change.least == change.greatest else change
+
+
+def _chance(chance: Chance) -> str | dict[str, str]:
+    if isinstance(chance, Bounds):
+        return {"min": fraction_text(chance.least), "max": fraction_text(chance.greatest)}
+    return fraction_text(chance)

@@ -1,0 +1,166 @@
+"""The public API. Each method imports what it needs when it runs, so that play starts at once."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from flowrun import bundled, limits
+from flowrun.errors import FlowError, suggestion
+from flowrun.files import read_text, refuse_unwritable, write_whole
+from flowrun.story.loader import choose_story, overlay, read_stories
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from flowrun.analysis.odds import Odds
+    from flowrun.engine.machine import Machine
+    from flowrun.engine.record import Record
+    from flowrun.engine.walk import Walk
+    from flowrun.errors import RuleError
+    from flowrun.findings import Report
+    from flowrun.program.expressions import Value
+    from flowrun.program.model import Program
+    from flowrun.program.prose import Block
+    from flowrun.progress import Progress
+    from flowrun.story.model import Story
+
+
+def load(
+    source: str | Path, modules: Sequence[str | Path] = (), start: str | None = None, story: str | None = None
+) -> Flow:
+    """Load a bundled flow by name, a file, or a folder of Twee files. `story` picks one out of an archive."""
+    path = bundled.find_flow(source)
+    return Flow(path, choose_story(read_stories(path), story), modules, start)
+
+
+def load_all(source: str | Path, modules: Sequence[str | Path] = (), start: str | None = None) -> list[Flow]:
+    """Load every story of an archive."""
+    path = bundled.find_flow(source)
+    stories = read_stories(path)
+    return [Flow(path, story, modules, start, name=story.title if len(stories) > 1 else "") for story in stories]
+
+
+class Flow:
+    """A story with its modules laid over it, ready to be played, checked, reckoned and exported."""
+
+    def __init__(
+        self, path: Path, story: Story, modules: Sequence[str | Path] = (), start: str | None = None, name: str = ""
+    ) -> None:
+        self.path, self.modules, self.start = path, [str(module) for module in modules], start
+        self.name = name or (path.resolve().name if path.is_dir() else path.stem)
+        self._core = story
+        for module in modules:
+            story = overlay(story, choose_story(read_stories(bundled.find_module(module, path)), None))
+        if start is not None and start not in story.passages:
+            raise FlowError(f'There is no passage "{start}" to start from.{suggestion(start, story.passages)}')
+        self.story = story
+
+    def varied(self, modules: Sequence[str | Path] = (), start: str | None = None) -> Flow:
+        """The same flow with more modules, or another start."""
+        present = [bundled.find_module(module, self.path).resolve() for module in self.modules]
+        more = [module for module in modules if bundled.find_module(module, self.path).resolve() not in present]
+        if not more and start in (None, self.start):
+            return self
+        return Flow(self.path, self._core, [*self.modules, *more], start or self.start, self.name)
+
+    def as_recorded(self, record: Record) -> Flow:
+        """The flow with the modules and the start that a walk was recorded with."""
+        return self.varied(record.subjects("with"), next(iter(record.subjects("from")), None))
+
+    @property
+    def title(self) -> str:
+        return self.story.title or self.name
+
+    @cached_property
+    def program(self) -> Program:
+        from flowrun.compiler import compile_story
+
+        return compile_story(self.story, self.start, self.name)
+
+    @property
+    def notes(self) -> list[Block]:
+        """What the flow and its modules say of themselves: a summary first, then sources and readings."""
+        return self.program.note_blocks()
+
+    @cached_property
+    def graph(self) -> nx.MultiDiGraph[str]:
+        from flowrun.analysis.graph import passage_graph
+
+        return passage_graph(self.program)
+
+    def walk(self, settings: Mapping[str, Value] = {}, seed: int | None = None) -> Walk:
+        """Start playing. Each setting answers the first question about its variable."""
+        from flowrun.engine.walk import Walk
+
+        return Walk(self._machine, settings, seed)
+
+    def replay(self, record: Record | Path, seed: int | None = None) -> tuple[Walk, RuleError | None]:
+        """Follow a recorded walk as far as it holds, and return it with what stopped it, if anything did."""
+        from flowrun.engine.record import read_record
+        from flowrun.engine.replay import replay
+        from flowrun.engine.walk import Walk
+
+        if isinstance(record, Path):
+            record = read_record(read_text(record), str(record))
+        walk = Walk(self.as_recorded(record)._machine, record.settings, seed, manual=True)
+        problem = replay(record, walk)
+        walk.manual = False
+        walk.advance()
+        return walk, problem
+
+    def check(self, max_steps: int = limits.SEARCH_STEPS, progress: Progress | None = None) -> Report:
+        """Look for faults in the links, and in every state that a play can reach."""
+        from flowrun.analysis.check import check
+
+        return check(self.program, self.name, self.modules, max_steps, progress)
+
+    def odds(
+        self,
+        settings: Mapping[str, Value | Sequence[Value]] = {},
+        choose: Mapping[str, str] = {},
+        max_steps: int = limits.SEARCH_STEPS,
+        progress: Progress | None = None,
+    ) -> list[Odds]:
+        """Exact odds, a row for each combination of settings. A setting may be a range or a list of values."""
+        from flowrun.analysis.odds import odds_table
+
+        return odds_table(self.program, settings, choose, max_steps, progress)
+
+    def render(
+        self,
+        format: str,
+        layout: str = "chart",
+        paper: str = "a4",
+        settings: Mapping[str, Value] = {},
+        progress: Progress | None = None,
+    ) -> bytes:
+        """The flow in one of the export formats. With `settings`, paper is one character's sheet."""
+        from flowrun.export import Job, render
+
+        return render(Job(self.name, self.story, lambda: self.program, layout, paper, settings, progress), format)
+
+    def export(
+        self,
+        path: str | Path,
+        format: str | None = None,
+        layout: str = "chart",
+        paper: str = "a4",
+        settings: Mapping[str, Value] = {},
+        progress: Progress | None = None,
+    ) -> None:
+        """Write the file whole, or not at all. Its suffix picks the format, unless one is given."""
+        from flowrun.export import format_for
+
+        refuse_unwritable(Path(path), self.story.sources)
+        content = self.render(format or format_for(Path(path)), layout, paper, settings, progress)
+        write_whole(Path(path), content)
+
+    @cached_property
+    def _machine(self) -> Machine:
+        from flowrun.engine.machine import Machine
+
+        self.program.require_runnable()
+        return Machine(self.program)

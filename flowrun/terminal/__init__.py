@@ -1,0 +1,1 @@
+"""flowrun as people meet it at a terminal."""

@@ -1,0 +1,48 @@
+"""Plain lines of output, for commands that have no need of rich and should not wait for it to load."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import Any
+
+import typer
+
+from flowrun.progress import Progress
+from flowrun.text import visible
+
+_QUIET_SECONDS = 1
+
+
+def styled(text: str, **style: Any) -> str:
+    return typer.style(visible(text), **style) if style else visible(text)
+
+
+def echo(*pieces: str, message: bool = False) -> None:
+    """Results go to standard output, and messages to standard error."""
+    typer.echo("".join(pieces), err=message, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def say(text: str, **style: Any) -> None:
+    echo(styled(text, **style), message=True)
+
+
+@contextmanager
+def progress() -> Iterator[Progress]:
+    """Show how work is going once it has taken a while: on one line at a terminal, and now and then in a log."""
+    live = sys.stderr.isatty()
+    due, width = monotonic() + _QUIET_SECONDS, 0
+
+    def report(words: str) -> None:
+        nonlocal due, width
+        if monotonic() >= due:
+            line = f"Working: {words}"
+            due, width = monotonic() + (0.1 if live else 5), max(width, len(line))
+            typer.echo(f"\r{line:{width}}" if live else line, err=True, nl=not live)
+
+    try:
+        yield report
+    finally:
+        if width and live:
+            typer.echo(f"\r{'':{width}}\r", err=True, nl=False)

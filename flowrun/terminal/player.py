@@ -1,0 +1,128 @@
+"""The loop of play at a terminal."""
+
+from flowrun.engine.answers import matching, read_answer
+from flowrun.engine.state import Fault, Menu, Query
+from flowrun.engine.walk import Walk
+from flowrun.errors import FlowError, RuleError
+from flowrun.flow import Flow
+from flowrun.program.expressions import Value
+from flowrun.terminal import view
+from flowrun.terminal.keyboard import Input
+from flowrun.terminal.output import say
+from flowrun.terminal.saves import Save
+from flowrun.terminal.screen import console, show, show_blocks, text
+
+
+class Player:
+    def __init__(self, flow: Flow, walk: Walk, save: Save | None, keys: Input) -> None:
+        self.flow, self.walk, self.save, self.keys = flow, walk, save, keys
+
+    def play(self) -> None:
+        """Play until the player quits, or the input ends."""
+        show(text(self.flow.title, "bold underline"))
+        view.show_keys() if self.keys.interactive else show("")
+        self.show_position()
+        while (typed := self.read()) is not None:
+            command = self.command(typed)
+            if command == "quit" or (not command and self.is_over(typed)):
+                return
+            show("")
+            try:
+                getattr(self, command)() if command else self.answer(typed)
+            except FlowError as error:
+                say(str(error), fg="yellow")
+        if not (self.walk.ended or self.keys.interactive):
+            raise FlowError(f'The input ended at "{self.walk.passage}", before an ending.')
+
+    def read(self) -> str | None:
+        prompt = self.walk.prompt
+        if isinstance(prompt, Fault):
+            if not self.keys.interactive:
+                raise RuleError(prompt.message, prompt.at)
+            say(f"{prompt.at}: {prompt.message}", fg="red")
+            say("Play cannot go on from here. Enter quits, u undoes, r restarts.")
+        view.show_cursor(self.walk)
+        if isinstance(prompt, Query) and prompt.question.kind != "pick":
+            return self.keys.read(() if prompt.question.kind == "write" else view.KEYS)
+        count = len(prompt.choices if isinstance(prompt, Menu) else prompt.options if isinstance(prompt, Query) else ())
+        return self.keys.read({*view.KEYS, *map(str, range(count // 10 + 1, count + 1))})
+
+    def command(self, typed: str) -> str | None:
+        """The command that was typed, unless the same word answers the question."""
+        prompt, word = self.walk.prompt, typed.strip().lower()
+        if isinstance(prompt, Query) and (
+            prompt.question.kind == "write" or matching(word, prompt.options) is not None
+        ):
+            return None
+        return view.KEYS.get(word, word if word in view.KEYS.values() else None)
+
+    def is_over(self, typed: str) -> bool:
+        prompt = self.walk.prompt
+        if self.keys.interactive:
+            return not typed.strip() and (self.walk.ended or isinstance(prompt, Fault))
+        return isinstance(prompt, Menu) and not prompt.choices
+
+    def answer(self, typed: str) -> None:
+        taken = len(self.walk.steps)
+        self.walk.answer(typed)
+        self.store()
+        for step in self.walk.steps[taken:]:
+            if step.by_setting or (step.by_player and not typed.strip() and isinstance(step.before.prompt, Query)):
+                show(text(view.told(step), "italic"), "")
+            view.show_states([step.after], self.walk.passage)
+        view.show_prompt(self.walk, self.keys.interactive)
+
+    def undo(self) -> None:
+        self.walk.undo()
+        self.store()
+        self.show_position()
+
+    def restart(self) -> None:
+        self.walk.restart()
+        self.store()
+        self.show_position()
+
+    def log(self) -> None:
+        view.show_log(self.walk)
+        view.show_prompt(self.walk, self.keys.interactive)
+
+    def notes(self) -> None:
+        show_blocks(self.flow.notes) if self.flow.notes else say("This flow has no notes.")
+        view.show_prompt(self.walk, self.keys.interactive)
+
+    def help(self) -> None:
+        show(text("A number takes that choice. Enter takes the usual one, or rolls the dice for you."))
+        view.show_keys()
+
+    def odds(self) -> None:
+        from flowrun.analysis.chain import MissingInputs
+        from flowrun.analysis.odds import odds_from
+        from flowrun.terminal.tables import show_odds
+
+        inputs: dict[str, Value] = {}
+        while True:
+            try:
+                show_odds([odds_from(self.walk, inputs)], "Odds from here, taking the usual choices", exact=False)
+                break
+            except MissingInputs as missing:
+                if not self.keys.interactive:
+                    raise
+                query = missing.queries[0]
+                console().print(text(f"For the odds: {query.question.prompt} > "), end="")
+                inputs[query.question.variable] = read_answer(self.keys.read(()) or "", query)
+        show("")
+        view.show_prompt(self.walk, self.keys.interactive)
+
+    def show_position(self) -> None:
+        """Show the passage from its top, as after an undo or a resume."""
+        states = self.walk.states_in_passage()
+        view.show_states(states, self.walk.passage)
+        view.show_prompt(self.walk, self.keys.interactive)
+
+    def store(self) -> None:
+        try:
+            if self.save and (kept_as := self.save.write(self.walk)):
+                say(f'The earlier, unfinished walk is kept: --resume --as "{kept_as}" goes on with it.', dim=True)
+        except (FlowError, OSError) as error:
+            self.save = None
+            say(f"This walk is not being saved. {error}", fg="yellow")

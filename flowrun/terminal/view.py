@@ -1,0 +1,77 @@
+"""How a walk looks at a terminal."""
+
+from collections.abc import Iterable
+
+from rich.text import Text
+
+from flowrun.engine.state import Menu, Query, State
+from flowrun.engine.walk import Step, Walk
+from flowrun.program.expressions import shown
+from flowrun.program.prose import blocks
+from flowrun.terminal.screen import WIDEST, console, show, show_blocks, show_hanging, symbol, text
+
+KEYS = {"u": "undo", "r": "restart", "o": "odds", "l": "log", "n": "notes", "q": "quit", "?": "help"}
+
+
+def show_keys() -> None:
+    show(Text("  ").join(Text.assemble((key, "bold"), ("\xa0" + word, "dim")) for key, word in KEYS.items()), "")
+
+
+def show_states(states: Iterable[State], last_passage: str) -> None:
+    """A passage that play only passes through gets no heading unless it has something to say."""
+    for state in states:
+        for scene in state.scenes:
+            content = blocks(scene.pieces)
+            if scene.opens and (content or scene.passage == last_passage):
+                heading = text(f"{scene.passage} ", "bold")
+                room = min(console().width, WIDEST) - heading.cell_len
+                show(Text.assemble(heading, (symbol("─", "-") * room, "dim")))
+            show_blocks(content)
+
+
+def show_prompt(walk: Walk, interactive: bool) -> None:
+    prompt, default = walk.prompt, walk.default
+    if status := walk.status:
+        show(text(f" {status} ", "reverse") if console().color_system else text(f"[{status}]"))
+    if isinstance(prompt, Menu):
+        usual = None if prompt.ending and interactive else default
+        _show_options([choice.label for choice in prompt.choices], usual)
+        if prompt.ending:
+            show(Text.assemble(("The end.", "bold"), (" Enter quits, u undoes, r restarts." * interactive, "dim")))
+    elif isinstance(prompt, Query) and prompt.question.kind == "pick":
+        show(text(prompt.question.prompt, "bold"))
+        _show_options(list(map(shown, prompt.options)), None if default is None else prompt.options.index(default))
+
+
+def show_cursor(walk: Walk) -> None:
+    prompt, line = walk.prompt, Text()
+    if isinstance(prompt, Query) and prompt.question.kind != "pick":
+        hint = f"{prompt.options[0]} to {prompt.options[-1]}" if prompt.question.kind == "ask" else ""
+        if prompt.dice:
+            hint = f"type your {prompt.dice.text}, or Enter to roll"
+        elif walk.default not in (None, ""):
+            hint = f"{hint}{hint and '; '}Enter for {shown(walk.default)}"
+        line = Text.assemble(text(prompt.question.prompt, "bold"), text(f" ({hint}) " if hint else " ", "dim"))
+    console().print(Text.assemble(line, ("> ", "cyan")), end="", soft_wrap=True)
+
+
+def show_log(walk: Walk) -> None:
+    for number, step in enumerate((step for step in walk.steps if step.by_player or step.by_setting), 1):
+        show_hanging(
+            text(f"{number:3}  ", "dim"), Text.assemble(text(f"{step.before.passage}: ", "dim"), text(told(step)))
+        )
+    show("")
+
+
+def told(step: Step) -> str:
+    prompt = step.before.prompt
+    if isinstance(prompt, Query):
+        return f"{prompt.question.prompt}{f' ({prompt.dice.text})' if prompt.dice else ''}: {shown(step.answer)}"
+    return prompt.choices[int(step.answer)].label if isinstance(prompt, Menu) else ""
+
+
+def _show_options(labels: list[str], usual: object) -> None:
+    width = len(str(len(labels)))
+    for index, label in enumerate(labels):
+        marker = text(f" {index + 1:{width}}  ", "bold cyan")
+        show_hanging(marker, Text.assemble(text(label), ("  (Enter)" if index == usual else "", "dim")))
