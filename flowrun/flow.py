@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from flowrun.engine.record import Record
     from flowrun.engine.walk import Walk
     from flowrun.errors import RuleError
+    from flowrun.export import Job
     from flowrun.findings import Report
     from flowrun.program.expressions import Value
     from flowrun.program.model import Program
@@ -115,7 +116,7 @@ class Flow:
         """Look for faults in the links, and in every state that a play can reach."""
         from flowrun.analysis.check import check
 
-        return check(self.program, self.name, self.modules, max_steps, progress)
+        return check(self.program, self.modules, max_steps, progress)
 
     def odds(
         self,
@@ -138,9 +139,15 @@ class Flow:
         progress: Progress | None = None,
     ) -> bytes:
         """The flow in one of the export formats. With `settings`, paper is one character's sheet."""
-        from flowrun.export import Job, render
+        from flowrun.export import render
 
-        return render(Job(self.name, self.story, lambda: self.program, layout, paper, settings, progress), format)
+        return render(self.job()._replace(layout=layout, paper=paper, settings=settings, progress=progress), format)
+
+    def job(self) -> Job:
+        """The flow as the exporters take it."""
+        from flowrun.export import Job
+
+        return Job(self.name, self.story, self.start, self.modules, lambda: self.program)
 
     def export(
         self,

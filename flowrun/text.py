@@ -21,6 +21,10 @@ def quoted(text: str) -> str:
     return f'"{text}"'
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

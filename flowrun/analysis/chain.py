@@ -91,7 +91,8 @@ class Chain:
         if self.steps > self.rules.most_steps:
             cause = self.rules.liveness.widest_variable(self.states)
             raise FlowError(
-                f"The odds need more than the limit of {self.rules.most_steps:,} steps{cause}. Keep it within bounds, or raise --max-steps."
+                f"The odds need more than the limit of {self.rules.most_steps:,} steps{cause}. "
+                "Keep it within bounds, or raise --max-steps."
             )
         if self.rules.progress and not self.steps % 20_000:
             self.rules.progress(f"{self.steps:,} steps explored")

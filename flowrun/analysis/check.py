@@ -1,6 +1,7 @@
 """All checks of one program, as one report."""
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 from flowrun import limits
 from flowrun.analysis.structure import Structure
@@ -10,18 +11,29 @@ from flowrun.program.model import Program
 from flowrun.program.nodes import Link, expressions_of
 from flowrun.progress import Progress
 
+_reports: WeakKeyDictionary[Program, dict[int, Report]] = WeakKeyDictionary()
+
 
 def check(
     program: Program,
-    name: str,
     modules: Sequence[str] = (),
     most_steps: int = limits.SEARCH_STEPS,
     progress: Progress | None = None,
 ) -> Report:
+    """A program is searched once, however often it is asked about: the map and the site both mark its findings."""
+    known = _reports.setdefault(program, {})
+    if most_steps not in known:
+        known[most_steps] = _check(program, modules, most_steps, progress)
+    return known[most_steps]
+
+
+def _check(program: Program, modules: Sequence[str], most_steps: int, progress: Progress | None) -> Report:
     structure = Structure(program)
     findings = [*program.findings, *structure.findings()]
-    if program.start in program.story.passages and _has_state(program):
-        if program.rules and any(finding.code == "syntax" and finding.severity == "error" for finding in findings):
+    # Where a story has logic that flowrun passes over, its plays are not the story's, and prove nothing.
+    searchable = program.rules or not any(finding.code == "unsupported" for finding in findings)
+    if searchable and program.start in program.story.passages and _has_state(program):
+        if any(finding.code == "syntax" and finding.severity == "error" for finding in findings):
             at = program.story.passages[program.start].at
             findings.append(
                 Finding("incomplete", "warning", at, "Plays cannot be searched until the syntax is mended.")
@@ -34,7 +46,7 @@ def check(
             findings = _merged(findings, list(Consistency(search, structure, modules).findings()))
     findings.sort(key=lambda finding: (finding.at.file, finding.at.line))
     links = sum(map(len, program.targets.values())) - sum(len(program.targets[name]) for name in program.placeless)
-    return Report(name, len(program.places), links, findings)
+    return Report(program.name, len(program.places), links, findings)
 
 
 def _has_state(program: Program) -> bool:

@@ -24,7 +24,7 @@ class Consistency:
         self.points = [point for point in search.points.values() if point.reach]
         self.witnesses = 0
         # A mark that flowrun passed over may hide a way on, or the change that opens one.
-        self.certain = not any(finding.code in ("unsupported", "syntax") for finding in self.program.findings)
+        self.certain = not any(finding.code == "unsupported" for finding in self.program.findings)
 
     def findings(self) -> Iterator[Finding]:
         yield from self.faults()
@@ -44,8 +44,7 @@ class Consistency:
     def faults(self) -> Iterator[Finding]:
         for point in self.points:
             if isinstance(fault := point.state.prompt, Fault):
-                severity: Severity = "error" if self.certain or self.program.rules else "warning"
-                yield self.shown_by(Finding(fault.code, severity, fault.at, fault.message), point, point.first)
+                yield self.shown_by(Finding(fault.code, "error", fault.at, fault.message), point, point.first)
 
     def dead_ends(self) -> Iterator[Finding]:
         seen, stops = set(self.program.endings), set(self.structure.stops)

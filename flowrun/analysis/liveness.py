@@ -75,7 +75,7 @@ class Liveness:
         held = tuple(map(values.get, steering))
         place = (prompt.resume, prompt.options, prompt.dice) if isinstance(prompt, Query) else None
         offered = tuple([(id(choice.link), choice.target, choice.usual) for choice in state.choices])
-        has = needed and tuple(map(values.__contains__, needed))
+        has = tuple([name in values for name in needed]) if needed else ()
         # The types tell true from 1, which Python does not.
         return state.passage, place, offered, state.jump, held, tuple(map(type, held)), has
 

@@ -50,7 +50,7 @@ def odds_table(
         raise FlowError(f"That is {count:,} rows, past the limit of {limits.ODDS_ROWS:,}. Narrow a range.")
     rules = _rules(program, choose, most_steps, progress)
     rows = [checked(program, dict(zip(ranges, values, strict=True))) for values in product(*ranges.values())]
-    table = []
+    table: list[Odds] = []
     for inputs in rows:
         if progress and count > 1:
             progress(f"row {len(table) + 1:,} of {count:,}")

@@ -5,7 +5,8 @@ the states by every combination of them, so a state forgets them between uses, a
 under which it can be reached: one bit each, in one integer. Asking again narrows the mark, which keeps it exact.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from flowrun.analysis.liveness import Liveness
@@ -106,7 +107,7 @@ class Search:
 
     def _answers(self, point: Point) -> Iterator[tuple[Value, int]]:
         prompt = point.state.prompt
-        options: Sequence[Value] = ()
+        options: Iterable[Value] = ()
         if isinstance(prompt, Menu):
             options = range(len(prompt.choices))
         elif isinstance(prompt, Query):
@@ -115,7 +116,7 @@ class Search:
             steers = self.liveness.answer_steers(prompt.question)
             if steers and prompt.question.kind == "write":
                 self.free_text.append(prompt)
-            options = prompt.options if steers else prompt.options[:1]
+            options = islice(_plainest_first(prompt.options), None if steers else 1)
         return ((option, self.everyone) for option in options)
 
     def _point(self, state: State) -> Point:
@@ -137,6 +138,13 @@ class Search:
         return point
 
 
+def _plainest_first(options: Sequence[Value]) -> Iterable[Value]:
+    """Witnesses read better with small numbers."""
+    if isinstance(options, range) and 0 in options:
+        return chain(range(options.stop), range(-1, options.start - 1, -1))
+    return options
+
+
 def _parameters(program: Program) -> tuple[int, dict[str, dict[Value, int]]]:
     """The mark of all combinations, and for each value of each parameter the mark of those that have it."""
     changed = {node.variable for node in program.logic if isinstance(node, Set)}
@@ -153,6 +161,8 @@ def _parameters(program: Program) -> tuple[int, dict[str, dict[Value, int]]]:
         ):
             copies = sum(1 << size * index for index in range(len(options)))
             guards = {known: {value: mark * copies for value, mark in marks.items()} for known, marks in guards.items()}
-            guards[name] = {value: (1 << size) - 1 << size * index for index, value in enumerate(options)}
+            guards[name] = {
+                value: (1 << size) - 1 << size * index for index, value in enumerate(_plainest_first(options))
+            }
             size *= len(options)
     return (1 << size) - 1, guards

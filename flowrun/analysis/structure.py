@@ -143,7 +143,7 @@ class Structure:
         known = set(self.program.written)
         for node in self.program.logic:
             for name in variables(*expressions_of(node)):
-                if name not in known and name[0] != "#" and hasattr(node, "at"):
+                if name not in known and name[0] != "#":
                     known.add(name)
                     hint = suggestion(name, self.program.written, "${}") or " Give it a value first."
                     yield Finding(

@@ -35,6 +35,7 @@ def _in_words(walk: Walk) -> str:
     for node in walk.machine.program.logic:
         if isinstance(node, If | Assert) and node.at == at:
             for name in variables(*expressions_of(node)):
-                if name in values and "#" not in name and facts.get(name, ("", None))[1] != values[name]:
-                    facts[f"{name} now"] = f"{name.replace('_', ' ').strip()}{' now' * (name in facts)}", values[name]
+                called, answer = facts.get(name, (name.replace("_", " ").strip(), None))
+                if name in values and "#" not in name and answer != values[name]:
+                    facts[f"{name} now"] = f"{called} {'is' if answer is None else 'now'}", values[name]
     return ", ".join(f"{name} {shown(value)}" for name, value in facts.values())

@@ -28,7 +28,7 @@ def compile_story(story: Story, start: str | None = None, name: str = "") -> Pro
     markup, roles = markup_of(story_format), roles_in(story, story_format)
     context = Context(story, own_script(story))
     program = Program(story, start or story.start or "Start", lambda passage: markup(passage, context).parse())
-    program.format, program.title = story_format, story.title or name
+    program.format, program.name = story_format, name
     with_logic = _set_aside_plain(program, markup)
     texts = [story.passages[name].text for name in with_logic]
     context.temporaries = frozenset(name for text in texts if "_" in text for name in _TEMPORARY.findall(text))
@@ -39,6 +39,7 @@ def compile_story(story: Story, start: str | None = None, name: str = "") -> Pro
     marks = [node for node in program.nodes() if isinstance(node, Unsupported)]
     declares_rules = story_format == "sugarcube" and any(map(ADDED_MACRO.search, texts))
     foreign = bool(context.script) or any(mark.cause in ("foreign", "script") for mark in marks)
+    strays_are_mistakes = declares_rules or not foreign
     program.rules = declares_rules or (story_format == "sugarcube" and bool(program.endings) and not foreign)
     program.scripted = bool(context.script) or any(mark.cause == "script" for mark in marks)
     program.script_targets = [way.target for way in exits_of(scripted_links(context.script, _top(story))) if way.target]
@@ -47,10 +48,19 @@ def compile_story(story: Story, start: str | None = None, name: str = "") -> Pro
     if marks or context.script:
         from flowrun.compiler.doubt import mark_doubt
 
-        mark_doubt(program, names_in(context.script))
+        mark_doubt(program, names_in(context.script), outsiders=not strays_are_mistakes)
     if declares_rules:
         program.bodies = {name: with_reasons(body) for name, body in program.bodies.items()}
-    program.findings = [*story.findings, *_mistakes(program, declares_rules), *_unsupported(program, context.script)]
+    marks = [node for node in program.logic if isinstance(node, Unsupported)]
+    faulty = {"mistake", *["refusal"] * program.rules, *["stray"] * strays_are_mistakes}
+    mistakes = [(mark.at, mark.reason) for mark in marks if mark.cause in faulty]
+    mistakes += type_mistakes(program) if program.rules else ()
+    mistakes += placement_mistakes(program) if declares_rules else ()
+    program.findings = [
+        *story.findings,
+        *(Finding("syntax", "error", at, f"In {at.source}: {reason}") for at, reason in dict.fromkeys(mistakes)),
+        *_unsupported(story, [mark for mark in marks if mark.cause not in faulty], context.script),
+    ]
     return program
 
 
@@ -109,38 +119,23 @@ def _zeroed(program: Program) -> Iterator[Set]:
     return (Set(name, Const(0), _top(program.story)) for name in sorted(read) if name[0] not in "_#")
 
 
-def _is_mistake(mark: Unsupported, program: Program) -> bool:
-    lone_macro = mark.reason.startswith("There is no macro") and not program.scripted
-    return mark.cause == "mistake" or (mark.cause == "refusal" and (program.rules or lone_macro))
-
-
-def _mistakes(program: Program, declares_rules: bool) -> list[Finding]:
-    found = [
-        (node.at, node.reason) for node in program.logic if isinstance(node, Unsupported) and _is_mistake(node, program)
-    ]
-    if program.rules:
-        found += type_mistakes(program)
-    if declares_rules:
-        found += placement_mistakes(program)
-    return [Finding("syntax", "error", at, f"In {at.source}: {reason}") for at, reason in dict.fromkeys(found)]
-
-
-def _unsupported(program: Program, script: str) -> Iterator[Finding]:
+def _unsupported(story: Story, marks: list[Unsupported], script: str) -> Iterator[Finding]:
     """One finding sums up all that flowrun passes over."""
-    marks = [node for node in program.logic if isinstance(node, Unsupported) and not _is_mistake(node, program)]
-    kinds = Counter(re.match(r"<<[\w=-]+|\([\w$-]+:|<%|<\w+|\S{0,20}", mark.at.source)[0] for mark in marks)  # type: ignore[index]
-    closers = {"<<": ">>", "(": ")", "<%": " %>", "<": ">"}
-    named = [
-        f"{kind}{next((end for opener, end in closers.items() if kind.startswith(opener)), '')} ×{count}"
-        for kind, count in kinds.most_common()
-    ]
     if marks:
-        first = marks[0]
-        message = f"flowrun cannot run {counted(len(marks), 'piece')} of logic: {listed(named, most=8)}."
-        yield Finding("unsupported", "warning", first.at, f"{message} The first is {first.at.source}: {first.reason}")
+        kinds = Counter(_kind_of(mark.at.source) for mark in marks).most_common()
+        summary = listed((f"{kind} ({count})" for kind, count in kinds), most=8)
+        message = f"flowrun cannot run {counted(len(marks), 'piece')} of logic: {summary}."
+        first = f"The first is {marks[0].at.source}: {marks[0].reason}"
+        yield Finding("unsupported", "warning", marks[0].at, f"{message} {first}")
     if script:
         message = "The story has a script of its own. flowrun never runs scripts, and cannot tell what it changes."
-        yield Finding("unsupported", "warning", program.story.script_at or _top(program.story), message)
+        yield Finding("unsupported", "warning", story.script_at or _top(story), message)
+
+
+def _kind_of(source: str) -> str:
+    if macro := re.match(r"<<[\w=-]+|\([\w$-]+:", source):
+        return macro[0] + (">>" if source[0] == "<" else ")")
+    return {"<": "script", "[": "link or block", "{": "insert"}.get(source[:1], "variable")
 
 
 def _top(story: Story) -> Location:

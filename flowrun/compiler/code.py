@@ -32,7 +32,7 @@ def unquoted(literal: str) -> str:
 
 
 def operators(*levels: str) -> dict[str, tuple[int, str]]:
-    """A table from spelling to precedence and operator, given levels of `spelling:operator` from loosest to tightest."""
+    """Precedence and operator by spelling, given levels of `spelling:operator` from loosest to tightest."""
     entries = [(level, entry.rpartition(":")) for level, words in enumerate(levels, 1) for entry in words.split()]
     return {(spelling or name).replace("_", " "): (level, name) for level, (spelling, _, name) in entries}
 

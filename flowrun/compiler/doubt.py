@@ -9,6 +9,7 @@ from flowrun.program.nodes import (
     Assert,
     Body,
     Goto,
+    Group,
     If,
     Include,
     Link,
@@ -26,8 +27,15 @@ from flowrun.program.prose import CHOICE, Layout
 _UNKNOWN = "#unknown"
 
 
-def mark_doubt(program: Program, scripted: Iterable[str]) -> None:
-    """Rewrite the program so that no expression reads a variable whose value flowrun cannot know."""
+def mark_doubt(program: Program, scripted: Iterable[str], *, outsiders: bool) -> None:
+    """Rewrite the program so that no expression reads a variable whose value flowrun cannot know.
+
+    Those include the `scripted` ones and, where `outsiders` may be at work, any that the story is not seen to set.
+    """
+    if outsiders:
+        written = {node.variable for node in program.nodes() if isinstance(node, Set | Question)}
+        read = {name for node in program.nodes() for name in variables(*expressions_of(node)) if name[0] != "#"}
+        scripted = {*scripted, *(read - written)}
     doubt = _Doubt(program, scripted)
     program.opening = doubt.rewritten(program.opening)
     program.bodies = {name: doubt.rewritten(body) for name, body in program.bodies.items()}
@@ -59,7 +67,7 @@ class _Doubt:
                 self.trace(node.body, frozenset([_UNKNOWN]))
             elif isinstance(node, Link):
                 self.trace(node.body, frozenset())  # Whether it runs is the player's choice, which is certain.
-            elif hasattr(node, "body"):
+            elif isinstance(node, Group):
                 self.trace(node.body, conditions)
 
     def doubts(self, *exprs: Expr) -> set[str]:

@@ -66,13 +66,14 @@ def roles_in(story: Story, name: str) -> Roles:
     def present(*names: str) -> list[str]:
         return [name for name in names if name in story.passages]
 
-    credits = present("StoryAuthor", "StorySubtitle", "StorySettings", "StoryIncludes")
+    # Stories in other formats often keep these from a template, or from Twine 1.
+    named = set(filter(_SUGARCUBE_SPECIAL.fullmatch, story.passages))
     if name == "harlowe":
-        return Roles({*with_tag(_HARLOWE_TAG), *credits}, with_tag("startup"), with_tag("header"), with_tag("footer"))
+        return Roles({*with_tag(_HARLOWE_TAG), *named}, with_tag("startup"), with_tag("header"), with_tag("footer"))
     if name != "sugarcube":
-        return Roles(set(credits), [], [], [])
+        return Roles(named, [], [], [])
     return Roles(
-        special={*with_tag(_SUGARCUBE_CODE_TAG), *filter(_SUGARCUBE_SPECIAL.fullmatch, story.passages)},
+        special={*with_tag(_SUGARCUBE_CODE_TAG), *named},
         first=with_tag("init") + present("StoryInit"),
         before=present("PassageReady", "PassageHeader"),
         after=present("PassageFooter", "PassageDone", "StoryMenu"),

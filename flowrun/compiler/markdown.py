@@ -92,7 +92,7 @@ class Chapbook(Markdown):
         **Markdown.RULES,
     }
     LOGIC_SIGNS = ("<", "`", "{", "--", "\\", "]\n[", "[if", "[un", "[Ja", "[ja", "[no", "[to", "[fi", "[n")
-    CODE = ChapbookCode
+    PARSER = ChapbookCode
 
     last_test: Expr | None = None
 

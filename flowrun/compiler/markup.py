@@ -61,13 +61,14 @@ class Markup:
     # A passage with none of these is only text and links.
     LOGIC_SIGNS: ClassVar[tuple[str, ...]] = ()
     STYLES: ClassVar[dict[str, int]] = {}
-    CODE: ClassVar[type[Code]] = Code
+    PARSER: ClassVar[type[Code]] = Code
 
     def __init__(self, passage: Passage, context: Context, depth: int = 0) -> None:
         self.passage, self.context, self.depth = passage, context, depth
         self.text = passage.text.strip()
         self.position = self.style = self.draws = self.counted = 0
         self.line = passage.text_line + passage.text.count("\n", 0, passage.text.find(self.text[:1]))
+        self.scanner = _scanner(self.OPENERS, *self.RULES.items())
         self.href = ""
         self.joins_lines = False
         self.out: list[Node] = []
@@ -75,7 +76,7 @@ class Markup:
         self.closers: dict[str, Match | None] = {}
 
     def parse(self) -> Body:
-        search = _scanner(type(self)).search
+        search = self.scanner.search
         while found := search(self.text, self.position):
             self.write(self.text[self.position : found.start()])
             self.position = found.end()
@@ -142,11 +143,12 @@ class Markup:
         try:
             self.compiled(source, at, Code.assignments)
         except Refused as refusal:
-            cause: Cause = "script" if refusal.cause == "foreign" and _SCRIPTED_MOVE.search(source) else refusal.cause
+            calls_out = _SCRIPTED_MOVE.search(source) or re.match(r"(?![$_]\w)[\w$.]+\(", source)
+            cause: Cause = "script" if refusal.cause == "foreign" and calls_out else refusal.cause
             self.out.append(Unsupported(refusal.reason, at, scripted_links(source, at), cause, written_by(source)))
 
     def compiled(self, source: str, at: Location, rule: Callable[[Code], Expr | None]) -> Expr | None:
-        code = self.CODE(source, at, self.draws)
+        code = self.PARSER(source, at, self.draws)
         expr = rule(code)
         self.out += code.nodes
         self.draws += len(code.nodes)
@@ -156,7 +158,7 @@ class Markup:
         """A link's label as plain words, for formats that allow markup in one."""
         if not (isinstance(text, Const) and isinstance(text.value, str)) or self.depth:
             return text
-        if not _scanner(type(self)).search(text.value):
+        if not self.scanner.search(text.value):
             return Const(text.value.strip())
         inner = Passage(self.passage.name, " " + text.value, file=at.file, text_line=at.line)
         pieces = list(_label_pieces(type(self)(inner, self.context, self.depth + 1).parse()))
@@ -297,6 +299,6 @@ def _label_pieces(body: Body) -> Iterator[Expr]:
 
 
 @cache
-def _scanner(markup: type[Markup]) -> re.Pattern[str]:
-    rules = "|".join(f"(?P<{name}>{pattern})" for name, pattern in markup.RULES.items())
-    return re.compile(rf"(?:^|(?=[<&\n{re.escape(markup.OPENERS)}]|htt))(?:{rules})", re.MULTILINE)
+def _scanner(openers: str, *rules: tuple[str, str]) -> re.Pattern[str]:
+    named = "|".join(f"(?P<{name}>{pattern})" for name, pattern in rules)
+    return re.compile(rf"(?:^|(?=[<&\n{re.escape(openers)}]|htt))(?:{named})", re.MULTILINE)

@@ -30,7 +30,7 @@ def type_mistakes(program: Program) -> Iterator[Mistake]:
     types = _Types(program)
     for node in program.logic:
         tests = [(arm.test, arm.at) for arm in node.arms if arm.test] if isinstance(node, If) else []
-        for expr, at in tests or [(expr, node.at) for expr in expressions_of(node) if hasattr(node, "at")]:
+        for expr, at in tests or [(expr, node.at) for expr in expressions_of(node)]:
             for part in parts(expr):
                 if isinstance(part, Op) and (mistake := types.mistake(part)):
                     yield at, mistake

@@ -35,7 +35,7 @@ class Lowering:
         self.program, self.settle = program, settle
         self.quiet, self.status = quiet, status
         self.strict = program.rules and not status
-        self.most_hops = limits.JUMPS + 4 * len(program.story.passages)
+        self.most_hops = program.most_hops
 
     def passage(self, name: str) -> Body:
         return self.program.skeleton(name) if self.quiet else self.program.body(name)

@@ -78,6 +78,8 @@ class Machine:
     def _settle(self, state: State) -> Instruction | None:
         """A passage or a link has run to its end: jump if it asked to, and otherwise wait for a choice."""
         if state.jump is None:
+            if not state.entered:  # A link that can be taken again may have offered the same choices again.
+                state.choices = tuple({(id(choice.link), choice.target): choice for choice in state.choices}.values())
             state.prompt = Menu(state.choices, not state.choices or state.passage in self._endings)
             return None
         name, at = state.jump

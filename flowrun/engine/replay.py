@@ -31,7 +31,8 @@ def _expectation(line: Line, walk: Walk) -> str | None:
     actual = walk.state.values.get(line.subject)
     if (type(actual), actual) == (type(line.value), line.value):
         return None
-    return f"Expected {line.subject} to be {shown(line.value)}, but it is {'not set' if actual is None else shown(actual)}."
+    found = "not set" if actual is None else shown(actual)
+    return f"Expected {line.subject} to be {shown(line.value)}, but it is {found}."
 
 
 def _move(line: Line, walk: Walk) -> str | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -38,6 +38,8 @@ class Job(NamedTuple):
 
     name: str
     story: Story
+    start: str | None
+    modules: Sequence[str]
     compiled: Callable[[], Program]
     layout: str = "chart"
     paper: str = "a4"

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 from zlib import crc32
 
+from flowrun import limits
 from flowrun.errors import FlowError, Location, suggestion
 from flowrun.findings import Finding
 from flowrun.program.expressions import PASSAGE, PREVIOUS, Const, Expr, possible_values, shown, variables
@@ -15,6 +16,7 @@ from flowrun.program.nodes import (
     Goto,
     Include,
     Link,
+    Logic,
     Node,
     Question,
     Set,
@@ -35,7 +37,7 @@ class Exit(NamedTuple):
     at: Location
 
 
-@dataclass
+@dataclass(eq=False)
 class Program:
     """Passages with logic are compiled into `bodies`. Those with only text and sound links are in `plain`, as
     their links' targets, and are compiled when first shown: most of a large story never needs it.
@@ -46,7 +48,7 @@ class Program:
     parse: Callable[[Passage], Body]
     bodies: dict[str, Body] = field(default_factory=dict)
     plain: dict[str, list[str]] = field(default_factory=dict)
-    title: str = ""
+    name: str = ""
     format: str = ""
     opening: Body = ()
     before: Body = ()
@@ -116,13 +118,13 @@ class Program:
     def places(self) -> list[str]:
         return [name for name in self.story.passages if name not in self.placeless]
 
-    def nodes(self) -> Iterator[Node]:
+    def nodes(self) -> Iterator[Logic]:
         """Every node of the opening and of each passage with logic, apart from text."""
         bodies = (self.opening, *self.bodies.values())
         return (node for body in bodies for node in every_node(body) if not isinstance(node, Text | Layout))
 
     @cached_property
-    def logic(self) -> list[Node]:
+    def logic(self) -> list[Logic]:
         """The nodes, kept once the compiler has done rewriting them."""
         return list(self.nodes())
 
@@ -138,6 +140,15 @@ class Program:
     @cached_property
     def written(self) -> set[str]:
         return {node.variable for node in self.logic if isinstance(node, Set | Question)}
+
+    @property
+    def title(self) -> str:
+        return self.story.title or self.name
+
+    @property
+    def most_hops(self) -> int:
+        """How many jumps and includes one step may take: enough to pass through every passage with its frame."""
+        return limits.JUMPS + (1 + len(self.before + self.after)) * len(self.story.passages)
 
     @property
     def starts_midway(self) -> bool:
@@ -168,7 +179,7 @@ class Program:
         """The prose of the passages that run first, which play never shows. A module's comes under its name."""
         pieces: list[Piece] = []
         for name in self.notes:
-            heading = [Layout("heading"), Text(name)] * (name != "StoryInit")
+            heading: list[Piece] = [] if name == "StoryInit" else [Layout("heading"), Text(name)]
             prose = [node for node in self.body(name) if isinstance(node, Text | Layout)]
             if not is_blank(tuple(prose)):
                 pieces += [*heading, Layout("paragraph"), *prose, Layout("paragraph")]

@@ -8,7 +8,7 @@ from flowrun.program.expressions import Expr
 from flowrun.program.prose import Layout, Text
 
 EdgeKind = Literal["link", "goto", "include"]
-Cause = Literal["mistake", "refusal", "foreign", "script"]
+Cause = Literal["mistake", "refusal", "stray", "foreign", "script"]
 QuestionKind = Literal["ask", "pick", "roll", "draw", "write"]
 
 
@@ -100,8 +100,8 @@ class Group(NamedTuple):
 class Unsupported(NamedTuple):
     """Markup that flowrun does not run. `body` is the text and the links that it might show.
 
-    `cause` is a `mistake` in any story, a `refusal` that is a mistake only in rules, `foreign` logic that is
-    valid in its own story format, or a `script`, which might do anything.
+    `cause` is a `mistake` in any story, a `refusal` that is a mistake only in rules, a `stray` macro that some
+    script might define, `foreign` logic that is valid in its own story format, or a `script`, which might do anything.
     """
 
     reason: str
@@ -115,7 +115,8 @@ class Unsupported(NamedTuple):
         return f"[not run: {self.at.source}]"
 
 
-Node: TypeAlias = Text | Layout | Print | Set | If | Assert | Question | Link | Goto | Include | Group | Unsupported
+Logic: TypeAlias = Print | Set | If | Assert | Question | Link | Goto | Include | Group | Unsupported
+Node: TypeAlias = Text | Layout | Logic
 Body: TypeAlias = tuple[Node, ...]
 
 

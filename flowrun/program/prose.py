@@ -56,10 +56,10 @@ def blocks(pieces: Iterable[Piece]) -> list[Block]:
         elif piece.kind == "cell":
             cells.append([])
         else:
-            line = [_tidied(cell) for cell in cells]
+            line = [_tidied(cell) for cell in _without_bare_choices(cells)]
             if len(line) > 1 and not line[-1]:
                 line.pop()
-            if kind == "rule" or _worth_showing(line):
+            if kind == "rule" or any(line):
                 if not (joins and result[-1].kind == kind):
                     result.append(Block(kind, []))
                 result[-1].lines.append(line)
@@ -89,8 +89,11 @@ def _tidied(cell: Cell) -> Cell:
     return spans
 
 
-def _worth_showing(line: list[Cell]) -> bool:
+def _without_bare_choices(line: list[Cell]) -> list[Cell]:
     spans = [span for cell in line for span in cell]
-    if any(span.style & CHOICE for span in spans):
-        return any(letter.isalnum() for span in spans if not span.style & CHOICE for letter in span.text)
-    return bool(spans)
+    if not any(span.style & CHOICE for span in spans):
+        return line
+    in_a_sentence = any(
+        letter.isalnum() for span in spans if not span.style & (CHOICE | REASON) for letter in span.text
+    )
+    return line if in_a_sentence else [[span for span in spans if span.style & REASON]]

@@ -10,7 +10,7 @@ from flowrun import limits
 from flowrun.errors import FlowError, Location
 from flowrun.findings import Finding
 
-_POINT = re.compile(r"\s*-?[\d.]+(e-?\d+)?\s*,\s*-?[\d.]+(e-?\d+)?\s*")
+_POINT = re.compile(r" *{0} *, *{0} *".format(r"-?([0-9]{1,20}(\.[0-9]*)?|\.[0-9]+)(e-?[0-9]{1,2})?"))
 
 
 class Passage(NamedTuple):

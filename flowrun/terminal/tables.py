@@ -57,7 +57,7 @@ def _show_one(odds: Odds, exact: bool) -> None:
     width = max(5, min(24, console().width - 50))
     for (name, chance), colour in zip(odds.outcomes.items(), _COLOURS * len(odds.outcomes), strict=False):
         least, greatest = (round(end * width) for end in bounds(chance))
-        bar = text((symbol("█", "#") * least + symbol("░", ".") * (greatest - least)).ljust(width), colour)
+        bar = text((symbol("█", "#") * least + symbol("░", ".") * (greatest - least)), colour)
         fraction = " to ".join(dict.fromkeys(map(fraction_text, bounds(chance))))
         fraction = fraction if len(fraction) <= _LONGEST_FRACTION else "long: see --json"
         table.add_row(text(name), _percent(chance), bar, *[text(fraction, "dim")] * exact)
@@ -80,9 +80,7 @@ def _show_range(rows: Sequence[Odds]) -> None:
             total += bounds(row.outcomes.get(name, _ZERO)).least
             bar.append(mark.plain * (round(total * width) - len(bar)), mark.style)
         cells = [_percent(row.outcomes.get(name, _ZERO)) for name in names]
-        table.add_row(
-            *(text(shown(row.inputs[key])) for key in varying), *cells, _rolls(row), bar + " " * (width - len(bar))
-        )
+        table.add_row(*(text(shown(row.inputs[key])) for key in varying), *cells, _rolls(row), bar)
     console().print(table)
 
 
@@ -91,7 +89,7 @@ def _table(*headers: str | Text, left: int = -1) -> Table:
     for index, header in enumerate(headers):
         table.add_column(
             text(header) if isinstance(header, str) else header,
-            justify="left" if index == left else "right",
+            justify="left" if index == left or not header else "right",
             overflow="fold",
         )
     return table

@@ -1,6 +1,7 @@
 """Harlowe's macros. `(link-goto:)` is compiled by the method `macro_linkgoto`."""
 
 import re
+from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
 from flowrun.compiler.code import STRING, Refused, unquoted
@@ -67,7 +68,7 @@ class Harlowe(HarloweText):
                 cuts.append(mark.start())
             if mark[0] == ")" and opened.pop() == found.start():
                 self.position = mark.end()
-                pieces = (self.text[start + 1 : end].strip() for start, end in zip(cuts, cuts[1:], strict=False))
+                pieces = (self.text[start + 1 : end].strip() for start, end in pairwise(cuts))
                 return list(filter(None, pieces))
         self.unclosed.update(opened)  # None of these will close either, so do not scan for them again.
         return None

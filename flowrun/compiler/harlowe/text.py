@@ -28,7 +28,7 @@ class HarloweText(Markup):
         "hook": _HOOK,
         "hook_end": r"\](?:[<(][\w-]++\|)?",
         "verbatim": r"`++",
-        "variable": r"(?:\$|(?<!\w)_)[A-Za-z]\w*+(?:'s \w++)*+",
+        "variable": r"(?:\$|(?<!\w)_)[A-Za-zÀ-ÿ][A-Za-z0-9_À-ÿ]*+(?:'s \w++)*+",
         "collapse": r"[{}]",
         "rule": r"^[ \t]*+-{3,}+[ \t]*+$",
         "heading": r"^[ \t]*+#{1,6}",
@@ -38,7 +38,7 @@ class HarloweText(Markup):
     OPENERS = "\\[]|`$_{}'/~^*("
     LOGIC_SIGNS = ("<", "(", "$", "_", "`", "[[[", ")[")
     STYLES: ClassVar = {"''": BOLD, "**": BOLD, "//": ITALIC, "*": ITALIC, "~~": STRIKE, "^^": 0}
-    CODE = HarloweCode
+    PARSER = HarloweCode
 
     def __init__(self, passage: Passage, context: Context, depth: int = 0) -> None:
         super().__init__(passage, context, depth)

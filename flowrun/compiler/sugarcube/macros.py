@@ -108,7 +108,7 @@ class SugarCube(SugarCubeText):
         if call.name not in self.context.widgets and not self.context.script:
             known = [name[6:] for name in dir(self) if name.startswith("macro_") and name[6:] not in _INTERNAL]
             hint = suggestion(call.name, [*known, *_ALIASES, *_BRANCHES], "<<{}>>")
-            raise Refused(f"There is no macro <<{call.name}>>.{hint}", "refusal")
+            raise Refused(f"There is no macro <<{call.name}>>.{hint}", "stray")
         links = [way for argument in self.quiet_arguments(call) if (way := self.named_way(argument, call.at))]
         links += [
             link._replace(at=call.at) for link in self.context.widgets.get(call.name, ()) if isinstance(link, Link)
@@ -149,7 +149,7 @@ class SugarCube(SugarCubeText):
 
     def macro_unset(self, call: Call) -> None:
         for name in re.split(r"[\s,]+", call.source):
-            self.out.append(Set(self.CODE("", call.at).variable(name).name, None, call.at))
+            self.out.append(Set(self.PARSER("", call.at).variable(name).name, None, call.at))
 
     def macro_print(self, call: Call) -> None:
         self.show(self.label(self.expression(call.source, call.at), call.at), call.at)
@@ -301,7 +301,7 @@ class SugarCube(SugarCubeText):
         self.script(code, call.at)
 
     def macro_foreign_block(self, call: Call) -> None:
-        writes = tuple(name.lstrip("$") for name in self.CODE.VARIABLE.findall(call.source))
+        writes = tuple(name.lstrip("$") for name in self.PARSER.VARIABLE.findall(call.source))
         if call.name == "for":
             writes = written_by(call.source) + tuple(name for name in writes if name[0] == "_")
         self.block(

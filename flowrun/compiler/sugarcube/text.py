@@ -29,7 +29,7 @@ class SugarCubeText(Markup):
         "link": LINK,
         "verbatim": r'"""|\{\{\{|<nowiki>|<html>',
         "dollar": r"\$\$",
-        "variable": r"(?:\$|(?<!\w)_)[A-Za-z_][\w$]*+(?:\.[A-Za-z_$][\w$]*+|\[[^\[\]\n]{1,80}\])*+",
+        "variable": r"(?:\$|(?<!\w)_)[A-Za-z_](?a:[\w$]*+)(?:\.[A-Za-z_$](?a:[\w$]*+)|\[[^\[\]\n]{1,80}\])*+",
         "rule": r"^-{4,}[ \t]*$",
         "heading": r"^!{1,6}",
         "item": r"^(?:\*++|#++)",

@@ -1,0 +1,90 @@
+"""The page: one HTML file that plays the flow, and reads as a gamebook when it cannot."""
+
+import json
+from collections.abc import Sequence
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+
+from flowrun.engine.settings import checked, starting_values
+from flowrun.export import Job
+from flowrun.export.grid import grid
+from flowrun.export.page_program import program_data
+from flowrun.paper.diagram import MOST_ARROWS, MOST_BOXES, arrows_of, box_for, groups_of, laid_out
+from flowrun.paper.sections import Sheet
+from flowrun.paper.steps import arranged
+from flowrun.program.model import Program
+from flowrun.templating import rendered
+from flowrun.text import visible
+
+_FEWEST_FOR_A_DIAGRAM = 4
+_CELL_WIDTH, _CELL_HEIGHT = 124, 64
+_BOX_WIDTH, _BOX_HEIGHT = 104, 22
+
+
+def to_html(job: Job, home: str = "") -> str:
+    """`home` is a page to link back to."""
+    program = job.compiled()
+    sheet, settings = Sheet(program, job.settings), checked(program, job.settings)
+    data = {
+        **program_data(program),
+        "id": _identity(job, program),
+        "edition": program.edition,
+        "settings": list(settings.items()),
+        "given": list(starting_values(program, settings).items()),
+        "diagram": _diagram(program) if len(program.places) >= _FEWEST_FOR_A_DIAGRAM else None,
+    }
+    steps = arranged(sheet.sections, program.start, folding=False)
+    return rendered(
+        "page/page.html",
+        title=program.title,
+        home=home,
+        has_diagram=bool(data["diagram"]),
+        notes=program.note_blocks(),
+        inputs=sheet.inputs,
+        steps=steps,
+        numbers={step.section.name: number for number, step in enumerate(steps, 1)},
+        data=_as_script(data),
+    )
+
+
+def _identity(job: Job, program: Program) -> str:
+    """What the page's saves are filed under. It outlasts edits, and differs between flows and their variants."""
+    story = program.story
+    parts: Sequence[object] = (
+        story.ifid or job.name,
+        story.title,
+        [Path(each).stem for each in job.modules],
+        job.start,
+        job.settings,
+    )
+    return sha256(json.dumps(parts, default=dict).encode()).hexdigest()[:16]
+
+
+def _diagram(program: Program) -> dict[str, Any]:
+    """Boxes as [passage, x, y, width, height, lines], and arrows as [box, box, path]. A big flow has no paths."""
+    arrows = [arrow for each in arrows_of(program).values() for arrow in each]
+    index = {name: position for position, name in enumerate(program.places)}
+    passage = {name: position for position, name in enumerate(program.story.passages)}
+    if len(index) > MOST_BOXES or len(arrows) > MOST_ARROWS:
+        cells = grid(program, program.places)
+        return {
+            "boxes": [
+                [passage[name], cells[name][0] * _CELL_WIDTH, cells[name][1] * _CELL_HEIGHT, _BOX_WIDTH, _BOX_HEIGHT]
+                for name in index
+            ],
+            "arrows": [[index[arrow.source], index[arrow.target]] for arrow in arrows],
+        }
+    diagram = laid_out([box_for(name, name) for name in index], arrows, groups_of(program))
+    return {
+        "boxes": [[passage[box.name], box.x, box.y, box.width, box.height, box.lines] for box in diagram.boxes],
+        "arrows": [[index[arrow.source], index[arrow.target], arrow.path] for arrow in diagram.arrows],
+    }
+
+
+def _as_script(data: object) -> Markup:
+    """JSON that no text can break out of."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return Markup(visible(text.replace("<", "\\u003c")))

@@ -1,0 +1,69 @@
+"""Twee, Twine JSON and Twine archives, made ready for Twine's editor."""
+
+from dataclasses import replace
+from hashlib import sha256
+from uuid import UUID
+
+from flowrun.errors import FlowError
+from flowrun.export import Job
+from flowrun.export.grid import grid
+from flowrun.story.model import Passage, Story
+from flowrun.story.script import with_macros
+
+_SPACING, _EDGE = 175, 100
+_FORMATS = {"sugarcube": "2.37.3", "harlowe": "3.3.9", "chapbook": "2.3.0", "snowman": "2.0.2"}
+
+
+def to_twee(job: Job) -> str:
+    from flowrun.story.twee import write_twee
+
+    return write_twee(_completed(job))
+
+
+def to_json(job: Job) -> str:
+    from flowrun.story.twine_json import write_json
+
+    return write_json(_completed(job))
+
+
+def to_archive(job: Job) -> str:
+    from flowrun.story.archive import write_archive
+
+    return write_archive(_completed(job))
+
+
+def _completed(job: Job) -> Story:
+    """The story with what the editor needs and it lacks. Nothing that it has is changed."""
+    story = job.story
+    for finding in story.findings:
+        if finding.severity == "error":
+            raise FlowError(f"{finding.message} Written out as it is, the story would lose something.", finding.at)
+    story = replace(with_macros(story), title=story.title or job.name, ifid=story.ifid or _ifid(story))
+    story.start = job.start or story.start or "Start" * ("Start" in story.passages)
+    if not story.format:
+        name = job.compiled().format
+        story.format, story.format_version = name.title().replace("cube", "Cube"), _FORMATS[name]
+    if any("position" not in passage.metadata for passage in story.passages.values()):
+        story.passages = _positioned(job)
+    return story
+
+
+def _ifid(story: Story) -> str:
+    """Made from the story, so that the same input gives the same output."""
+    content = "\n".join([story.title, *story.passages]).encode(errors="replace")
+    return str(UUID(bytes=sha256(content).digest()[:16], version=4)).upper()
+
+
+def _positioned(job: Job) -> dict[str, Passage]:
+    """Passages with no position go below those that have one, in the order of play."""
+    passages = dict(job.story.passages)
+    heights = [
+        float(each.metadata["position"].split(",")[1]) for each in passages.values() if "position" in each.metadata
+    ]
+    top = int(min(max(heights), 1e9)) + 2 * _SPACING if heights else _EDGE
+    loose = [name for name, passage in passages.items() if "position" not in passage.metadata]
+    for name, (column, row) in grid(job.compiled(), loose).items():
+        _, text, tags, metadata, file, line, text_line = passages[name]
+        position = f"{_EDGE + column * _SPACING},{top + row * _SPACING}"
+        passages[name] = Passage(name, text, tags, {"position": position, **metadata}, file, line, text_line)
+    return passages

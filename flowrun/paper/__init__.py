@@ -1,0 +1,1 @@
+"""Flows on paper: logic put into words, passages arranged, and pages set."""

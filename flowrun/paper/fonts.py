@@ -1,0 +1,99 @@
+"""The one typeface, its measures, and fonts of the machine for the characters that it lacks."""
+
+import unicodedata
+import warnings
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from fontTools.ttLib import TTFont, TTLibError
+
+from flowrun.text import listed
+
+FAMILY = "Source Sans 3"
+FOLDER = Path(str(files("fontpkg_source_sans_3"))) / "files"
+_WEIGHT = 600  # The heaviest that a measured text is set in.
+
+
+def width_of(text: str, size: float) -> float:
+    return size * sum(map(_advance, text))
+
+
+def wrapped(text: str, size: float, width: float) -> list[str]:
+    """Lines no wider than `width`. A number stays with the word before it, and too long a word is broken."""
+    lines = [""]
+    for word in _words(text):
+        if width_of(joined := f"{lines[-1]} {word}".lstrip(), size) <= width:
+            lines[-1] = joined
+            continue
+        lines += [""] * bool(lines[-1])
+        for letter in word:
+            lines += [""] * (width_of(lines[-1] + letter, size) > width)
+            lines[-1] += letter
+    return lines
+
+
+def fallbacks(characters: Iterable[str]) -> tuple[list[str], dict[int, str]]:
+    """The families to fall back on, and a stand-in for each character that no font on this machine has."""
+    missing = {letter for letter in characters if letter > "~" and _is_drawn(letter) and ord(letter) not in _codes()}
+    families: list[str] = []
+    if missing:
+        import typst
+
+        installed = typst.Fonts(include_system_fonts=True, include_embedded_fonts=False).fonts()
+        faces = {(font.family, font.path, font.index) for font in installed if font.path}
+        for family, path, index in sorted(faces, key=lambda face: ("Sans" not in face[0], "Mono" in face[0], face)):
+            if missing and (found := missing & _characters_of(path, index)):
+                families.append(family)
+                missing -= found
+    if missing:
+        names = listed(f"{letter} (U+{ord(letter):04X})" for letter in sorted(missing))
+        warnings.warn(f"No font here has {names}, so their codes stand in. Install a font that has them.", stacklevel=1)
+    return families, {ord(letter): f"[U+{ord(letter):04X}]" for letter in missing}
+
+
+def _words(text: str) -> list[str]:
+    words: list[str] = []
+    for word in text.split():
+        words.append(
+            f"{words.pop()} {word}" if words and word.rstrip(",.").isdigit() and " " not in words[-1] else word
+        )
+    return words
+
+
+def _is_drawn(letter: str) -> bool:
+    selector = "\ufe00" <= letter <= "\ufe0f"
+    return unicodedata.category(letter) not in ("Cf", "Zs", "Zl", "Zp") and not selector
+
+
+def _characters_of(path: str, index: int) -> set[str]:
+    try:
+        with TTFont(path, fontNumber=index, lazy=True) as font:
+            return set(map(chr, font.getBestCmap() or ()))
+    except (TTLibError, OSError, KeyError):
+        return set()
+
+
+@cache
+def _font() -> Any:
+    return TTFont(FOLDER / "SourceSans3[wght].ttf")
+
+
+@cache
+def _codes() -> dict[int, str]:
+    return dict(_font().getBestCmap())
+
+
+@cache
+def _glyphs() -> Any:
+    return _font().getGlyphSet(location={"wght": _WEIGHT})
+
+
+@cache
+def _advance(letter: str) -> float:
+    """In ems. A character from another font is given the room of the widest."""
+    if ord(letter) not in _codes():
+        return 1.25 if unicodedata.category(letter) == "So" else float(_is_drawn(letter))
+    return float(_glyphs()[_codes()[ord(letter)]].width / _font()["head"].unitsPerEm)

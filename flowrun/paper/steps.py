@@ -1,0 +1,91 @@
+"""Sections arranged as numbered steps. A plain outcome is repeated under each choice that leads to it."""
+
+from collections import Counter
+from collections.abc import Mapping
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from flowrun.paper.sections import Section, Way
+from flowrun.program.prose import ITALIC, Block, Text, blocks
+
+# In characters: how much text may be folded under one choice, and how much repeating it may add in all.
+_ROOM_UNDER_A_CHOICE = 330
+_ROOM_FOR_REPEATS = 450
+_MOST_FOLDED = 3
+
+
+class Branch(NamedTuple):
+    """A way on, with the plain sections that follow it. `onward` labels the last link, which leads to `target`."""
+
+    way: Way
+    text: list[Block]
+    through: list[str]
+    ending: bool
+    onward: str
+    target: str | None
+
+
+class Step(NamedTuple):
+    section: Section
+    branches: list[Branch]
+
+
+def arranged(sections: Mapping[str, Section], start: str, *, folding: bool) -> list[Step]:
+    """The start first. Each later step is the earliest written of those that the steps so far lead to."""
+    arrivals = Counter(way.target for section in sections.values() for way in section.ways)
+    plain = {
+        name for name, section in sections.items() if folding and name != start and _is_plain(section, arrivals[name])
+    }
+    position = {name: index for index, name in enumerate(sections)}
+    steps: dict[str, Step] = {}
+    shown: set[str] = set()
+    for root in [start, *(name for name in sections if name not in plain), *sections]:
+        queue = [(0, root)] * (root not in shown and root in sections)
+        while queue:
+            _, name = heappop(queue)
+            if name in steps:
+                continue
+            steps[name] = Step(sections[name], [_branch(way, sections, plain) for way in sections[name].ways])
+            shown.update([name], *(branch.through for branch in steps[name].branches))
+            for branch in steps[name].branches:
+                if branch.target:
+                    plain.discard(branch.target)
+                    heappush(queue, (position[branch.target], branch.target))
+    return list(steps.values())
+
+
+def size_of(text: list[Block]) -> int:
+    return sum(len(block.text) + 30 * (len(block.lines) - 1) for block in text)
+
+
+def _is_plain(section: Section, arrivals: int) -> bool:
+    if len(section.ways) > 1 or any(way.when or not way.target for way in section.ways):
+        return False
+    size = size_of(section.text)
+    simple = all(block.kind == "paragraph" for block in section.text)
+    return simple and size <= _ROOM_UNDER_A_CHOICE and size * (arrivals - 1) <= _ROOM_FOR_REPEATS
+
+
+def _branch(way: Way, sections: Mapping[str, Section], plain: set[str]) -> Branch:
+    text, through, ending, onward, target = blocks(way.note), list[str](), False, "", way.target
+    while target in plain and target not in through and len(through) < _MOST_FOLDED and not ending:
+        section = sections[target]
+        if size_of(text + section.text) > _ROOM_UNDER_A_CHOICE:
+            break
+        through.append(target)
+        following = section.ways[0] if section.ways else Way("", None)
+        text = text + _led_by(onward, section.text) + blocks(following.note)
+        ending, onward, target = section.ending, following.label, following.target
+    return Branch(way, text, through, ending, onward, target if target in sections else None)
+
+
+def _led_by(label: str, text: list[Block]) -> list[Block]:
+    """A label such as "Next turn" is an instruction too, so it stays when its link is folded away."""
+    if is_filler(label):
+        return text
+    ((first,), *rest) = text[0].lines if text else [[[]]]
+    return [Block("paragraph", [[[Text(f"{label}: ", ITALIC), *first]], *rest]), *text[1:]]
+
+
+def is_filler(label: str) -> bool:
+    return label.strip(" .…>").casefold() in ("", "continue", "next", "ok", "go on")

@@ -1,0 +1,60 @@
+"""Handing a document to Typst. The flow's text travels as JSON, so it can never be read as Typst code."""
+
+import json
+from collections.abc import Callable
+from itertools import count
+from threading import Thread
+from typing import Any, Literal, TypeVar
+
+import typst
+
+from flowrun.bundled import TEMPLATES
+from flowrun.errors import FlowError
+from flowrun.paper import fonts
+from flowrun.progress import Progress
+from flowrun.text import visible
+
+Result = TypeVar("Result")
+PAPER_SIZES = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}
+MARGIN = 30
+
+
+class Typesetter:
+    def __init__(self, template: str, document: dict[str, Any], progress: Progress | None = None) -> None:
+        text = json.dumps(document, ensure_ascii=False)
+        families, stand_ins = fonts.fallbacks(set(text))
+        inputs = {"document": visible(text).translate(stand_ins), "fonts": json.dumps([fonts.FAMILY, *families])}
+        book = typst.Fonts(include_system_fonts=bool(families), include_embedded_fonts=False, font_paths=[fonts.FOLDER])
+        folder = TEMPLATES / "print"
+        self._compiler = typst.Compiler(folder / template, root=folder, font_paths=book, sys_inputs=inputs)
+        self._progress = progress
+
+    def compile(self, format: Literal["pdf", "svg", "png"], ppi: float = 144) -> bytes:
+        content = self._patiently(lambda: self._compiler.compile(format=format, ppi=ppi))
+        assert isinstance(content, bytes)  # A list comes only from an image of several pages.
+        return content
+
+    def marks(self, label: str) -> Any:
+        return json.loads(self._patiently(lambda: self._compiler.query(f"<{label}>", field="value")))
+
+    def _patiently(self, work: Callable[[], Result]) -> Result:
+        """Typst works in one long call. On a thread of its own it leaves this one to show progress and hear Ctrl-C."""
+        results: list[Result | RuntimeError] = []
+
+        def run() -> None:
+            try:
+                results.append(work())
+            except RuntimeError as error:
+                results.append(error)
+
+        worker = Thread(target=run, daemon=True)
+        worker.start()
+        for seconds in count(1):
+            worker.join(1)
+            if not worker.is_alive():
+                break
+            if self._progress:
+                self._progress(f"setting the pages, {seconds} s")
+        if isinstance(results[0], RuntimeError):
+            raise FlowError(f"The pages could not be set: {results[0]}")
+        return results[0]

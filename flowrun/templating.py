@@ -1,0 +1,56 @@
+"""The Jinja environment. Everything is escaped, and control characters are made visible."""
+
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from flowrun.bundled import TEMPLATES, template_text
+from flowrun.program.prose import Cell
+from flowrun.text import capitalised, visible
+
+# In the order of the style bits.
+_STYLE_TAGS = ("strong", "em", "u", "s", "code", "b", "mark", "i")
+
+
+def rendered(template: str, **values: Any) -> str:
+    return visible(_environment().get_template(template).render(values))
+
+
+@cache
+def stylesheet(*names: str) -> Markup:
+    from rcssmin import cssmin
+
+    return Markup(cssmin("\n".join(map(template_text, names))))
+
+
+@cache
+def script(*names: str) -> Markup:
+    from rjsmin import jsmin
+
+    return Markup(jsmin("\n".join(map(template_text, names))))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(stylesheet=stylesheet, script=script)
+    environment.filters.update(spans=_spans, sentence=capitalised)
+    return environment
+
+
+def _spans(cell: Cell) -> Markup:
+    parts = []
+    for text, style, href in cell:
+        html = str(escape(text))
+        for bit, tag in enumerate(_STYLE_TAGS if style else ()):
+            html = f"<{tag}>{html}</{tag}>" if style >> bit & 1 else html
+        parts.append(f'<a href="{escape(href)}" rel="noreferrer">{html}</a>' if href else html)
+    return Markup("".join(parts))

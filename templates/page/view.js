@@ -1,0 +1,56 @@
+/* The step on screen: its text, and the controls that answer it. */
+const MOST_KEYS = 20;
+const button = (words, onclick, className = "") => element("button", { type: "button", onclick, className }, words);
+
+function showText({ scenes, passage }) {
+  const shown = scenes.filter((scene) => !scene.stale || scenes.length === 1).map((scene) => [scene, blocksOf(scene.pieces).map(setBlock)]);
+  const earlier = shown.slice(0, -1).flatMap(([, blocks]) => blocks);
+  byId("earlier").replaceChildren(...earlier);
+  byId("passage").textContent = passage;
+  byId("text").replaceChildren(...(shown.at(-1)?.[1] ?? []));
+}
+
+function choiceControls({ choices, ending }, move, restart) {
+  const usual = ending ? null : (choices.find((choice) => choice.usual) ?? (choices.length === 1 && choices[0]));
+  const buttons = choices.map((choice, index) => {
+    const take = () => move(["choose", choice.label, choice.target ?? null, index]);
+    return button(styled({ text: choice.label }), take, choice === usual ? "choice usual" : "choice");
+  });
+  return ending ? [element("p", { className: "end" }, "The end"), ...buttons, button("Start again", restart)] : buttons;
+}
+
+function questionControls(prompt, earlier, move) {
+  const { kind, variable, low, high, dice, options } = prompt;
+  const answer = (value) => move(["answer", variable, value]);
+  const key = (value, className) => button(String(value), () => answer(value), value === earlier && !dice ? `${className} usual` : className);
+  if (kind === "pick") return [element("p", { className: "prompt" }, prompt.prompt), ...options.map((option) => key(option, "choice"))];
+  const free = kind === "write";
+  const usual = free ? options[0] : !dice && accepts(prompt, earlier) ? earlier : "";
+  // A phone's number pad has no minus sign.
+  const field = element("input", { id: "answer", autocomplete: "off", inputMode: low >= 0 ? "numeric" : "text", placeholder: usual });
+  const problem = element("p", { className: "problem", role: "alert" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const typed = field.value.normalize("NFKC").trim() || String(dice ? prompt.roll() : usual);
+    if (!answer(free ? typed : numberOf(typed.replace("−", "-") || "none"))) problem.textContent = `Give a whole number from ${low} to ${high}.`;
+  };
+  const hint = free ? "" : dice ? ` ${dice}` : ` ${low} to ${high}`;
+  const keys = high - low < MOST_KEYS ? Array.from({ length: high - low + 1 }, (_, index) => key(low + index, "key")) : [];
+  return [
+    element("label", { htmlFor: "answer", className: "prompt" }, prompt.prompt, element("small", {}, hint)),
+    keys.length && element("div", { className: "keys" }, keys),
+    problem,
+    element("form", { onsubmit }, field, element("button", {}, "OK"), dice && button(`Roll ${dice}`, () => answer(prompt.roll()), "usual")),
+  ].filter(Boolean);
+}
+
+function showStep(walk, move, restart) {
+  const { prompt, play } = walk;
+  showText(play);
+  byId("status").textContent = play.status();
+  let controls = [element("p", { className: "problem" }, `The rules break down here. ${prompt.fault}`), button("Start again", restart)];
+  if (prompt.choices) controls = choiceControls(prompt, move, restart);
+  if (prompt.kind) controls = questionControls(prompt, play.values.get(prompt.variable), move);
+  byId("controls").replaceChildren();
+  for (const control of controls) byId("controls").append(control);
+}
