@@ -12,7 +12,7 @@ def fraction_text(value: Fraction) -> str:
 
 def percent(chance: Fraction) -> str:
     """Only an exact 0 or 1 reads as 0% or 100%."""
-    hundredths = round(chance * 10_000)
+    hundredths = int(chance * 10_000 + Fraction(1, 2))
     if 0 < chance < 1 and hundredths in (0, 10_000):
         return ">99.99%" if hundredths else "<0.01%"
     return f"{chance * 100}%" if chance in (0, 1) else f"{hundredths / 100:.2f}%"

@@ -13,7 +13,7 @@ from flowrun.compiler.code import Code, Refused
 from flowrun.errors import Location
 from flowrun.program.expressions import OPAQUE, Const, Expr, Op
 from flowrun.program.nodes import Body, Cause, Link, Node, Print, Unsupported
-from flowrun.program.prose import BREAK, CHOICE, ITALIC, Layout, Text
+from flowrun.program.prose import BREAK, CHOICE, CODE, ITALIC, Layout, Text
 from flowrun.story.model import Passage, Story
 from flowrun.text import excerpt
 

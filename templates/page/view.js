@@ -27,7 +27,7 @@ function questionControls(prompt, earlier, move) {
   const free = kind === "write";
   const usual = free ? options[0] : !dice && accepts(prompt, earlier) ? earlier : "";
   // A phone's number pad has no minus sign.
-  const field = element("input", { id: "answer", autocomplete: "off", inputMode: low >= 0 ? "numeric" : "text", placeholder: usual });
+  const field = element("input", { id: "answer", autocomplete: "off", inputMode: low >= 0 ? "numeric" : "text", placeholder: usual === "" ? "Type it" : usual });
   const problem = element("p", { className: "problem", role: "alert" });
   const onsubmit = (event) => {
     event.preventDefault();

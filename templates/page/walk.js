@@ -57,7 +57,7 @@ class Walk {
 
   note(value) {
     const { prompt, dice } = this.prompt;
-    const told = `${prompt}${dice ? ` (${dice})` : ""}: ${value}`;
+    const told = dice ? `${prompt} (${dice}): ${value}` : `${prompt}: ${value}`;
     this.log.push([this.play.passage, told]);
     this.play.scenes.at(-1).pieces.push({ layout: "answer" }, { text: told, style: 0 }, { layout: "paragraph" });
   }
