@@ -11,8 +11,9 @@ from typing import TypeAlias
 Row: TypeAlias = dict[int, int]
 Solution: TypeAlias = dict[int, Fraction]
 
-# Past this many multiplications for one state, the chain has filled in, and a dense solver is faster.
-_FILLED_IN = 150
+_BITS_FOR_FREE = 30
+# When even the cheapest state has more ways in and out than this, a dense solver is faster.
+_FILLED_IN = 14
 _MOST_DENSE = 3000
 
 
@@ -31,22 +32,26 @@ def solve(rows: dict[int, Row], wanted: Iterable[int]) -> dict[int, Solution]:
 
 
 def _eliminate(rows: dict[int, Row], keep: set[int]) -> list[tuple[int, Row]]:
-    """Always take the state with the fewest ways in times ways out, which keeps the rows short."""
+    """Always take the cheapest state: few ways in and out keep the rows short, and few digits keep the numbers so."""
     users: dict[int, set[int]] = {state: set() for state in rows}
     for state, row in rows.items():
         for column in row:
             if column >= 0 and column != state:
                 users[column].add(state)
-    queue = [(len(users[state]) * len(row), state) for state, row in rows.items() if state not in keep]
+
+    def cost_of(state: int) -> int:
+        return len(users[state]) * len(rows[state]) * (rows[state][state].bit_length() + _BITS_FOR_FREE)
+
+    queue = [(cost_of(state), state) for state in rows if state not in keep]
     heapify(queue)
     eliminated = []
     while queue:
         cost, state = heappop(queue)
         row = rows[state]
-        if (current := len(users[state]) * len(row)) > cost:
+        if (current := cost_of(state)) > cost:
             heappush(queue, (current, state))
             continue
-        if current > _FILLED_IN and min(len(row), len(users[state])) > 8 and len(rows) <= _MOST_DENSE:
+        if min(len(row), len(users[state])) > _FILLED_IN and len(rows) <= _MOST_DENSE:
             break
         del rows[state]
         onward = [column for column in row if column >= 0 and column != state]

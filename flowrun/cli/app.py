@@ -1,5 +1,6 @@
 """The application, and the one place where errors become messages and exit statuses."""
 
+import atexit
 import gc
 import io
 import os
@@ -28,7 +29,7 @@ _COMMANDS: dict[str, tuple[Callable[..., None], str]] = {
 
 
 def main() -> None:
-    # A big story is millions of small objects with no cycles: collecting them as they come doubles the time.
+    # A big story is millions of small objects with no cycles: collecting them, as they come or at exit, is waste.
     gc.set_threshold(2_000_000)
     for stream in sys.stdin, sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
@@ -41,6 +42,7 @@ def main() -> None:
     for name in asked or _COMMANDS:
         command, example = _COMMANDS[name]
         app.command(name, epilog=f"\b\nExample:\n  {example}")(_guarded(command))
+    atexit.register(gc.freeze)
     app(prog_name="flowrun")
 
 

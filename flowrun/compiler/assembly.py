@@ -68,7 +68,8 @@ def _set_aside_plain(program: Program, markup: type[Markup]) -> list[str]:
     """Note the targets of passages that are only text and simple, sound links, and return the names of the rest."""
     passages, plain, rest = program.story.passages, program.plain, []
     everything = "\n".join([passage.text for passage in passages.values()])
-    signs = [sign for sign in markup.LOGIC_SIGNS if sign in everything]
+    # Looking for one letter is many times faster than for several, and nearly always settles it.
+    signs = [sign for sign in markup.LOGIC_SIGNS if all(letter in everything for letter in sign) and sign in everything]
     links, exists = _SIMPLE_LINK.findall, passages.__contains__
     for name, passage in passages.items():
         text = passage.text

@@ -24,7 +24,7 @@ from flowrun.program.nodes import (
     Set,
     Unsupported,
 )
-from flowrun.program.prose import NOTICE, Layout, Piece, Text
+from flowrun.program.prose import NOTICE, REASON, Layout, Piece, Text
 from flowrun.text import listed
 
 
@@ -59,7 +59,7 @@ class Lowering:
             case If():
                 return self.branch(node, [self.chain(arm.body, after, muted, depth) for arm in node.arms], after)
             case Print():
-                return self.value(node, after, muted)
+                return after if self.quiet and node.style & REASON else self.value(node, after, muted)
             case Question():
                 return self.question(node, after)
             case Goto():
