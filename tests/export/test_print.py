@@ -1,0 +1,157 @@
+import re
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import pytest
+from pdfs import Printed, squeezed
+from support import AWKWARD_NAMES, BUNDLED, awkward_twee, flow_of, run
+
+import flowrun
+from flowrun.paper.sections import Sheet
+from flowrun.paper.steps import arranged
+
+TEXT_LAYOUTS = ["chart", "cards", "book"]
+load = cache(flowrun.load)
+
+
+@cache
+def printed(name, layout, paper="a4"):
+    return Printed(load(name).render("pdf", layout, paper))
+
+
+def prose_of(passage):
+    """The runs of plain words in a passage's source, and its links' labels."""
+    text = re.sub(r"\[\[(.*?)->.*?\]\]", r"\n\1\n", passage.text)
+    return [part for part in re.split(r"<<.*?>>|\$\w+|''|\|!?|\n\*?", text) if part.strip(" :") not in ("", "Continue")]
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+def test_forge_fits_few_pages_in_large_type(paper):
+    chart, cards = printed("forge-dying", "chart", paper), printed("forge-dying", "cards", paper)
+    assert (len(chart.sizes) <= 3, len(cards.sizes) <= 2) == (True, True)
+    assert Counter(round(letter["size"]) for page in chart.letters for letter in page).most_common(1)[0][0] == 10
+    assert [round(side) for side in chart.sizes[0]] == {"a4": [595, 842], "letter": [612, 792]}[paper]
+
+
+@pytest.mark.parametrize("layout", TEXT_LAYOUTS)
+@pytest.mark.parametrize("name", BUNDLED)
+def test_every_word_is_there_legibly_and_no_code_is(name, layout):
+    pdf, flow = printed(name, layout), load(name)
+    wanted = [part for place in flow.program.places for part in prose_of(flow.story.passages[place])]
+    assert [part for part in wanted if part not in pdf] == []
+    assert (pdf.smallest_type >= 9, pdf.fonts, pdf.stays_within_margins) == (True, {"SourceSans3"}, True)
+    assert not re.search(r"\$|<<|\w_\w|Math\.", pdf.text)
+
+
+@pytest.mark.parametrize("layout", TEXT_LAYOUTS)
+@pytest.mark.parametrize("name", BUNDLED)
+def test_every_connector_is_a_link_to_the_box_that_the_rules_lead_to(name, layout):
+    pdf, flow = printed(name, layout), load(name)
+    titles = dict(item.title.replace("\xa0", " ").split(None, 1) for item in pdf.reader.outline)
+    led_to = []
+    for words, page, spot in pdf.jumps():
+        number, stated_page = re.fullmatch(r"(?:goto|turnto|→)(\d+)(?:,p\.(\d+))?", words).groups()
+        assert spot.startswith(squeezed(number + titles[number])[:8])
+        assert stated_page in (None, str(page))
+        led_to.append(titles[number])
+
+    def boxes_after(passage):
+        """Follow the story's own links through the passages that have no box."""
+        for target in flow.program.targets[passage]:
+            yield from [target] if target in titles.values() else boxes_after(target)
+
+    assert led_to == [box for title in titles.values() for box in boxes_after(title)]
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_the_map_names_every_passage_legibly(name):
+    pdf = printed(name, "map")
+    assert [place for place in load(name).program.places if place not in pdf] == []
+    assert (pdf.smallest_type >= 7, pdf.stays_within_margins, "ending" in pdf) == (True, True, True)
+
+
+def test_a_big_map_is_tiled_with_links_between_its_parts():
+    twee = "".join(f":: P{number}\n[[P{(number + 1) % 120}]] [[P{number * 7 % 120}]]\n" for number in range(120))
+    pdf = Printed(flow_of(twee, start="P0").render("pdf", "map"))
+    assert (len(pdf.sizes) > 1, pdf.smallest_type >= 7) == (True, True)
+    assert all(f"· P{number}" in pdf for number in range(120))
+    assert len(list(pdf.jumps())) > 50
+
+
+def ways(flow, passage, **settings):
+    return [(way.when, way.target) for way in Sheet(flow.program, settings).sections[passage].ways]
+
+
+def test_conditions_are_put_into_words():
+    assert [when for when, _ in ways(load("forge-dying"), "Dying 1, Other")] == [
+        "20",
+        "10 minus Constitution modifier or more, not 1 or 20",
+        "under 10 minus Constitution modifier, not 1 or 20",
+        "1",
+    ]
+    assert [when for when, _ in ways(load("life-points"), "Wound")][:4] == ["1 or less", "2", "3 to 4", "5 to 6"]
+
+
+def test_one_characters_sheet_has_their_numbers_and_only_their_branches():
+    forge = load("forge-dying")
+    assert [when for when, _ in ways(forge, "Dying 1, Other", con_mod=2)] == ["20", "8 to 19", "2 to 7", "1"]
+    assert "Dying 1, Failure" not in Sheet(forge.program, {"con_mod": 9}).sections
+    pdf = Printed(load("negative-hit-points").render("pdf", "book", settings={"kind": "commoner"}))
+    assert ("Kind: commoner" in pdf, "Levelled" in pdf) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (
+            '<<roll "$r" "2d6" "Luck">><<oneof>><<when $r lt 7>>Bad<<when $r gte 7>>Good<</oneof>>',
+            "Luck | Result\n2 to 6 | Bad\n7 to 12 | Good",
+        ),
+        ('<<roll "$r" "2d20kl1" "Save">>', "Save: roll 2d20 (keep the lowest 1)."),
+        ("<<set $hitDice to 2>><<set $hitDice -= 1>>$hitDice", "Set Hit Dice to 2. Take 1 from Hit Dice. (Hit Dice)"),
+        ("<<set $lit to true>><<if not $lit>>Dark.<</if>>", "[If Lit is not marked: Dark.]"),
+        ('<<= either("a", "b")>>', "(a or b, at random)"),
+        ("<<set $only_for_the_status_line to 1>>Text", "Text"),
+    ],
+)
+def test_logic_in_the_text(text, words):
+    shown = "\n".join(block.text for block in Sheet(flow_of(f":: Start\n{text}").program).sections["Start"].text)
+    assert shown.endswith(words)
+
+
+def test_a_loop_of_plain_passages_is_numbered_once():
+    sections = Sheet(flow_of(":: Start\n[[A]]\n:: A\na [[B]]\n:: B\nb [[A]]\n:: Lost\nc [[Lost]]").program).sections
+    steps = arranged(sections, "Start", folding=True)
+    shown = {step.section.name for step in steps} | {
+        name for step in steps for each in step.branches for name in each.through
+    }
+    assert shown == {"Start", "A", "B", "Lost"}
+
+
+@pytest.mark.parametrize("layout", TEXT_LAYOUTS)
+def test_long_and_wide_things_flow_on_and_are_never_cut(layout):
+    words = [f"w{number}x" for number in range(3000)]
+    cells = [f"c{number}x" for number in range(40)]
+    links = "".join(f"[[l{number}x->End]]\n" for number in range(90))
+    text = f"{' '.join(words)}\n{'W' * 300}\n|{'|'.join(cells)}|\n{links}"
+    pdf = Printed(flow_of(f":: Start\n{text}\n:: End [end]\n{'M' * 200}").render("pdf", layout))
+    assert [word for word in [*words, *cells, "l89x"] if word not in pdf] == []
+    assert (pdf.text.count("W"), pdf.stays_within_margins) == (300, True)
+
+
+@pytest.mark.parametrize("layout", [*TEXT_LAYOUTS, "map"])
+def test_awkward_text_prints_as_text(layout):
+    pdf = Printed(flow_of(awkward_twee().replace("\x1b", "")).render("pdf", layout))
+    assert [name for name in AWKWARD_NAMES[:-1] if name not in pdf] == []
+
+
+def test_a_character_that_no_font_has_is_named():
+    with pytest.warns(UserWarning, match=r"U\+10FFF0"):
+        assert "[U+10FFF0]" in Printed(flow_of(":: Start\nodd \U0010fff0").render("pdf"))
+
+
+@pytest.mark.parametrize("layout", [*TEXT_LAYOUTS, "map"])
+def test_the_same_input_gives_the_same_bytes(layout):
+    run("export", "srd-death-saves", "-o", "first.pdf", "--layout", layout)
+    assert Path("first.pdf").read_bytes() == load("srd-death-saves").render("pdf", layout)

@@ -1,0 +1,56 @@
+import pytest
+from playwright.sync_api import sync_playwright
+from support import launch_chromium
+
+SCREENS = {
+    "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True},
+    "desktop": {"viewport": {"width": 1280, "height": 800}},
+}
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield launch_chromium(playwright)
+
+
+@pytest.fixture(params=SCREENS)
+def screen(request):
+    return SCREENS[request.param]
+
+
+@pytest.fixture
+def new_context(browser):
+    """Makes browser contexts. The test fails if any logs an error, opens a dialog or asks the network for anything."""
+    contexts, problems = [], []
+
+    def new_context(**options):
+        context = browser.new_context(**options)
+        context.set_default_timeout(15_000)
+        context.on("weberror", lambda error: problems.append(error.error))
+        context.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        context.on(
+            "dialog", lambda dialog: dialog.accept() if dialog.type == "confirm" else problems.append(dialog.message)
+        )
+        context.on(
+            "request", lambda request: request.url.startswith(("file:", "data:")) or problems.append(request.url)
+        )
+        contexts.append(context)
+        return context
+
+    yield new_context
+    for context in contexts:
+        context.close()
+    assert problems == []
+
+
+@pytest.fixture
+def visit(new_context, screen, write):
+    """Exports a flow, and opens its page."""
+
+    def visit(flow, name="page.html", context=None, **options):
+        page = (context or new_context(**screen, **options)).new_page()
+        page.goto(write(flow.render("html"), name).as_uri())
+        return page
+
+    return visit
