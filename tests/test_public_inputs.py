@@ -18,9 +18,9 @@ pytestmark = needs_shared
 TWINE = SHARED / "twine"
 # Where flowrun departs from a runtime on purpose. docs/twine.md gives the reasons.
 DEPARTURES = {
-    "harlowe": ["[[a|https://example.invalid/]]", "[[->b]]", "[[a [x] z->b]]"],
+    "harlowe": ["[[->b]]", "[[a [x] z->b]]"],
     "sugarcube": ["[[a|and/or]]", "[[a|Why?]]"],
-    "chapbook": ["[[[b]]]", "(if: true)[[[b]]]", "[[a->//b//]]"],
+    "chapbook": ["[[a->//b//]]"],
 }
 
 

@@ -1,7 +1,6 @@
 """The story as a graph of passages."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from heapq import heappop, heappush
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, TypeVar
 
 from flowrun.program.model import Program
@@ -62,18 +61,3 @@ def closed_groups(successors: Mapping[Node, Iterable[Node]]) -> list[set[Node]]:
         (node, target) for node, targets in successors.items() for target in targets if target in successors
     )
     return list(nx.attracting_components(graph))
-
-
-def in_reading_order(names: Sequence[str], start: str, successors: Callable[[str], Iterable[str]]) -> list[str]:
-    """The start first. Each later name is the earliest written of those that the names so far lead to."""
-    position = {name: index for index, name in enumerate(names)}
-    ordered: dict[str, None] = {}
-    for root in [start, *names]:
-        queue = [position[root]]
-        while queue:
-            name = names[heappop(queue)]
-            if name not in ordered:
-                ordered[name] = None
-                for target in successors(name):
-                    heappush(queue, position[target])
-    return list(ordered)

@@ -74,6 +74,8 @@ class Structure:
     def stops(self) -> list[str]:
         """Passages that play can be sent to, and that have no way on, even through what they include."""
         program = self.program
+        if program.frame_exits:
+            return []
         exits = {name: program.exits(name) for name in program.bodies}
         includes = {
             name: [way.target for way in ways if way.kind == "include" and way.target] for name, ways in exits.items()

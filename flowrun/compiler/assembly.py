@@ -19,7 +19,7 @@ from flowrun.story.script import ADDED_MACRO, own_script
 from flowrun.text import counted, listed
 
 _SIMPLE_LINK = re.compile(r'\[\[(?:[^\[\]|>"\n]*+(?:(?<=-)>|\|))?+([^\[\]|>"\n ][^\[\]|>"\n]*+)(?<! )\]\]')
-_TEMPORARY = re.compile(r"""_(?<!\w_)[A-Za-z]\w*+(?=\s*+(?:to\b|=|range\b|["',]))""")
+_TEMPORARY = re.compile(r"""_(?<!\w_)(?:(?<=into _)|(?<=each _)|(?=\w++\s*+(?:to\b|=|range\b|["'])))[A-Za-z]\w*+""")
 _WIDGET = re.compile(r"""<<widget\s+["']?([\w-]+)""")
 
 
@@ -51,7 +51,7 @@ def compile_story(story: Story, start: str | None = None, name: str = "") -> Pro
         mark_doubt(program, names_in(context.script), outsiders=not strays_are_mistakes)
     if declares_rules:
         program.bodies = {name: with_reasons(body) for name, body in program.bodies.items()}
-    marks = [node for node in program.logic if isinstance(node, Unsupported)]
+    marks = [node for node in program.logic if isinstance(node, Unsupported) and node.reason]
     faulty = {"mistake", *["refusal"] * program.rules, *["stray"] * strays_are_mistakes}
     mistakes = [(mark.at, mark.reason) for mark in marks if mark.cause in faulty]
     mistakes += type_mistakes(program) if program.rules else ()

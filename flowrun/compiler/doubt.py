@@ -98,7 +98,7 @@ class _Doubt:
     def marked(self, node: If | Print | Assert | Link, doubts: set[str], body: Body) -> Body:
         """Code that did not parse already carries a mark of its own."""
         if _UNKNOWN in doubts or not doubts:
-            return body
+            return (Unsupported("", node.at, body),) if body else ()
         reason = f"It reads {spelled(min(doubts))}, which is set by something that flowrun does not run."
         return (Unsupported(reason, node.at, body),)
 

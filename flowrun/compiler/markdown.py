@@ -58,8 +58,8 @@ class Markdown(Markup):
 
 
 class Snowman(Markdown):
-    RULES: ClassVar = {"template": r"<%", **Markdown.RULES, "comment": r"<!--|/\*"}
-    LOGIC_SIGNS = ("<", "`", "/*", "\\")
+    RULES: ClassVar = {"template": r"<%", **Markdown.RULES}
+    LOGIC_SIGNS = ("<", "`", "\\")
 
     def on_template(self, found: Match) -> None:
         code = self.read_until("%>")

@@ -1,6 +1,6 @@
 """Where a play stands, and what it waits for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from flowrun.errors import Location
@@ -110,3 +110,20 @@ class State:
         fresh = State(self.passage, self.values, self.choices, self.jump, self.visit)
         fresh.prompt = self.prompt
         return fresh
+
+    @property
+    def awaits_hidden_roll(self) -> bool:
+        return isinstance(self.prompt, Query) and self.prompt.question.kind == "draw"
+
+
+def scenes_of(states: Iterable[State]) -> list[Scene]:
+    """What a run of states shows. A hidden roll can fall in the middle of a sentence, so it makes no break."""
+    scenes: list[Scene] = []
+    runs_on = False
+    for state in states:
+        first, *rest = state.scenes
+        if runs_on:
+            scenes[-1].pieces.extend(first.pieces)
+        scenes += [scene._replace(pieces=scene.pieces.copy()) for scene in (rest if runs_on else state.scenes)]
+        runs_on = state.awaits_hidden_roll
+    return scenes

@@ -8,7 +8,7 @@ from flowrun import limits
 from flowrun.engine.answers import matching, read_answer
 from flowrun.engine.machine import Machine
 from flowrun.engine.settings import checked, setting_for, starting_values
-from flowrun.engine.state import Fault, Menu, Prompt, Query, State
+from flowrun.engine.state import Fault, Menu, Prompt, Query, State, scenes_of
 from flowrun.errors import FlowError, RuleError
 from flowrun.program.expressions import Value, shown
 from flowrun.program.prose import blocks
@@ -71,8 +71,8 @@ class Walk:
     @property
     def text(self) -> str:
         """What has been shown since the player's last answer, as plain text."""
-        pieces = (scene.pieces for state in self.recent_states() for scene in state.scenes)
-        return "\n\n".join(block.text for each in pieces for block in blocks(each))
+        scenes = scenes_of(self._states_since(self._last_by_player()))
+        return "\n\n".join(block.text for scene in scenes for block in blocks(scene.pieces))
 
     @property
     def default(self) -> Value | None:
@@ -105,10 +105,6 @@ class Walk:
         entries = (index for index in reversed(range(len(self.steps))) if self.steps[index].after.entered)
         return self._states_since(self._last_by_player(next(entries, -1) + 1))
 
-    def recent_states(self) -> list[State]:
-        """The state after the player's last answer, and those that followed by themselves."""
-        return self._states_since(self._last_by_player())
-
     def answer(self, typed: str | int = "") -> None:
         """Answer as a player would type it: a choice's number, a value, or nothing for the usual choice or a roll."""
         prompt, text = self.prompt, str(typed)
@@ -123,8 +119,7 @@ class Walk:
 
     def take(self, answer: Value) -> None:
         """Take an answer known to be valid: the index of a choice, or one of the query's options."""
-        prompt = self.prompt
-        self._step(answer, by_player=not (isinstance(prompt, Query) and prompt.question.kind == "draw"))
+        self._step(answer, by_player=not self.state.awaits_hidden_roll)
         self.advance()
 
     def advance(self) -> None:

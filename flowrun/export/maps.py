@@ -12,7 +12,7 @@ from flowrun.paper.typesetting import MARGIN, PAPER_SIZES
 from flowrun.templating import rendered
 from flowrun.text import excerpt
 
-_LEAST_TYPE, _MOST_TYPE = 7.05, 12
+_LEAST_TYPE, _COMFORTABLE_TYPE, _MOST_TYPE = 7.05, 8.5, 12
 _BORDER, _LEGEND_WIDTH, _HEAD_HEIGHT = 3, 520, 56
 _HEAD_AND_FOOT = 90
 
@@ -43,7 +43,7 @@ def map_document(job: Job) -> dict[str, Any]:
 
     def page(part: Part) -> dict[str, Any]:
         diagram, (upright, sideways) = part.diagram, scales(part.diagram)
-        turned = upright * TYPE_SIZE < _LEAST_TYPE
+        turned = upright * TYPE_SIZE < _COMFORTABLE_TYPE and sideways > upright
         size = diagram.width + 2 * _BORDER, diagram.height + 2 * _BORDER
         return {
             "svg": _drawn(atlas, [(diagram, _BORDER, _BORDER)], *size),

@@ -12,7 +12,7 @@ from flowrun.engine.settings import checked, starting_values
 from flowrun.export import Job
 from flowrun.export.grid import grid
 from flowrun.export.page_program import program_data
-from flowrun.paper.diagram import MOST_ARROWS, MOST_BOXES, arrows_of, box_for, groups_of, laid_out
+from flowrun.paper.diagram import MOST_ARROWS, MOST_BOXES, arrows_of, box_for, groups_of, laid_out, reading_order
 from flowrun.paper.sections import Sheet
 from flowrun.paper.steps import arranged
 from flowrun.program.model import Program
@@ -65,8 +65,9 @@ def _identity(job: Job, program: Program) -> str:
 
 def _diagram(program: Program) -> dict[str, Any]:
     """Boxes as [passage, x, y, width, height, lines], and arrows as [box, box, path]. A big flow has no paths."""
-    arrows = [arrow for each in arrows_of(program).values() for arrow in each]
-    index = {name: position for position, name in enumerate(program.places)}
+    by_source = arrows_of(program)
+    arrows = [arrow for each in by_source.values() for arrow in each]
+    index = {name: position for position, name in enumerate(reading_order(program, by_source))}
     passage = {name: position for position, name in enumerate(program.story.passages)}
     if len(index) > MOST_BOXES or len(arrows) > MOST_ARROWS:
         cells = grid(program, program.places)

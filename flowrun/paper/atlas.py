@@ -4,8 +4,17 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from flowrun.analysis.check import check
-from flowrun.analysis.graph import in_reading_order
-from flowrun.paper.diagram import MOST_ARROWS, MOST_BOXES, Box, Diagram, arrows_of, box_for, groups_of, laid_out
+from flowrun.paper.diagram import (
+    MOST_ARROWS,
+    MOST_BOXES,
+    Box,
+    Diagram,
+    arrows_of,
+    box_for,
+    groups_of,
+    laid_out,
+    reading_order,
+)
 from flowrun.program.model import Program
 from flowrun.progress import Progress
 
@@ -30,7 +39,7 @@ class Atlas:
             if finding.severity != "note" and finding.code not in ("unsupported", "incomplete"):
                 self.faults.setdefault(finding.at.passage, {})[finding.code] = None
         self._arrows, self._groups = arrows_of(program), groups_of(program)
-        names = in_reading_order(program.places, program.start, lambda name: [a.target for a in self._arrows[name]])
+        names = reading_order(program, self._arrows)
         self.numbers = {name: number for number, name in enumerate(names, 1)}
         size = _PART_SIZE if len(names) > MOST_BOXES else len(names)
         self.parts = [part for first in range(0, len(names), size) for part in self._cut(names[first : first + size])]

@@ -6,6 +6,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from heapq import heappop, heappush
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,6 +68,21 @@ def arrows_of(program: Program) -> dict[str, list[Arrow]]:
     return arrows
 
 
+def reading_order(program: Program, arrows: Mapping[str, list[Arrow]]) -> list[str]:
+    """The start first. Each later passage is the earliest written of those that the passages so far lead to."""
+    position = {name: index for index, name in enumerate(program.places)}
+    ordered: dict[str, None] = {}
+    for root in [program.start, *program.places]:
+        queue = [position[root]]
+        while queue:
+            name = program.places[heappop(queue)]
+            if name not in ordered:
+                ordered[name] = None
+                for arrow in arrows[name]:
+                    heappush(queue, position[arrow.target])
+    return list(ordered)
+
+
 def groups_of(program: Program) -> dict[str, str]:
     """Passages belong together by a tag of the author's own, or by a name's start, as in "Dying 1, Stable"."""
     groups = {}
@@ -81,14 +97,22 @@ def laid_out(boxes: Sequence[Box], arrows: Sequence[Arrow], groups: Mapping[str,
     """Graphviz places boxes of the sizes given: it is shown no text, which it would measure with other fonts."""
     import pygraphviz
 
-    graph = pygraphviz.AGraph(directed=True, strict=False, nodesep=0.14, ranksep=0.26, newrank="true")
+    graph = pygraphviz.AGraph(directed=True, strict=False, nodesep=0.16, ranksep=0.34)
     graph.node_attr.update(shape="box", fixedsize="true", label="")
     graph.edge_attr.update(arrowsize=0.55)
     ids = {box.name: f"n{index}" for index, box in enumerate(boxes)}
     for box in boxes:
         graph.add_node(ids[box.name], width=box.width / 72, height=box.height / 72)
+    order = {box.name: index for index, box in enumerate(boxes)}
+    edges = []
     for index, arrow in enumerate(arrows):
-        graph.add_edge(ids[arrow.source], ids[arrow.target], str(index))
+        # Graphviz would choose for itself which arrows point back up the page. The order of the boxes should decide.
+        upper, lower = sorted(arrow[:2], key=order.__getitem__)
+        backward = upper != arrow.source
+        graph.add_edge(
+            ids[upper], ids[lower], str(index), dir="back" if backward else "forward", weight=1 if backward else 4
+        )
+        edges.append((graph.get_edge(ids[upper], ids[lower], str(index)), backward))
     clusters: dict[str, pygraphviz.AGraph] = {}
     for group in dict.fromkeys(groups[name] for name in ids if name in groups):
         members = [ids[name] for name in ids if groups.get(name) == group]
@@ -104,12 +128,8 @@ def laid_out(boxes: Sequence[Box], arrows: Sequence[Arrow], groups: Mapping[str,
         return [(round(x), round(height - y)) for x, y in zip(numbers[::2], numbers[1::2], strict=True)]
 
     placed = [_placed(box, *points(graph.get_node(ids[box.name]).attr["pos"])[0]) for box in boxes]
-    curves = [
-        arrow._replace(
-            path=_path(points(graph.get_edge(ids[arrow.source], ids[arrow.target], str(index)).attr["pos"] or ""))
-        )
-        for index, arrow in enumerate(arrows)
-    ]
+    paths = (_path(points(edge.attr["pos"] or ""), backward) for edge, backward in edges)
+    curves = [arrow._replace(path=path) for arrow, path in zip(arrows, paths, strict=True)]
     frames = [_frame(group, *points(cluster.graph_attr["bb"])) for group, cluster in clusters.items()]
     return Diagram(round(width), round(height), placed, curves, frames)
 
@@ -127,9 +147,9 @@ def _frame(name: str, bottom_left: Point, top_right: Point) -> Box:
     return Box(name, [], [], right - left, bottom - top, left, top)
 
 
-def _path(points: list[Point]) -> str:
+def _path(points: list[Point], backward: bool) -> str:
     """Graphviz gives the arrow's tip first, and then the curve's points."""
-    pairs = [f"{x},{y}" for x, y in points]
+    pairs = [f"{x},{y}" for x, y in (points[:1] + points[:0:-1] if backward else points)]
     return f"M{pairs[1]}C{' '.join(pairs[2:])}L{pairs[0]}" if pairs else ""
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from flowrun.paper.sections import Sheet
-from flowrun.paper.steps import Branch, Step, arranged, is_filler, size_of
+from flowrun.paper.steps import Branch, Step, arranged, is_filler, length_of, size_of
 from flowrun.paper.typesetting import MARGIN, PAPER_SIZES
 from flowrun.program.model import Program
 from flowrun.program.prose import REASON, Block, Cell, Text, plain
@@ -68,10 +68,10 @@ def _step(step: Step, numbers: dict[str, int]) -> dict[str, Any]:
         "brief": len(section.text) == 1 == len(section.text[0].lines)
         and section.text[0].kind == "paragraph"
         and not shared
-        and len(section.name) + size_of(section.text),
+        and length_of(section.name) + size_of(section.text),
         "ending": section.ending,
         "branches": [_branch(branch, numbers, shared) for branch in branches],
-        "long": len(section.name) + size_of(section.text) + sum(sizes) + 40 * len(branches) > _ALWAYS_FITS,
+        "long": length_of(section.name) + size_of(section.text) + sum(sizes) + 40 * len(branches) > _ALWAYS_FITS,
         "side-by-side": len(branches) <= _MOST_SIDE_BY_SIDE
         and max(sizes, default=0) * len(branches) <= _ALWAYS_FITS
         and all(block.kind != "table" for branch in branches for block in branch.text),
@@ -79,7 +79,7 @@ def _step(step: Step, numbers: dict[str, int]) -> dict[str, Any]:
 
 
 def _size(branch: Branch) -> int:
-    return size_of(branch.text) + len(branch.way.when + branch.way.label + branch.onward)
+    return size_of(branch.text) + length_of(branch.way.when + branch.way.label + branch.onward)
 
 
 def _lookup(subject: str, text: list[Block]) -> list[Block]:
@@ -113,7 +113,7 @@ def _narrowed(table: Block) -> Iterator[Block]:
     rows = [line + [[]] * (count - len(line)) for line in table.lines]
     first = used = 0
     for column in range(count):
-        width = 2 + min(20, max((len(word) for row in rows for word in plain(row[column]).split()), default=0))
+        width = 2 + min(20, max((length_of(word) for row in rows for word in plain(row[column]).split()), default=0))
         if used + width > _TABLE_WIDTH:
             yield Block("table", [row[first:column] for row in rows])
             first, used = column, 0

@@ -38,6 +38,8 @@ def wrapped(text: str, size: float, width: float) -> list[str]:
 def fallbacks(characters: Iterable[str]) -> tuple[list[str], dict[int, str]]:
     """The families to fall back on, and a stand-in for each character that no font on this machine has."""
     missing = {letter for letter in characters if letter > "~" and _is_drawn(letter) and ord(letter) not in _codes()}
+    controls = {ord(letter): f"[U+{ord(letter) - 0x2400:04X}]" for letter in missing if "␀" <= letter <= "␟"}
+    missing -= set(map(chr, controls))
     families: list[str] = []
     if missing:
         import typst
@@ -51,7 +53,7 @@ def fallbacks(characters: Iterable[str]) -> tuple[list[str], dict[int, str]]:
     if missing:
         names = listed(f"{letter} (U+{ord(letter):04X})" for letter in sorted(missing))
         warnings.warn(f"No font here has {names}, so their codes stand in. Install a font that has them.", stacklevel=1)
-    return families, {ord(letter): f"[U+{ord(letter):04X}]" for letter in missing}
+    return families, controls | {ord(letter): f"[U+{ord(letter):04X}]" for letter in missing}
 
 
 def _words(text: str) -> list[str]:

@@ -24,7 +24,7 @@ from flowrun.program.nodes import (
     Unsupported,
     every_node,
 )
-from flowrun.program.prose import BOLD, BREAK, NOTICE, REASON, Block, Layout, Piece, Text, blocks
+from flowrun.program.prose import BOLD, NOTICE, REASON, Block, Layout, Piece, Text, blocks
 from flowrun.text import capitalised
 
 _PARAGRAPH = Layout("paragraph")
@@ -279,10 +279,11 @@ def _alternatives(subject: str, rows: list[tuple[str, list[Piece]]]) -> Iterator
         yield _PARAGRAPH
         return
     for when, text in rows:
-        solid = [index for index, piece in enumerate(text) if piece != BREAK and piece[0].strip()]
+        solid = [index for index, piece in enumerate(text) if isinstance(piece, Text) and piece.text.strip()]
+        solid = solid or [0]
         bracketed = [
             Text(f" [{capitalised(_with_subject(when, subject))}: ", REASON),
             *text[solid[0] : solid[-1] + 1],
-            Text("] ", REASON),
+            Text("]", REASON),
         ]
         yield from [*text[: solid[0]], *bracketed, *text[solid[-1] + 1 :]] if when else text

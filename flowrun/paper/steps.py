@@ -12,6 +12,7 @@ from flowrun.program.prose import ITALIC, Block, Text, blocks
 _ROOM_UNDER_A_CHOICE = 330
 _ROOM_FOR_REPEATS = 450
 _MOST_FOLDED = 3
+_LINE_END = 30
 
 
 class Branch(NamedTuple):
@@ -55,7 +56,13 @@ def arranged(sections: Mapping[str, Section], start: str, *, folding: bool) -> l
 
 
 def size_of(text: list[Block]) -> int:
-    return sum(len(block.text) + 30 * (len(block.lines) - 1) for block in text)
+    """The room that text takes, in characters. Each further line leaves one part empty."""
+    return max(0, sum(length_of(block.text) + _LINE_END * len(block.lines) for block in text) - _LINE_END)
+
+
+def length_of(words: str) -> int:
+    """A character from outside the alphabets may be printed as its code."""
+    return len(words) if words.isascii() else len(words) + 7 * sum(letter > "\u2300" for letter in words)
 
 
 def _is_plain(section: Section, arrivals: int) -> bool:

@@ -178,7 +178,7 @@ class Program:
     def note_blocks(self) -> list[Block]:
         """The prose of the passages that run first, which play never shows. A module's comes under its name."""
         pieces: list[Piece] = []
-        for name in self.notes:
+        for name in self.notes if self.rules else ():
             heading: list[Piece] = [] if name == "StoryInit" else [Layout("heading"), Text(name)]
             prose = [node for node in self.body(name) if isinstance(node, Text | Layout)]
             if not is_blank(tuple(prose)):

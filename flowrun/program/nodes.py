@@ -100,6 +100,8 @@ class Group(NamedTuple):
 class Unsupported(NamedTuple):
     """Markup that flowrun does not run. `body` is the text and the links that it might show.
 
+    With no `reason`, it only holds what depends on the mark just before it.
+
     `cause` is a `mistake` in any story, a `refusal` that is a mistake only in rules, a `stray` macro that some
     script might define, `foreign` logic that is valid in its own story format, or a `script`, which might do anything.
     """
@@ -112,7 +114,7 @@ class Unsupported(NamedTuple):
 
     @property
     def notice(self) -> str:
-        return f"[not run: {self.at.source}]"
+        return f"[not run: {self.at.source}]" if self.reason else ""
 
 
 Logic: TypeAlias = Print | Set | If | Assert | Question | Link | Goto | Include | Group | Unsupported

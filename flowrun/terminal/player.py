@@ -66,10 +66,7 @@ class Player:
         taken = len(self.walk.steps)
         self.walk.answer(typed)
         self.store()
-        for step in self.walk.steps[taken:]:
-            if step.by_setting or (step.by_player and not typed.strip() and isinstance(step.before.prompt, Query)):
-                show(text(view.told(step), "italic"), "")
-            view.show_states([step.after], self.walk.passage)
+        view.show_steps(self.walk.steps[taken:], self.walk.passage, echo_first=not typed.strip())
         view.show_prompt(self.walk, self.keys.interactive)
 
     def undo(self) -> None:

@@ -75,7 +75,7 @@ class Save:
     def write(self, walk: Walk) -> str | None:
         """Save the walk. An unfinished one that is not its own past is moved to another name, which is returned."""
         make_folder(self.folder)
-        foreign = self.unfinished and self.path.read_bytes() != (self._ours or "").encode()
+        foreign = self.unfinished and (not self._ours or self.path.read_bytes() != self._ours.encode())
         kept_as = self._set_aside() if foreign else None
         modules = [str(Path(module).resolve()) if Path(module).is_file() else module for module in self.flow.modules]
         lines = [*heading(walk, modules), f"edition {self.flow.program.edition}", *self._moves(walk.steps)]

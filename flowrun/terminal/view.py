@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from flowrun.engine.state import Menu, Query, State
+from flowrun.engine.state import Menu, Query, State, scenes_of
 from flowrun.engine.walk import Step, Walk
 from flowrun.program.expressions import shown
 from flowrun.program.prose import blocks
@@ -19,14 +19,25 @@ def show_keys() -> None:
 
 def show_states(states: Iterable[State], last_passage: str) -> None:
     """A passage that play only passes through gets no heading unless it has something to say."""
-    for state in states:
-        for scene in state.scenes:
-            content = blocks(scene.pieces)
-            if scene.opens and (content or scene.passage == last_passage):
-                heading = text(f"{scene.passage} ", "bold")
-                room = min(console().width, WIDEST) - heading.cell_len
-                show(Text.assemble(heading, (symbol("─", "-") * room, "dim")))
-            show_blocks(content)
+    for scene in scenes_of(states):
+        content = blocks(scene.pieces)
+        if scene.opens and (content or scene.passage == last_passage):
+            heading = text(f"{scene.passage} ", "bold")
+            room = min(console().width, WIDEST) - heading.cell_len
+            show(Text.assemble(heading, (symbol("─", "-") * room, "dim")))
+        show_blocks(content)
+
+
+def show_steps(steps: Iterable[Step], last_passage: str, *, echo_first: bool) -> None:
+    """What some answers led to. Each that the player did not type is spelled out."""
+    states: list[State] = []
+    for step in steps:
+        if step.by_setting or (step.by_player and echo_first and isinstance(step.before.prompt, Query)):
+            show_states(states, last_passage)
+            show(text(told(step), "italic"), "")
+            states = []
+        states.append(step.after)
+    show_states(states, last_passage)
 
 
 def show_prompt(walk: Walk, interactive: bool) -> None:

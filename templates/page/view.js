@@ -6,7 +6,7 @@ function showText({ scenes, passage }) {
   const shown = scenes.filter((scene) => !scene.stale || scenes.length === 1).map((scene) => [scene, blocksOf(scene.pieces).map(setBlock)]);
   const earlier = shown.slice(0, -1).flatMap(([, blocks]) => blocks);
   byId("earlier").replaceChildren(...earlier);
-  byId("passage").textContent = passage;
+  byId("passage").textContent = styled({ text: passage });
   byId("text").replaceChildren(...(shown.at(-1)?.[1] ?? []));
 }
 

@@ -5,10 +5,7 @@
 #let turn(branch) = if branch.to > 0 { link(anchor(branch.to), text(accent, weight: 600)[turn~to~#branch.to]) }
 
 #let ways(step) = {
-  let rows = step.branches.map(branch => (
-    { if branch.when != "" or branch.label != "" { par(cue(branch)) }; prose(branch.text) },
-    turn(branch),
-  ))
+  let rows = step.branches.map(branch => (run-in(branch), turn(branch)))
   grid(columns: (1fr, auto), column-gutter: 0pt, inset: (y: 3.2pt, left: 8pt), align: (left, right + bottom), stroke: (top: 0.3pt + luma(190)), ..rows.flatten())
 }
 

@@ -6,15 +6,9 @@
 #let pad-in = (x: 4pt, y: 3pt)
 
 #let row(branch) = {
-  let onward = if branch.onward != "" { emph(branch.onward + ".") }
-  let words = if branch.text.all(((kind, _)) => kind == "paragraph") {
-    let lines = branch.text.map(((_, lines)) => lines.map(line => line.map(cell).join()).join(" "))
-    let lead = if branch.when != "" or branch.label != "" { cue(branch) + if lines.len() > 0 or onward != none [ –] }
-    (lead, ..lines, if branch.ending { end-mark }, onward).filter(part => part != none).join(" ")
-  } else { par(cue(branch)) + prose(branch.text) + onward }
   let fill = if branch.ending { shade }
   (
-    grid.cell(fill: fill, words),
+    grid.cell(fill: fill, run-in(branch)),
     grid.cell(fill: fill, align: right + horizon, if branch.to > 0 { link(anchor(branch.to), text(accent, weight: 700)[→~#branch.to]) }),
   )
 }

@@ -5,7 +5,7 @@
 #let wire = 0.8pt + luma(70)
 #let drop = 12pt
 #let gap = 7pt
-#let pad-in = (x: 6pt, y: 5pt)
+#let pad-in = (x: 6pt, y: 4.5pt)
 
 #let down(x, length) = {
   place(dx: x, line(angle: 90deg, length: length - 4pt, stroke: wire))

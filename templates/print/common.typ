@@ -68,6 +68,15 @@
   text(weight: 600, (branch.when, label).filter(words => words != "").join(": "))
 }
 
+// A branch as one paragraph, where its text allows.
+#let run-in(branch) = {
+  let onward = if branch.onward != "" { emph(branch.onward + ".") }
+  if branch.text.any(((kind, _)) => kind != "paragraph") { return par(cue(branch)) + prose(branch.text) + onward }
+  let lines = branch.text.map(((_, lines)) => lines.map(line => line.map(cell).join()).join(" "))
+  let lead = if branch.when != "" or branch.label != "" { cue(branch) + h(0.5em) }
+  (lead, ..lines, if branch.ending { end-mark }, onward).filter(part => part != none).join(" ")
+}
+
 #let sheet(size, body) = {
   let endless = doc.page.height == none
   let margin = doc.page.margin * 1pt

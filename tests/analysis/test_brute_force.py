@@ -115,6 +115,11 @@ def test_findings_agree(batch):
         graph.add_edges_from([(state, "out") for state in graph if state[0] in ENDS])
         trapped = plays.keys() - (nx.ancestors(graph, "out") if "out" in graph else set())
 
+        arrows = nx.DiGraph((name, to) for name, room in rooms.items() for _, targets in room.arms for to in targets)
+        for name in {"Start"} | nx.descendants(arrows, "Start"):
+            if not ({name} | nx.descendants(arrows, name)) & set(ENDS):
+                trapped.add(name)
+
         findings = [finding for finding in flow.check().findings if finding.code != "unreachable"]
         assert {(each.code, each.at.passage) for each in findings if each.code != "trap"} == expected, seed
         assert any(each.code == "trap" for each in findings) == bool(trapped), seed

@@ -53,9 +53,9 @@ def test_awkward_names_survive_dot_and_svg(layout):
 
 
 def test_a_tag_never_merges_with_a_passage_of_its_name():
-    flow = flow_of(":: Start [Shed]\n[[Shed]] [[A: 1]] [[A: 2]]\n:: Shed\n:: A: 1 [Shed]\n:: A: 2 [Shed]")
+    flow = flow_of(":: Start [Shed]\n[[Shed]] [[A: 1]] [[A: 2]]\n:: Shed\n:: A: 1 [Shed]\n:: A: 2 [Shed]\n:: Other")
     graph = pygraphviz.AGraph(string=flow.render("dot", "map").decode())
-    assert (graph.number_of_nodes(), graph.number_of_edges(), len(graph.subgraphs())) == (4, 3, 1)
+    assert (graph.number_of_nodes(), graph.number_of_edges(), len(graph.subgraphs())) == (5, 3, 1)
 
 
 def test_the_map_marks_findings():

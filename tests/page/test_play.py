@@ -166,8 +166,8 @@ def test_the_diagram_marks_the_way_pans_zooms_and_jumps(visit):
     assert page.locator("#drawing .here").bounding_box()["x"] == pytest.approx(before["x"] + 40, abs=1)
     press(page, "Zoom in")
     assert page.locator("#drawing .here").bounding_box()["width"] > before["width"] * 1.3
-    page.click('#drawing [data-name="Nonlethal"]')
-    assert page.input_value("#find") == "Nonlethal"
+    page.click('#drawing [data-name="Instant Death"]')
+    assert page.input_value("#find") == "Instant Death"
     page.fill("#find", "dying 3")
     press(page, "Jump here")
     page.reload()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import ClassVar, TypeAlias
 
 from flowrun.compiler.harlowe.code import HarloweCode
-from flowrun.compiler.markup import Block, Context, Markup, Match
+from flowrun.compiler.markup import WEB_ADDRESS, Block, Context, Markup, Match
 from flowrun.errors import Location
 from flowrun.program.expressions import Const, Expr
 from flowrun.program.nodes import Arm, Body, If, Link, Unsupported
@@ -101,7 +101,7 @@ class HarloweText(Markup):
 
     def target(self, text: str, at: Location) -> Expr:
         """Harlowe renders a target as it does any text, unless a passage has that very name."""
-        if text in self.context.story.passages or self.is_web(Const(text)) or not re.search(r"[$_(/*'~]", text):
+        if text in self.context.story.passages or WEB_ADDRESS.match(text) or not re.search(r"[$_(/*'~]", text):
             return Const(text)
         return self.expression(text, at) if text.startswith("(") and ":" in text else self.label(Const(text), at)
 

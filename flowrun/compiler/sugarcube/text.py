@@ -24,10 +24,10 @@ class SugarCubeText(Markup):
     RULES: ClassVar = {
         "nothing": r"@@(?:[.#][\w.#-]++;|[\w-]++:[^;\n|]{1,80};)*+|\\[ \t]*+(?:\n|\Z)|\n[ \t]*+\\",
         "style": r"''|//|__|==|\^\^|~~",
+        "verbatim": r'"""|\{\{\{|<nowiki>|<html>',
         **Markup.RULES,
         "comment": r"<!--|/\*|/%",
         "link": LINK,
-        "verbatim": r'"""|\{\{\{|<nowiki>|<html>',
         "dollar": r"\$\$",
         "variable": r"(?:\$|(?<!\w)_)[A-Za-z_](?a:[\w$]*+)(?:\.[A-Za-z_$](?a:[\w$]*+)|\[[^\[\]\n]{1,80}\])*+",
         "rule": r"^-{4,}[ \t]*$",

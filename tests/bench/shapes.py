@@ -1,0 +1,91 @@
+"""Stories of any size, in the shapes that strain different parts of flowrun."""
+
+import json
+from random import Random
+
+WORDS = [
+    "the",
+    "blade",
+    "turns",
+    "and",
+    "you",
+    "fall",
+    "while",
+    "a",
+    "friend",
+    "calls",
+    "for",
+    "help",
+    "across",
+    "hall",
+]
+
+
+def story(shape, size, seed):
+    random = Random(seed)
+    format = "Harlowe" if shape == "harlowe" else "SugarCube"
+    details = {
+        "ifid": "7C1E52B0-93AF-4D16-8E0A-5B2F6D41C9E3",
+        "format": format,
+        "format-version": "2.37.3",
+        "start": "P0",
+    }
+    parts = [f":: StoryTitle\n{shape}", f":: StoryData\n{json.dumps(details)}"]
+    parts += [":: StoryInit\n<<set $mood to 0>>"] * (shape == "sugarcube")
+    for number in range(size - 1):
+        text = " ".join(random.choices(WORDS, k=60))
+        parts.append(f":: P{number}\n{text}.\n{SHAPES[shape](number, size, random)}")
+    return "\n\n".join([*parts, f":: P{size - 1} [end]\nIt is over.\n"])
+
+
+def links(*targets):
+    return "\n".join(f"[[Way {index}->P{target}]]" for index, target in enumerate(targets, 1))
+
+
+def sugarcube(number, size, random):
+    return (
+        f"<<set $mood to random(0, 1)>>Your mood is ''$mood''.\n"
+        f"<<if $mood is 1>>{links(random.randrange(size))}<<else>>Nothing stirs.<</if>>\n{links(number + 1)}"
+    )
+
+
+def harlowe(number, size, random):
+    return (
+        f"(set: $mood to (random: 0, 1))Your mood is (text-colour: red)[$mood].\n"
+        f'(if: $mood is 1)[{links(random.randrange(size))}](else:)[Nothing stirs.]\n(link-goto: "On", "P{number + 1}")'
+    )
+
+
+SHAPES = {
+    "mixed": lambda number, size, random: links(number + 1, *random.choices(range(size), k=random.randint(0, 3))),
+    "chain": lambda number, size, random: links(number + 1),
+    "fan": lambda number, size, random: links(size - 1) if number else links(*range(1, size)),
+    "loops": lambda number, size, random: links(number + 1, *random.choices(range(number + 1), k=8)),
+    "sugarcube": sugarcube,
+    "harlowe": harlowe,
+}
+
+HIT_POINT_WALK = """\
+:: Start
+<<ask "$full" 2 5000 "Full hit points">><<set $hp to Math.floor($full / 2)>>[[Round]]
+:: Round
+<<roll "$luck" "1d20" "Luck">><<if $luck gte 11>>[[Heal]]<<else>>[[Hurt]]<</if>>
+:: Heal
+<<roll "$amount" "1d4" "Healing">><<set $hp += $amount>><<if $hp gte $full>>[[Whole]]<<else>>[[Round]]<</if>>
+:: Hurt
+<<roll "$amount" "1d6" "Damage">><<set $hp -= $amount>><<if $hp lte 0>>[[Dead]]<<else>>[[Round]]<</if>>
+:: Whole [end]
+:: Dead [end]
+"""
+
+DUEL = """\
+:: StoryInit
+<<set $a to 20, $b to 20>>
+:: Start
+<<roll "$turn" "1d4" "Turn">><<roll "$amount" `$turn lte 2 ? "1d6" : "1d4"` "Amount">>
+<<if $turn is 1>><<set $a -= $amount>><<elseif $turn is 2>><<set $b -= $amount>>
+<<elseif $turn is 3>><<set $a to Math.min($a + $amount, 20)>><<else>><<set $b to Math.min($b + $amount, 20)>><</if>>
+<<if $a lte 0>>[[B wins]]<<elseif $b lte 0>>[[A wins]]<<else>>[[Start]]<</if>>
+:: A wins [end]
+:: B wins [end]
+"""
