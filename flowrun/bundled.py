@@ -1,5 +1,6 @@
 """Where the bundled flows and templates are, and what sits beside a flow."""
 
+from os.path import exists, isdir, isfile  # Unlike those of Path, these take any text for a name.
 from pathlib import Path
 
 from flowrun.errors import FlowError, suggestion
@@ -30,20 +31,20 @@ def walks_in(folder: Path) -> list[Path]:
 
 def find_flow(name: str | Path) -> Path:
     path, known = Path(name), flows()
-    if str(name) in known and not path.is_file():
+    if str(name) in known and not isfile(path):
         return known[str(name)]
-    if name and path.exists():
+    if name and exists(path):
         return path
-    neighbours = [str(file) for file in path.parent.glob("*.*")] if path.suffix else []
+    neighbours = [str(file) for file in path.parent.glob("*.*")] if path.suffix and isdir(path.parent) else []
     hint = suggestion(str(name), [*known, *neighbours]) or ' "flowrun list" shows the bundled flows.'
     raise FlowError(f'There is no flow, file or folder called "{name}".{hint}')
 
 
 def find_module(name: str | Path, flow: Path) -> Path:
     known = modules_of(FLOWS / flow.name) | modules_of(flow)
-    if str(name) in known and not Path(name).is_file():
+    if str(name) in known and not isfile(name):
         return known[str(name)]
-    if name and Path(name).exists():
+    if name and exists(name):
         return Path(name)
     offer = f" The modules of {flow.stem} are {listed(known)}." if known else ""
     raise FlowError(f'There is no module or file called "{name}".{suggestion(str(name), known) or offer}')

@@ -102,7 +102,7 @@ def _cast(program: Program, roles: Roles) -> None:
         return Group((include,), True, include.at) if name in roles.silent or name in roles.first else include
 
     after = roles.after
-    if roles.caption and program.exits(roles.caption):
+    if roles.caption and any(exits_of(program.body(roles.caption))):
         after = [*after, roles.caption]  # A status line cannot hold choices, so it is shown under the passage.
     else:
         program.caption = roles.caption

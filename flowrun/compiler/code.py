@@ -9,6 +9,8 @@ from flowrun.program.expressions import COMPARISONS, DIVISIONS, PASSAGE, PREVIOU
 from flowrun.program.nodes import Cause, Node, Question, Set
 
 STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'"""
+# A string that is never closed runs to the end, so that no later quote starts the same vain search again.
+ANY_STRING = STRING.replace('*+"', '*+"?').replace("*+'", "*+'?")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))", re.DOTALL)
 _UNARY = 9
 _ARITY = {"abs": 1, "clamp": 3, "random": 2, **dict.fromkeys(DIVISIONS, 1)}
@@ -41,7 +43,7 @@ class Code:
     """A precedence-climbing parser. Hidden rolls are moved into `nodes`, so that expressions stay pure."""
 
     TOKEN: ClassVar = re.compile(
-        rf"(?s)/\*.*?(?:\*/|$)|({STRING}|[0-9][\w.]*|(?:Math\.)?[\w$]+|[=!]==?|[-+*/%<>]=|&&|\|\||\+\+|--|\*\*|=>|\S)"
+        rf"(?s)/\*.*?(?:\*/|$)|({ANY_STRING}|[0-9][\w.]*|(?:Math\.)?[\w$]+|[=!]==?|[-+*/%<>]=|&&|\|\||\+\+|--|\*\*|=>|\S)"
     )
     BINARY: ClassVar = operators(
         "or ||:or",
@@ -153,7 +155,7 @@ class Code:
             return defined if token == "def" else Op("not", (defined,))
         if token in ("true", "false"):
             return Const(token == "true")
-        if len(token) > 1 and token[0] in "\"'" and token[-1] == token[0]:
+        if token[:1] in "\"'" and re.fullmatch(STRING, token, re.DOTALL):
             return Const(unquoted(token))
         if token[:1].isdigit():
             return self.number(token)
@@ -225,8 +227,8 @@ class Code:
             return Refused(
                 f'"{token}" assigns a value. To compare, write "is".', "refusal" if self.nodes else "mistake"
             )
-        if token in ("'", '"'):
-            return Refused(f"A {token} is not closed.")
+        if token[0] in "\"'" and not re.fullmatch(STRING, token, re.DOTALL):
+            return Refused(f"A {token[0]} is not closed.")
         if token in self.BINARY or token in (")", "]", "}") or token[0].isdigit():
             return Refused(f'"{token}" is out of place.')
         if re.fullmatch(r"[\w$]+", token) and self.peek not in ("(", ".", "["):

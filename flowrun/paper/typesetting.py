@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from itertools import count
 from threading import Thread
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 import typst
 
@@ -22,20 +22,26 @@ MARGIN = 30
 class Typesetter:
     def __init__(self, template: str, document: dict[str, Any], progress: Progress | None = None) -> None:
         text = json.dumps(document, ensure_ascii=False)
-        families, stand_ins = fonts.fallbacks(set(text))
-        inputs = {"document": visible(text).translate(stand_ins), "fonts": json.dumps([fonts.FAMILY, *families])}
+        families, self._stand_ins = fonts.fallbacks(set(text))
+        self._families = json.dumps([fonts.FAMILY, *families])
         book = typst.Fonts(include_system_fonts=bool(families), include_embedded_fonts=False, font_paths=[fonts.FOLDER])
         folder = TEMPLATES / "print"
-        self._compiler = typst.Compiler(folder / template, root=folder, font_paths=book, sys_inputs=inputs)
+        self._compiler = typst.Compiler(folder / template, root=folder, font_paths=book, sys_inputs=self._inputs(text))
         self._progress = progress
 
+    def volume(self, part: dict[str, Any]) -> bytes:
+        """A PDF of a part of the document."""
+        inputs = self._inputs(json.dumps(part, ensure_ascii=False))
+        return self._patiently(lambda: cast(bytes, self._compiler.compile(sys_inputs=inputs, pdf_tags=False)))
+
     def compile(self, format: Literal["pdf", "svg", "png"], ppi: float = 144) -> bytes:
-        content = self._patiently(lambda: self._compiler.compile(format=format, ppi=ppi))
-        assert isinstance(content, bytes)  # A list comes only from an image of several pages.
-        return content
+        return self._patiently(lambda: cast(bytes, self._compiler.compile(format=format, ppi=ppi)))
 
     def marks(self, label: str) -> Any:
         return json.loads(self._patiently(lambda: self._compiler.query(f"<{label}>", field="value")))
+
+    def _inputs(self, document: str) -> dict[str, str]:
+        return {"document": visible(document).translate(self._stand_ins), "fonts": self._families}
 
     def _patiently(self, work: Callable[[], Result]) -> Result:
         """Typst works in one long call. On a thread of its own it leaves this one to show progress and hear Ctrl-C."""

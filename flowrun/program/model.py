@@ -62,6 +62,7 @@ class Program:
     script_targets: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     _parsed: dict[str, Body] = field(default_factory=dict)
+    _exits: dict[str, list[Exit]] = field(default_factory=dict)
     _skeletons: dict[str, Body] = field(default_factory=dict)
 
     def body(self, name: str) -> Body:
@@ -96,7 +97,9 @@ class Program:
         return self.before + body + self.after
 
     def exits(self, name: str) -> list[Exit]:
-        return list(exits_of(self.body(name)))
+        if name not in self._exits:
+            self._exits[name] = list(exits_of(self.body(name)))
+        return self._exits[name]
 
     @cached_property
     def frame_exits(self) -> list[Exit]:

@@ -9,6 +9,7 @@ from typing import Literal
 
 from rich.cells import cell_len
 from rich.console import Console, RenderableType
+from rich.segment import Segments
 from rich.text import Text
 
 from flowrun.program import prose
@@ -52,12 +53,15 @@ def symbol(fancy: str, plain: str) -> str:
     return fancy if console().encoding.startswith("utf") else plain
 
 
-def show_hanging(marker: Text, body: Text) -> None:
-    """Wrap the body beside its marker."""
-    width = max(8, min(console().width, WIDEST) - marker.cell_len)
-    for index, line in enumerate(body.wrap(console(), width)):
-        line.rstrip()
-        console().print(Text.assemble(" " * marker.cell_len if index else marker, line), soft_wrap=True)
+def show_hanging(items: Iterable[tuple[Text, Text]]) -> None:
+    """Wrap each body beside its marker."""
+    room, lines = min(console().width, WIDEST), []
+    for marker, body in items:
+        width = max(8, room - marker.cell_len)
+        for index, line in enumerate([body] if body.cell_len <= width else body.wrap(console(), width)):
+            line.rstrip()
+            lines.append(Text.assemble(" " * marker.cell_len if index else marker, line, "\n"))
+    console().print(Segments(segment for line in lines for segment in line.render(console())), crop=False)
 
 
 def show_blocks(blocks: Iterable[prose.Block]) -> None:
@@ -66,12 +70,15 @@ def show_blocks(blocks: Iterable[prose.Block]) -> None:
             _show_table([[_styled(cell) for cell in line] for line in block.lines])
         elif block.kind == "rule":
             show(text("* * *", "dim"))
-        for number, line in enumerate(block.lines if block.kind not in ("table", "rule") else (), 1):
-            marker = {"bullet": f" {symbol('•', '*')} ", "number": f"{number:2}. ", "quote": " > "}.get(block.kind, "")
-            body = Text(" ", "bold" if block.kind == "heading" else "").join(map(_styled, line))
-            show_hanging(text(marker, "dim"), body)
+        else:
+            bodies = (Text(" ", "bold" * (block.kind == "heading")).join(map(_styled, line)) for line in block.lines)
+            show_hanging((_marker(block.kind, number), body) for number, body in enumerate(bodies, 1))
         if block.kind != "heading":
             show("")
+
+
+def _marker(kind: str, number: int) -> Text:
+    return text({"bullet": f" {symbol('•', '*')} ", "number": f"{number:2}. ", "quote": " > "}.get(kind, ""), "dim")
 
 
 def _styled(cell: prose.Cell) -> Text:

@@ -67,10 +67,9 @@ def show_cursor(walk: Walk) -> None:
 
 
 def show_log(walk: Walk) -> None:
-    for number, step in enumerate((step for step in walk.steps if step.by_player or step.by_setting), 1):
-        show_hanging(
-            text(f"{number:3}  ", "dim"), Text.assemble(text(f"{step.before.passage}: ", "dim"), text(told(step)))
-        )
+    steps = (step for step in walk.steps if step.by_player or step.by_setting)
+    entries = (Text.assemble(text(f"{step.before.passage}: ", "dim"), text(told(step))) for step in steps)
+    show_hanging((text(f"{number:3}  ", "dim"), entry) for number, entry in enumerate(entries, 1))
     show("")
 
 
@@ -83,6 +82,5 @@ def told(step: Step) -> str:
 
 def _show_options(labels: list[str], usual: object) -> None:
     width = len(str(len(labels)))
-    for index, label in enumerate(labels):
-        marker = text(f" {index + 1:{width}}  ", "bold cyan")
-        show_hanging(marker, Text.assemble(text(label), ("  (Enter)" if index == usual else "", "dim")))
+    entries = (text(label).append("  (Enter)" * (index == usual), "dim") for index, label in enumerate(labels))
+    show_hanging((text(f" {number:{width}}  ", "bold cyan"), entry) for number, entry in enumerate(entries, 1))

@@ -2,7 +2,7 @@
 #import "common.typ": *
 #show: sheet.with(10pt)
 
-#let turn(branch) = if branch.to > 0 { link(anchor(branch.to), text(accent, weight: 600)[turn~to~#branch.to]) }
+#let turn(branch) = if branch.to > 0 { jump(branch.to, text(accent, weight: 600)[turn~to~#branch.to]) }
 
 #let ways(step) = {
   let rows = step.branches.map(branch => (run-in(branch), turn(branch)))

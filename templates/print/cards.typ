@@ -9,7 +9,7 @@
   let fill = if branch.ending { shade }
   (
     grid.cell(fill: fill, run-in(branch)),
-    grid.cell(fill: fill, align: right + horizon, if branch.to > 0 { link(anchor(branch.to), text(accent, weight: 700)[→~#branch.to]) }),
+    grid.cell(fill: fill, align: right + horizon, if branch.to > 0 { jump(branch.to, text(accent, weight: 700)[→~#branch.to]) }),
   )
 }
 

@@ -12,12 +12,15 @@
   place(dx: x, dy: length, polygon(fill: luma(70), (0pt, 0pt), (-2.6pt, -5pt), (2.6pt, -5pt)))
 }
 
-#let page-of(number) = locate(anchor(number)).page()
+// The page of a step, if it is another page than this.
+#let elsewhere(number) = if whole {
+  let page = locate(anchor(number)).page()
+  if page != here().page() { page }
+}
 
-// The page is named only when it is another one.
-#let connector(branch) = context link(anchor(branch.to), text(accent, weight: 600, {
-  let page = page-of(branch.to)
-  [go~to~#branch.to#if page != here().page() [,~p.~#page]]
+#let connector(branch) = context jump(branch.to, text(accent, weight: 600, {
+  let page = elsewhere(branch.to)
+  [go~to~#branch.to#if page != none [,~p.~#page]]
 }))
 
 #let foot(branch) = {
@@ -32,7 +35,7 @@
 
 // The gap below a step, with an arrow from each branch that leads straight on to the next.
 #let onward(step, centres) = block(width: 100%, height: drop + 2pt, spacing: 0pt, context for (x, branch) in centres.zip(step.branches) {
-  if branch.to == step.number + 1 and page-of(branch.to) == here().page() { down(x, drop + 2pt) }
+  if branch.to == step.number + 1 and elsewhere(branch.to) == none { down(x, drop + 2pt) }
 })
 
 #let outline-of(branch) = if branch.ending { heavy } else { 0.7pt + luma(90) }

@@ -47,6 +47,10 @@
 
 #let anchor(number) = label("step" + str(number))
 
+// A volume of a long document knows nothing of other pages: see flowrun/paper/binding.py.
+#let whole = "pages-before" not in doc
+#let jump(number, body) = link(if whole { anchor(number) } else { "flowrun:" + str(number) }, body)
+
 // A step's number and name, which is also its bookmark and the target of links to it.
 #let step-heading(step) = [#heading[#text(accent, weight: 700, str(step.number))#h(0.55em)#" "#step.name]#anchor(step.number)]
 
@@ -79,6 +83,7 @@
 
 #let sheet(size, body) = {
   let endless = doc.page.height == none
+  let folio = if whole { context counter(page).display("1 / 1", both: true) } else { context doc.pages-before + here().page() }
   let margin = doc.page.margin * 1pt
   set document(title: doc.title, date: none)
   set text(font: fonts, size: size, fill: ink, weight: 400, fallback: false, ligatures: false, hyphenate: false)
@@ -91,13 +96,13 @@
     margin: (x: margin, top: margin, bottom: margin + if endless { 0pt } else { 12pt }),
     footer-descent: 9pt,
     footer: if not endless {
-      text(9pt, grey)[#doc.short-title · Source: #doc.footer #h(1fr) #context counter(page).display("1 / 1", both: true)]
+      text(9pt, grey)[#doc.short-title · Source: #doc.footer #h(1fr) #folio]
     },
   )
   body
 }
 
-#let title(hint) = block(below: 10pt, width: 100%, {
+#let title(hint) = if doc.at("pages-before", default: 0) == 0 { block(below: 10pt, width: 100%, {
   text(19pt, weight: 700, doc.title)
   v(2pt)
   prose(doc.summary)
@@ -106,6 +111,6 @@
     let blank = box(width: 3.2em, height: 1.15em, stroke: (bottom: 0.6pt + ink))
     par(doc.inputs.map(((name, value)) => [#name:~#if value == "" { blank } else { strong(value) }]).join([ #h(1em) ]))
   }
-})
+}) }
 
 #let notes() = if doc.notes.len() > 0 { block(above: 12pt, text(9pt, grey, prose(doc.notes))) }

@@ -137,3 +137,8 @@ def test_sugarcubes_interactive_macros():
     assert [choice.target for choice in walk.prompt.choices] == [None, "Start"]
     walk.answer(1)
     assert (walk.passage, walk.values) == ("Start", {"n": 0})
+
+
+def test_a_long_string_that_is_never_closed_is_read_once():
+    (finding, _) = rules("<<= " + '"\\' * 50_000 + " >>").check().findings
+    assert "not closed" in finding.message

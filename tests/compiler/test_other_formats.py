@@ -78,7 +78,26 @@ def test_a_widget_offers_the_links_that_it_holds():
 
 @pytest.mark.parametrize("format", ["SugarCube", "Harlowe", "Chapbook", "Snowman"])
 @pytest.mark.parametrize(
-    "opener", ["[[", "<<", "<<a ", "(", "(a:", '(a:"', "<!--", "<a '", "/*", "{{{", "[", "<%", "{a", "|", "$a["]
+    "opener",
+    [
+        "[[",
+        "<<",
+        "<<a ",
+        "(",
+        "(a:",
+        '(a:"',
+        "<!--",
+        "<a '",
+        "/*",
+        "{{{",
+        "[",
+        "<%",
+        "{a",
+        "|",
+        "$a[",
+        '(a:"\\',
+        '<<a "\\"\\"',
+    ],
 )
 def test_thousands_of_unclosed_openers_are_survived(format, opener):
     flow = flow_of(f":: Start\n[[Next]] {opener * 5000}\n:: Next", format)

@@ -165,3 +165,8 @@ def test_the_bundled_walks_pass_and_cover_every_passage_and_link(name):
         assert problem is None
         coverage.add(walk)
     assert (coverage.missed_passages, coverage.missed_links) == ([], [])
+
+
+def test_a_module_name_that_no_file_could_have_is_refused():
+    with pytest.raises(FlowError, match="no module"):
+        flow_of(FIGHT).replay(read_record(f"flowrun walk 1\nwith {'a' * 5000}", "a.walk"))

@@ -155,3 +155,21 @@ def test_a_character_that_no_font_has_is_named():
 def test_the_same_input_gives_the_same_bytes(layout):
     run("export", "srd-death-saves", "-o", "first.pdf", "--layout", layout)
     assert Path("first.pdf").read_bytes() == load("srd-death-saves").render("pdf", layout)
+
+
+@pytest.mark.parametrize("layout", TEXT_LAYOUTS)
+def test_a_long_document_is_bound_with_live_links_and_running_page_numbers(layout):
+    flow = flow_of(
+        "".join(f":: P{n}\nText {n}. [[P{(n + 1) % 230}]] [[P{n * 7 % 230}]]\n" for n in range(230)), start="P0"
+    )
+    content = flow.render("pdf", layout)
+    pdf = Printed(content)
+    jumps = [(int(re.search(r"\d+", words)[0]), spot) for words, _, spot in pdf.jumps()]
+    assert [number - 1 for number, _ in jumps] == [to for n in range(230) for to in ((n + 1) % 230, n * 7 % 230)]
+    assert all(spot.startswith(f"{number}P{number - 1}") for number, spot in jumps)
+    assert (len(pdf.reader.outline), pdf.text.endswith(f"twee{len(pdf.sizes)}"), pdf.text.count("Startat")) == (
+        230,
+        True,
+        1,
+    )
+    assert content == flow.render("pdf", layout)

@@ -3,7 +3,7 @@
 import re
 from typing import ClassVar
 
-from flowrun.compiler.code import STRING, Code, Refused, operators
+from flowrun.compiler.code import ANY_STRING, Code, Refused, operators
 from flowrun.program.expressions import COMPARISONS, Const, Expr, Op, Var
 from flowrun.program.nodes import Set
 
@@ -21,7 +21,7 @@ def macro_name(written: str) -> str:
 
 class HarloweCode(Code):
     TOKEN: ClassVar = re.compile(
-        rf"(?s)(?<=[\w)])'s\b|\([\w-]++:|{STRING}|is\s+not(?:\s+in)?\b|is\s+(?:in|an?)\b|[0-9][\w.]*|[\w$]+|[<>]=|\S"
+        rf"(?s)(?<=[\w)])'s\b|\([\w-]++:|{ANY_STRING}|is\s+not(?:\s+in)?\b|is\s+(?:in|an?)\b|[0-9][\w.]*|[\w$]+|[<>]=|\S"
     )
     BINARY: ClassVar = operators("and or", "is is_not:isnot", "<:lt <=:lte >:gt >=:gte", "+ -", "* / %")
     FUNCTIONS: ClassVar = {name: name for name in ("floor", "ceil", "trunc", "min", "max", "abs", "random", "either")}

@@ -4,15 +4,15 @@ import re
 from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
+from flowrun import limits
 from flowrun.compiler.code import STRING, Refused, unquoted
 from flowrun.compiler.harlowe.code import STYLING, macro_name
 from flowrun.compiler.harlowe.text import HarloweText
-from flowrun.compiler.markup import WEB_ADDRESS, Context, Match, written_by
+from flowrun.compiler.markup import WEB_ADDRESS, Match, written_by
 from flowrun.errors import Location
 from flowrun.program.expressions import OPAQUE, PREVIOUS, Const, Expr, Op, Var
 from flowrun.program.nodes import Arm, Body, Goto, If, Include, Link, Node, Set, Unsupported, is_blank
 from flowrun.program.prose import Text
-from flowrun.story.model import Passage
 
 _PUNCTUATION = re.compile(rf"(?s)(?<=[\w)])'s\b|{STRING}|\\.|[(),]")
 _LAST_VISITED = re.compile(r"\(history:\s*\)'s last")
@@ -40,9 +40,7 @@ class Call(NamedTuple):
 class Harlowe(HarloweText):
     RULES: ClassVar = {"macro": r"\(\$?[A-Za-z][\w-]*+:(?!//)", **HarloweText.RULES}
 
-    def __init__(self, passage: Passage, context: Context, depth: int = 0) -> None:
-        super().__init__(passage, context, depth)
-        self.unclosed: set[int] = set()
+    unclosed = 0
 
     def on_macro(self, found: Match) -> None:
         arguments = self.read_arguments(found)
@@ -58,19 +56,18 @@ class Harlowe(HarloweText):
         return None
 
     def read_arguments(self, found: Match) -> list[str] | None:
-        if found.start() in self.unclosed:
-            return None
-        opened, cuts = [found.start()], [found.end() - 1]
+        depth, cuts = 1, [found.end() - 1]
         for mark in _PUNCTUATION.finditer(self.text, found.end()):
-            if mark[0] == "(":
-                opened.append(mark.start())
-            elif mark[0] in ",)" and len(opened) == 1:
+            if mark[0] in ",)" and depth == 1:
                 cuts.append(mark.start())
-            if mark[0] == ")" and opened.pop() == found.start():
+            depth += (mark[0] == "(") - (mark[0] == ")")
+            if not depth:
                 self.position = mark.end()
-                pieces = (self.text[start + 1 : end].strip() for start, end in pairwise(cuts))
-                return list(filter(None, pieces))
-        self.unclosed.update(opened)  # None of these will close either, so do not scan for them again.
+                return list(filter(None, (self.text[start + 1 : end].strip() for start, end in pairwise(cuts))))
+        self.unclosed += 1
+        if self.unclosed > limits.NESTING:
+            self.position = len(self.text)
+            raise Refused(f"More than the limit of {limits.NESTING} macros are never closed.")
         return None
 
     def argument(self, call: Call, index: int = 0) -> Expr:

@@ -29,7 +29,7 @@ from flowrun.program.nodes import (
 from flowrun.story.model import Passage
 
 _MACRO = re.compile(
-    rf"(?s)<<(/?[A-Za-z][\w-]*+|[=-])((?:[^<>\"'`\[]++|{STRING}|`[^`]*+`|{LINK}|<(?!<)|>(?!>)|[\"'`\[])*+)(>>)?"
+    rf"(?s)<<(/?[A-Za-z][\w-]*+|[=-])((?:[^<>\"'`\[\\]++|\\[\"']?|{STRING}|`[^`]*+`|{LINK}|<(?!<)|>(?!>)|[\"'`\[])*+)(>>)?"
 )
 _ALIASES = {
     "=": "print",
