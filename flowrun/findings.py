@@ -27,6 +27,10 @@ class Finding(NamedTuple):
     def __str__(self) -> str:
         return f"{self.at}: {self.severity} {self.code}: {self.message}"
 
+    @property
+    def stops_search(self) -> bool:
+        return self.code in ("syntax", "no-start") and self.severity == "error"
+
     def as_json(self) -> dict[str, Any]:
         return {
             "code": self.code,
@@ -50,7 +54,9 @@ class Report(NamedTuple):
     @property
     def complete(self) -> bool:
         """Whether every possible play was seen."""
-        return not any(finding.code in ("unsupported", "incomplete") for finding in self.findings)
+        return not any(
+            finding.stops_search or finding.code in ("unsupported", "incomplete") for finding in self.findings
+        )
 
     def passed(self, *, strict: bool = False) -> bool:
         failing = ("error", "warning") if strict else ("error",)

@@ -98,14 +98,14 @@ class Flow:
 
         return Walk(self._machine, settings, seed)
 
-    def replay(self, record: Record | Path, seed: int | None = None) -> tuple[Walk, RuleError | None]:
+    def replay(self, record: Record | str | Path, seed: int | None = None) -> tuple[Walk, RuleError | None]:
         """Follow a recorded walk as far as it holds, and return it with what stopped it, if anything did."""
         from flowrun.engine.record import read_record
         from flowrun.engine.replay import replay
         from flowrun.engine.walk import Walk
 
-        if isinstance(record, Path):
-            record = read_record(read_text(record), str(record))
+        if isinstance(record, str | Path):
+            record = read_record(read_text(Path(record)), str(record))
         walk = Walk(self.as_recorded(record)._machine, record.settings, seed, manual=True)
         problem = replay(record, walk)
         walk.manual = False

@@ -58,10 +58,6 @@ def found(flow, **options):
     return [(finding.code, finding.at.line) for finding in flow.check(**options).findings]
 
 
-def labels(walk):
-    return [choice.label for choice in walk.prompt.choices]
-
-
 def wander(walk, random, steps):
     """Answer at random, and yield the walk after each answer."""
     for _ in range(steps):

@@ -32,18 +32,13 @@ def _check(program: Program, modules: Sequence[str], most_steps: int, progress: 
     findings = [*program.findings, *structure.findings()]
     # Where a story has logic that flowrun passes over, its plays are not the story's, and prove nothing.
     searchable = program.rules or not any(finding.code == "unsupported" for finding in findings)
-    if searchable and program.start in program.story.passages and _has_state(program):
-        if any(finding.code == "syntax" and finding.severity == "error" for finding in findings):
-            at = program.story.passages[program.start].at
-            findings.append(
-                Finding("incomplete", "warning", at, "Plays cannot be searched until the syntax is mended.")
-            )
-        else:
-            from flowrun.analysis.consistency import Consistency
-            from flowrun.analysis.search import Search
+    sound = not any(finding.stops_search for finding in findings)
+    if searchable and sound and _has_state(program):
+        from flowrun.analysis.consistency import Consistency
+        from flowrun.analysis.search import Search
 
-            search = Search(program, most_steps, progress)
-            findings = _merged(findings, list(Consistency(search, structure, modules).findings()))
+        search = Search(program, most_steps, progress)
+        findings = _merged(findings, list(Consistency(search, structure, modules).findings()))
     findings.sort(key=lambda finding: (finding.at.file, finding.at.line))
     links = sum(map(len, program.targets.values())) - sum(len(program.targets[name]) for name in program.placeless)
     return Report(program.name, len(program.places), links, findings)

@@ -57,6 +57,11 @@ class Walk:
         return {name: value for name, value in self.state.values.items() if name[0] not in "_#"}
 
     @property
+    def choices(self) -> list[str]:
+        """The labels of the choices on offer."""
+        return [choice.label for choice in self.prompt.choices] if isinstance(self.prompt, Menu) else []
+
+    @property
     def status(self) -> str:
         return self.machine.status(self.state)
 

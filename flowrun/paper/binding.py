@@ -52,6 +52,6 @@ def _append(book: pikepdf.Pdf, volume: pikepdf.Pdf) -> list[pikepdf.OutlineItem]
     bookmarks = []
     for item in volume.open_outline().root:
         assert item.obj
-        page, *position = item.obj.Dest.as_list()
-        bookmarks.append(pikepdf.OutlineItem(item.title, pikepdf.Array([copies[page.objgen], *position])))
+        target, *position = item.obj.Dest.as_list()
+        bookmarks.append(pikepdf.OutlineItem(item.title, pikepdf.Array([copies[target.objgen], *position])))
     return bookmarks

@@ -43,7 +43,7 @@ def show_steps(steps: Iterable[Step], last_passage: str, *, echo_first: bool) ->
 def show_prompt(walk: Walk, interactive: bool) -> None:
     prompt, default = walk.prompt, walk.default
     if status := walk.status:
-        show(text(f" {status} ", "reverse") if console().color_system else text(f"[{status}]"))
+        show(text(f" {status} ", "bright_white on blue") if console().color_system else text(f"[{status}]"))
     if isinstance(prompt, Menu):
         usual = None if prompt.ending and interactive else default
         _show_options([choice.label for choice in prompt.choices], usual)

@@ -1,5 +1,5 @@
 import pytest
-from support import flow_of, labels
+from support import flow_of
 
 from flowrun import FlowError
 from flowrun.program.prose import BOLD, ITALIC, UNDERLINE, blocks
@@ -108,7 +108,7 @@ def test_a_question_holds_back_the_rest_of_its_passage():
     walk = rules('Before. <<ask "$n" 1 `2 + 3` "N">> After $n. [[Again->Start]]').walk()
     assert (walk.text, walk.prompt.options) == ("Before.", range(1, 6))
     walk.answer(4)
-    assert (walk.text, labels(walk)) == ("After 4. Again", ["Again"])
+    assert (walk.text, walk.choices) == ("After 4. Again", ["Again"])
 
 
 def test_a_setter_runs_when_its_link_is_chosen():
@@ -140,5 +140,5 @@ def test_sugarcubes_interactive_macros():
 
 
 def test_a_long_string_that_is_never_closed_is_read_once():
-    (finding, _) = rules("<<= " + '"\\' * 50_000 + " >>").check().findings
+    (finding,) = rules("<<= " + '"\\' * 50_000 + " >>").check().findings
     assert "not closed" in finding.message

@@ -1,5 +1,5 @@
 import pytest
-from support import flow_of, found, labels
+from support import flow_of, found
 
 from flowrun import FlowError
 
@@ -27,7 +27,7 @@ def test_a_harlowe_link_reveals_its_hook_once_and_go_to_leaves_at_once():
     twee = ':: Start\n(link: "Look")[A key. (link: "Take")[(go-to: "Out")(set: $late to 1)]]\n:: Out\n$late\n:: Set [startup]'
     walk = flow_of(twee, "Harlowe").walk()
     walk.answer(1)
-    assert (walk.text, labels(walk)) == ("A key. Take", ["Take"])
+    assert (walk.text, walk.choices) == ("A key. Take", ["Take"])
     walk.answer(1)
     assert (walk.passage, walk.text) == ("Out", "0")
 
@@ -72,7 +72,7 @@ def test_unreachable_is_a_warning_where_a_script_or_a_computed_link_might_lead(d
 
 def test_a_widget_offers_the_links_that_it_holds():
     flow = flow_of(':: Start\n<<door>>\n:: Out\n:: W [widget]\n<<widget "door">>[[Leave->Out]]<</widget>>')
-    assert labels(flow.walk()) == ["Leave"]
+    assert flow.walk().choices == ["Leave"]
     assert flow.check().passed()
 
 
