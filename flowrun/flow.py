@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from flowrun import bundled, limits
+from flowrun import bundled
 from flowrun.errors import FlowError, suggestion
 from flowrun.files import read_text, refuse_unwritable, write_whole
 from flowrun.story.loader import choose_story, overlay, read_stories
@@ -112,7 +112,7 @@ class Flow:
         walk.advance()
         return walk, problem
 
-    def check(self, max_steps: int = limits.SEARCH_STEPS, progress: Progress | None = None) -> Report:
+    def check(self, max_steps: int | None = None, progress: Progress | None = None) -> Report:
         """Look for faults in the links, and in every state that a play can reach."""
         from flowrun.analysis.check import check
 
@@ -122,7 +122,7 @@ class Flow:
         self,
         settings: Mapping[str, Value | Sequence[Value]] = {},
         choose: Mapping[str, str] = {},
-        max_steps: int = limits.SEARCH_STEPS,
+        max_steps: int | None = None,
         progress: Progress | None = None,
     ) -> list[Odds]:
         """Exact odds, a row for each combination of settings. A setting may be a range or a list of values."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from flowrun.analysis.budget import Budget
 from flowrun.analysis.elimination import Row
 from flowrun.analysis.liveness import Liveness
 from flowrun.engine.answers import described
@@ -40,7 +41,7 @@ class Rules(NamedTuple):
     machine: Machine
     liveness: Liveness
     choose: Mapping[str, str]
-    most_steps: int
+    most_steps: int | None
     progress: Progress | None
 
 
@@ -57,7 +58,7 @@ class Chain:
         self.options: dict[int, list[int]] = {}
         self.rolled: set[int] = set()
         self.states: list[State] = []
-        self.steps = 0
+        self.budget = Budget(self.program, rules.most_steps, rules.progress)
         self._numbers: dict[object, int] = {}
         self._outcome_at: dict[str, int] = {}
         self._missing: dict[str, Query] = {}
@@ -87,15 +88,9 @@ class Chain:
             ways[target] = ways.get(target, 0) + (counts[index] if counts else 1)
 
     def _after(self, state: State, answer: Value) -> int:
-        self.steps += 1
-        if self.steps > self.rules.most_steps:
+        if not self.budget.allows_step():
             cause = self.rules.liveness.widest_variable(self.states)
-            raise FlowError(
-                f"The odds need more than the limit of {self.rules.most_steps:,} steps{cause}. "
-                "Keep it within bounds, or raise --max-steps."
-            )
-        if self.rules.progress and not self.steps % 20_000:
-            self.rules.progress(f"{self.steps:,} steps explored")
+            raise FlowError(f"The search for the odds stopped at {self.budget.spent_on(cause)}")
         return self._number(self.step(state, answer))
 
     def _number(self, state: State) -> int:
@@ -117,6 +112,7 @@ class Chain:
         number = self._numbers.setdefault(self.rules.liveness.key(state), len(self.states))
         if number == len(self.states):
             self.states.append(state)
+            self.budget.keep(state)
         return number
 
     def _admit(self, name: str) -> int:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
-from flowrun import limits
 from flowrun.analysis.structure import Structure
 from flowrun.findings import Finding, Report
 from flowrun.program.expressions import Const
@@ -11,13 +10,13 @@ from flowrun.program.model import Program
 from flowrun.program.nodes import Link, expressions_of
 from flowrun.progress import Progress
 
-_reports: WeakKeyDictionary[Program, dict[int, Report]] = WeakKeyDictionary()
+_reports: WeakKeyDictionary[Program, dict[int | None, Report]] = WeakKeyDictionary()
 
 
 def check(
     program: Program,
     modules: Sequence[str] = (),
-    most_steps: int = limits.SEARCH_STEPS,
+    most_steps: int | None = None,
     progress: Progress | None = None,
 ) -> Report:
     """A program is searched once, however often it is asked about: the map and the site both mark its findings."""
@@ -27,17 +26,18 @@ def check(
     return known[most_steps]
 
 
-def _check(program: Program, modules: Sequence[str], most_steps: int, progress: Progress | None) -> Report:
+def _check(program: Program, modules: Sequence[str], most_steps: int | None, progress: Progress | None) -> Report:
     structure = Structure(program)
     findings = [*program.findings, *structure.findings()]
     # Where a story has logic that flowrun passes over, its plays are not the story's, and prove nothing.
     searchable = program.rules or not any(finding.code == "unsupported" for finding in findings)
     sound = not any(finding.stops_search for finding in findings)
     if searchable and sound and _has_state(program):
+        from flowrun.analysis.budget import Budget
         from flowrun.analysis.consistency import Consistency
         from flowrun.analysis.search import Search
 
-        search = Search(program, most_steps, progress)
+        search = Search(program, Budget(program, most_steps, progress))
         findings = _merged(findings, list(Consistency(search, structure, modules).findings()))
     findings.sort(key=lambda finding: (finding.at.file, finding.at.line))
     links = sum(map(len, program.targets.values())) - sum(len(program.targets[name]) for name in program.placeless)

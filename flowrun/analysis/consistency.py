@@ -120,9 +120,8 @@ class Consistency:
         search = self.search
         if not search.finished:
             cause = search.liveness.widest_variable(point.state for point in self.points)
-            message = f"The search stopped at its limit of {search.steps - 1:,} steps{cause}."
             at = self.program.story.passages[self.points[-1].state.passage].at
-            yield Finding("incomplete", "warning", at, f"{message} Keep it within bounds, or raise --max-steps.")
+            yield Finding("incomplete", "warning", at, f"The search stopped at {search.budget.spent_on(cause)}")
         for query in search.free_text[:1]:
             message = "What the player types here steers the story, and only the default text was tried."
             yield Finding("incomplete", "warning", query.question.at, message)

@@ -41,7 +41,7 @@ def odds_table(
     program: Program,
     settings: Mapping[str, Value | Sequence[Value]],
     choose: Mapping[str, str] = {},
-    most_steps: int = limits.SEARCH_STEPS,
+    most_steps: int | None = None,
     progress: Progress | None = None,
 ) -> list[Odds]:
     """A row for each combination of the settings' values."""
@@ -70,7 +70,7 @@ def _odds(chain: Chain, inputs: dict[str, Value]) -> Odds:
     return Odds(inputs, dict(sorted(outcomes.items())), rolls)
 
 
-def _rules(program: Program, choose: Mapping[str, str], most_steps: int, progress: Progress | None) -> Rules:
+def _rules(program: Program, choose: Mapping[str, str], most_steps: int | None, progress: Progress | None) -> Rules:
     program.require_runnable()
     if own_script(program.story):
         raise FlowError(

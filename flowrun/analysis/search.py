@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
+from flowrun.analysis.budget import Budget
 from flowrun.analysis.liveness import Liveness
 from flowrun.engine.machine import Machine
 from flowrun.engine.settings import fixed_options
@@ -16,10 +17,8 @@ from flowrun.engine.state import Fault, Menu, Query, State
 from flowrun.program.expressions import Value
 from flowrun.program.model import Program
 from flowrun.program.nodes import Set
-from flowrun.progress import Progress
 
 _MOST_COMBINATIONS = 8192
-_PROGRESS_EVERY = 20_000
 
 
 class Edge(NamedTuple):
@@ -41,7 +40,7 @@ class Point:
 
 
 class Search:
-    def __init__(self, program: Program, most_steps: int, progress: Progress | None = None) -> None:
+    def __init__(self, program: Program, budget: Budget) -> None:
         self.program, self.machine = program, Machine(program, quiet=True)
         self.everyone, self.guards = _parameters(program)
         self.liveness = Liveness(program, self.guards, text_matters=True)
@@ -49,7 +48,7 @@ class Search:
         self.fired: set[int] = set()
         self.entered: set[str] = set()
         self.free_text: list[Query] = []
-        self.steps, self._most_steps, self._progress = 0, most_steps, progress
+        self.budget = budget
         self.start = self._point(self.machine.start())
         self.finished = self._explore()
 
@@ -93,11 +92,8 @@ class Search:
             if not guard & combinations:
                 waiting.append((answer, guard))
                 continue
-            self.steps += 1
-            if self.steps > self._most_steps:
+            if not self.budget.allows_step():
                 return False
-            if self._progress and not self.steps % _PROGRESS_EVERY:
-                self._progress(f"{self.steps:,} steps searched")
             after = self.machine.step(point.state, answer)
             point.edges.append(Edge(answer, guard, self._point(after)))
             if after.entered and not self.program.endings.isdisjoint(after.entered):
@@ -131,6 +127,7 @@ class Search:
         point = self.points.get(key)
         if point is None:
             point = self.points[key] = Point(state)
+            self.budget.keep(state)
             if self.guards and not isinstance(prompt, Fault):
                 steering, needed = self.liveness.names(self.liveness.live(state))
                 for name in self.guards.keys() - steering - set(needed):

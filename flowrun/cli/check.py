@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from flowrun import Report, bundled, limits, load, load_all
+from flowrun import Report, bundled, load, load_all
 from flowrun.cli.options import FLOW_HELP, Json, MaxSteps, Modules, Start, StoryName, complete_flow
 from flowrun.errors import FlowError
 from flowrun.files import make_folder, write_whole
@@ -21,7 +21,7 @@ def check(
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file is saved.")] = False,
     witnesses: Annotated[Path | None, typer.Option(metavar="DIR", help="Save each witness here as a walk.")] = None,
-    max_steps: MaxSteps = limits.SEARCH_STEPS,
+    max_steps: MaxSteps = None,
     modules: Modules = None,
     start: Start = None,
     story: StoryName = None,

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from flowrun import Flow, limits, load
+from flowrun import Flow, load
 from flowrun.cli.options import Json, MaxSteps, Modules, Source, Start, StoryName, pairs
 from flowrun.errors import FlowError
 from flowrun.files import write_whole
@@ -25,7 +25,7 @@ def odds(
     as_json: Json = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Write CSV.")] = False,
     chart: Annotated[Path | None, typer.Option(metavar="FILE", help="Also draw the odds as an SVG chart.")] = None,
-    max_steps: MaxSteps = limits.SEARCH_STEPS,
+    max_steps: MaxSteps = None,
     modules: Modules = None,
     start: Start = None,
     story: StoryName = None,

@@ -30,7 +30,7 @@ Start = Annotated[str | None, typer.Option("--from", metavar="PASSAGE", help="St
 StoryName = Annotated[str | None, typer.Option("--story", metavar="NAME", help="One story of an archive.")]
 Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Give an input its value.")]
 Json = Annotated[bool, typer.Option("--json", help="Write JSON.")]
-MaxSteps = Annotated[int, typer.Option(metavar="N", min=1, help="Stop a search after this many steps.")]
+MaxSteps = Annotated[int | None, typer.Option(metavar="N", min=1, help="Stop a search after this many steps.")]
 
 
 def pairs(given: list[str] | None, option: str = "--set", form: str = "NAME=VALUE") -> dict[str, str]:

@@ -6,6 +6,7 @@ from html import escape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from flowrun import limits
 from flowrun.errors import FlowError, Location
 from flowrun.story.model import Passage, Story, refuse_too_many, sound_metadata
 
@@ -14,11 +15,14 @@ TWINE_1 = (
     'then run "tweego -d -o story.twee story.html".'
 )
 _LESS_THAN = {"script": r"\u{00003c}", "style": r"\00003c"}
+_ANY_OPENING_TAG = re.compile(r"<[A-Za-z][\w-]*+[\s>]")
 _OPENING_TAG = re.compile(r"""<tw-(?:storydata\s|passagedata(?:[^<>]*?\spid=["']?(\w+))?)""", re.IGNORECASE)
 
 
 def read_html(text: str, file: str) -> list[Story]:
     refuse_too_many(text.count("<tw-passagedata"), file)
+    if len(_ANY_OPENING_TAG.findall(text)) - text.count("</") - text.count("/>") > limits.OPEN_TAGS:
+        raise FlowError(f"{file} leaves more than the limit of {limits.OPEN_TAGS:,} HTML tags open.")
     page = LexborHTMLParser(text)
     elements = page.css("tw-storydata")
     if not elements:
