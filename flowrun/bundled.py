@@ -35,7 +35,7 @@ def find_flow(name: str | Path) -> Path:
         return known[str(name)]
     if name and exists(path):
         return path
-    neighbours = [str(file) for file in path.parent.glob("*.*")] if path.suffix and isdir(path.parent) else []
+    neighbours = [str(file) for file in path.parent.glob("*.*")] if isdir(path.parent) else []
     hint = suggestion(str(name), [*known, *neighbours]) or ' "flowrun list" shows the bundled flows.'
     raise FlowError(f'There is no flow, file or folder called "{name}".{hint}')
 

@@ -79,7 +79,12 @@ class Flow:
     def program(self) -> Program:
         from flowrun.compiler import compile_story
 
-        return compile_story(self.story, self.start, self.name)
+        program = compile_story(self.story, self.start, self.name)
+        if program.starts_midway and program.questions and not any(each.stops_search for each in program.findings):
+            from flowrun.analysis.entry import Entries
+
+            program.opening += tuple(Entries(program).skipped_by(program.start))
+        return program
 
     @property
     def notes(self) -> list[Block]:
@@ -129,6 +134,19 @@ class Flow:
         from flowrun.analysis.odds import odds_table
 
         return odds_table(self.program, settings, choose, max_steps, progress)
+
+    def compare(
+        self,
+        module: str | Path,
+        settings: Mapping[str, Value | Sequence[Value]] = {},
+        choose: Mapping[str, str] = {},
+        max_steps: int | None = None,
+        progress: Progress | None = None,
+    ) -> tuple[list[Odds], list[Odds]]:
+        """The odds without the module and with it, row for row. An input may belong to only one of the two."""
+        from flowrun.analysis.odds import compared
+
+        return compared(self.program, self.varied([module]).program, settings, choose, max_steps, progress)
 
     def render(
         self,

@@ -1,6 +1,6 @@
 /* Dice such as 2d4+9, 2d20kl1 or d%: their lowest and highest totals, and a roll. Null if the text is not dice. */
 function readDice(text) {
-  const terms = String(text).toLowerCase().replace(/\s/g, "").replace(/−/g, "-").split(/(?=[+-])/);
+  const terms = String(text).toLowerCase().replace(/\s/g, "").replace(/\+?[−-]/g, "-").split(/(?=[+-])/);
   const pools = [];
   let bonus = 0;
   for (const term of terms) {

@@ -6,7 +6,8 @@ from flowrun.program.model import Program
 from flowrun.progress import Progress
 
 _STEPS_FOR_A_STATE = 4
-_CHARACTERS_FOR_A_STEP = 200
+_BYTES_FOR_A_STEP = 200
+_JUMPS_FOR_A_STEP = 4
 _REPORT_EVERY = 20_000
 
 
@@ -20,13 +21,16 @@ class Budget:
     def allows_step(self) -> bool:
         self._spent += 1
         if self._spent >= self._next_report and self._progress:
-            self._next_report += _REPORT_EVERY
+            self._next_report = self._spent + _REPORT_EVERY
             self._progress(f"{self._spent:,} steps searched")
         return self._spent <= self.most
 
-    def keep(self, state: State) -> None:
+    def count_jumps(self, state: State) -> None:
+        self._spent += state.hops // _JUMPS_FOR_A_STEP
+
+    def keep(self, state: State, extra_bytes: int = 0) -> None:
         text = sum([len(value) for value in state.values.values() if isinstance(value, str)])
-        self._spent += _STEPS_FOR_A_STATE + len(state.values) // 4 + text // _CHARACTERS_FOR_A_STEP
+        self._spent += _STEPS_FOR_A_STATE + len(state.values) // 4 + (text + extra_bytes) // _BYTES_FOR_A_STEP
 
     def spent_on(self, cause: str) -> str:
         return f"its limit of {self.most:,} steps{cause}. Keep it within bounds, or raise --max-steps."

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from flowrun.analysis.budget import Budget
+from flowrun.analysis.choosing import Choosing
 from flowrun.analysis.elimination import Row
 from flowrun.analysis.liveness import Liveness
 from flowrun.engine.answers import described
@@ -40,7 +41,7 @@ class Rules(NamedTuple):
 
     machine: Machine
     liveness: Liveness
-    choose: Mapping[str, str]
+    choosing: Choosing
     most_steps: int | None
     progress: Progress | None
 
@@ -62,9 +63,13 @@ class Chain:
         self._numbers: dict[object, int] = {}
         self._outcome_at: dict[str, int] = {}
         self._missing: dict[str, Query] = {}
-        self.start = self._number(first)
-        for number, state in enumerate(self.states):
-            self._expand(number, state)
+        try:
+            self.start = self._number(first)
+            for number, state in enumerate(self.states):
+                self._expand(number, state)
+        except FlowError:
+            if not self._missing:  # Otherwise it may be the guess at a missing input that went wrong.
+                raise
         if self._missing:
             raise MissingInputs(list(self._missing.values()))
 
@@ -72,7 +77,9 @@ class Chain:
         prompt = state.prompt
         if isinstance(prompt, Menu):
             self.options[number] = list(
-                dict.fromkeys(self._after(state, index) for index in self._choices(state, prompt))
+                dict.fromkeys(
+                    self._after(state, index) for index in self.rules.choosing.followed(state.passage, prompt)
+                )
             )
             return
         assert isinstance(prompt, Query)
@@ -96,6 +103,7 @@ class Chain:
     def _number(self, state: State) -> int:
         """The outcome or the state that play comes to, going straight through a few forced choices."""
         for shortcuts in range(_MOST_SHORTCUTS + 1):
+            self.budget.count_jumps(state)
             for name in state.entered:
                 if outcome := self._outcome_at[name] if name in self._outcome_at else self._admit(name):
                     return outcome
@@ -106,7 +114,7 @@ class Chain:
                 break
             if not prompt.choices or prompt.ending:
                 return self._outcome(self.program.outcome(state.passage) or state.passage)
-            if len(choices := self._choices(state, prompt)) > 1 or shortcuts == _MOST_SHORTCUTS:
+            if len(choices := self.rules.choosing.followed(state.passage, prompt)) > 1 or shortcuts == _MOST_SHORTCUTS:
                 break
             state = self.step(state, choices[0])
         number = self._numbers.setdefault(self.rules.liveness.key(state), len(self.states))
@@ -133,18 +141,6 @@ class Chain:
 
     def _outcome(self, name: str) -> int:
         return self.outcomes.setdefault(name, NEVER - len(self.outcomes))
-
-    def _choices(self, state: State, menu: Menu) -> list[int]:
-        if len(menu.choices) == 1 and menu.choices[0].link.action != "back":
-            return [0]
-        numbered = list(enumerate(menu.choices))
-        wanted = self.rules.choose.get(state.passage)
-        chosen = [index for index, choice in numbered if wanted is not None and wanted in (choice.target, choice.label)]
-        chosen = chosen or [index for index, choice in numbered if choice.usual][:1] or list(range(len(numbered)))
-        for index in chosen:
-            if (link := menu.choices[index].link).action == "back":
-                raise FlowError("The odds cannot follow a link that goes back in time. Use --choose here.", link.at)
-        return chosen
 
     def _only_answer(self, query: Query) -> Value | None:
         question = query.question

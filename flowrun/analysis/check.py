@@ -1,6 +1,6 @@
 """All checks of one program, as one report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from weakref import WeakKeyDictionary
 
 from flowrun.analysis.structure import Structure
@@ -10,6 +10,7 @@ from flowrun.program.model import Program
 from flowrun.program.nodes import Link, expressions_of
 from flowrun.progress import Progress
 
+_MOST_SEARCHED_FOR_WITNESSES = 5000
 _reports: WeakKeyDictionary[Program, dict[int | None, Report]] = WeakKeyDictionary()
 
 
@@ -32,13 +33,14 @@ def _check(program: Program, modules: Sequence[str], most_steps: int | None, pro
     # Where a story has logic that flowrun passes over, its plays are not the story's, and prove nothing.
     searchable = program.rules or not any(finding.code == "unsupported" for finding in findings)
     sound = not any(finding.stops_search for finding in findings)
-    if searchable and sound and _has_state(program):
+    if searchable and sound and (_has_state(program) or _wants_witnesses(program, findings)):
         from flowrun.analysis.budget import Budget
         from flowrun.analysis.consistency import Consistency
         from flowrun.analysis.search import Search
 
         search = Search(program, Budget(program, most_steps, progress))
-        findings = _merged(findings, list(Consistency(search, structure, modules).findings()))
+        plays = Consistency(search, structure, modules)
+        findings = _merged([finding for finding in findings if not plays.refutes(finding)], plays.findings())
     findings.sort(key=lambda finding: (finding.at.file, finding.at.line))
     links = sum(map(len, program.targets.values())) - sum(len(program.targets[name]) for name in program.placeless)
     return Report(program.name, len(program.places), links, findings)
@@ -51,24 +53,15 @@ def _has_state(program: Program) -> bool:
     )
 
 
-def _merged(seen_in_arrows: list[Finding], seen_in_play: list[Finding]) -> list[Finding]:
+def _wants_witnesses(program: Program, findings: list[Finding]) -> bool:
+    reachable = any(each.severity == "error" and each.code in ("broken-link", "dead-end", "trap") for each in findings)
+    return reachable and len(program.places) <= _MOST_SEARCHED_FOR_WITNESSES
+
+
+def _merged(seen_in_arrows: list[Finding], seen_in_play: Iterable[Finding]) -> list[Finding]:
     """One fault is one finding. Where both kinds of check see it, the play supplies the witness."""
     in_play: dict[object, Finding] = {}
     for finding in seen_in_play:
-        in_play.setdefault(_identity(finding), finding)
-    loops = {
-        name
-        for finding in seen_in_play
-        if finding.code == "endless" and finding.witness
-        for name in finding.witness.path[-50:]
-    }
-    merged = []
-    for finding in seen_in_arrows:
-        twin = in_play.pop(_identity(finding), None)
-        if twin or finding.code not in ("endless", "trap") or finding.at.passage not in loops:
-            merged.append(finding._replace(witness=twin.witness) if twin else finding)
-    return merged + list(in_play.values())
-
-
-def _identity(finding: Finding) -> object:
-    return finding.code, finding.at, finding.message if finding.code == "overlap" else ""
+        in_play.setdefault((finding.code, finding.at), finding)
+    shown = [each._replace(witness=in_play.pop((each.code, each.at), each).witness) for each in seen_in_arrows]
+    return shown + list(in_play.values())

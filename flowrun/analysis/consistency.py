@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
+from flowrun.analysis.dead_branches import DeadBranches
 from flowrun.analysis.graph import closed_groups, reached
 from flowrun.analysis.search import Point, Search
 from flowrun.analysis.structure import Structure
 from flowrun.analysis.witness import witness
 from flowrun.engine.machine import Machine
 from flowrun.engine.state import Fault, Menu, Query
-from flowrun.findings import Finding, Severity
-from flowrun.program.nodes import Body, Group, If, Include, Link, every_node
+from flowrun.errors import suggestion
+from flowrun.findings import Finding
+from flowrun.program.expressions import spelled
 from flowrun.text import listed, quoted
 
 # Each witness costs a search of its own, so a flood of findings stops carrying them.
@@ -23,16 +25,18 @@ class Consistency:
         self.machine = Machine(self.program)
         self.points = [point for point in search.points.values() if point.reach]
         self.witnesses = 0
+        self.loops = list(structure.loops)
         # A mark that flowrun passed over may hide a way on, or the change that opens one.
         self.certain = not any(finding.code == "unsupported" for finding in self.program.findings)
 
     def findings(self) -> Iterator[Finding]:
         yield from self.faults()
+        yield from self.doubled_usuals()
         if self.certain:
             yield from self.dead_ends()
         if self.certain and self.search.finished and not self.search.free_text:
             yield from self.traps()
-            yield from self.dead_branches()
+            yield from () if self.program.starts_midway else DeadBranches(self.search).findings()
         yield from self.gaps_in_the_search()
 
     def shown_by(self, finding: Finding, point: Point, combinations: int) -> Finding:
@@ -44,7 +48,26 @@ class Consistency:
     def faults(self) -> Iterator[Finding]:
         for point in self.points:
             if isinstance(fault := point.state.prompt, Fault):
-                yield self.shown_by(Finding(fault.code, "error", fault.at, fault.message), point, point.first)
+                finding = Finding(fault.code, "error", fault.at, self.advised(fault))
+                if fault.code == "endless":
+                    entered = point.state.entered
+                    finding = self.known_loop({fault.at.passage, *entered[len(entered) * 3 // 4 + 1 :]}, finding)
+                yield self.shown_by(finding, point, point.first)
+
+    def advised(self, fault: Fault) -> str:
+        """A variable that nothing sets is more likely misspelt than read too early."""
+        name = fault.message.split()[0].removeprefix("$")
+        misspelt = fault.code == "unset-variable" and name not in self.program.written
+        hint = misspelt and suggestion(name, self.program.written, "${}")
+        return f"{spelled(name)} is never set.{hint}" if hint else fault.message
+
+    def known_loop(self, names: set[str], finding: Finding) -> Finding:
+        """A loop is one fault, wherever play enters it and however much of it play goes round."""
+        for group, earlier in self.loops:
+            if not names.isdisjoint(group):
+                return earlier
+        self.loops.append((names, finding))
+        return finding
 
     def dead_ends(self) -> Iterator[Finding]:
         seen, stops = set(self.program.endings), set(self.structure.stops)
@@ -78,43 +101,36 @@ class Consistency:
     def trap(self, group: set[Point], entry: Point, combination: int) -> Finding:
         names = {point.state.passage for point in group}
         prompts = [point.state.prompt for point in group]
+        prompts = [
+            each for each in prompts if not (isinstance(each, Query) and each.question.variable in self.search.guards)
+        ]
         draws = [prompt.question for prompt in prompts if isinstance(prompt, Query) and prompt.question.kind == "draw"]
         finding = self.structure.trap(names, " in some plays")
         if len(draws) == len(prompts):
             message = f"{listed(map(quoted, sorted(names)))} can loop for ever, never waiting for the player."
-            finding = Finding("endless", "error", min(draw.at for draw in draws), f"{message} Give the loop a way out.")
-        return self.shown_by(finding, entry, combination)
+            finding = Finding(
+                "endless",
+                "error",
+                min((draw.at for draw in draws), default=finding.at),
+                f"{message} Give the loop a way out.",
+            )
+        return self.shown_by(self.known_loop(names, finding), entry, combination)
 
-    def dead_branches(self) -> Iterator[Finding]:
-        """What lies past a fault is left out: it may come alive when the fault is mended."""
-        faulty = {fault.at.passage for point in self.points if isinstance(fault := point.state.prompt, Fault)}
-        includes = [node for node in self.program.logic if isinstance(node, Include) and id(node) in self.search.fired]
-        frame = [node for node in every_node(self.program.before + self.program.after) if isinstance(node, Include)]
-        run = self.search.entered | {str(node.target[0]) for node in includes + frame}
-        for name, body in self.program.bodies.items():
-            if name in run and name not in faulty and not self.program.starts_midway:
-                yield from self.dead_in(body)
+    def doubled_usuals(self) -> Iterator[Finding]:
+        seen = set()
+        for point in self.points:
+            usual = [choice for choice in point.state.choices if choice.usual]
+            if isinstance(point.state.prompt, Menu) and len(usual) > 1 and point.state.passage not in seen:
+                seen.add(point.state.passage)
+                message = f"{listed(quoted(choice.label) for choice in usual)} are usual at once. Leave only one."
+                yield self.shown_by(Finding("overlap", "warning", usual[1].link.at, message), point, point.first)
 
-    def dead_in(self, body: Body) -> Iterator[Finding]:
-        severity: Severity = "error" if self.program.rules else "warning"
-        for node in body:
-            if isinstance(node, If):
-                for arm in node.arms:
-                    if id(arm) in self.search.fired:
-                        yield from self.dead_in(arm.body)
-                    elif arm.body:
-                        yield Finding(
-                            "dead-branch",
-                            severity,
-                            arm.at,
-                            f"No play takes {arm.at.source}. Mend its condition, or remove it.",
-                        )
-            elif isinstance(node, Link) and id(node) not in self.search.fired:
-                yield Finding(
-                    "dead-branch", severity, node.at, f"No play is offered {node.at.source}. Move it, or remove it."
-                )
-            elif isinstance(node, Link | Group):
-                yield from self.dead_in(node.body)
+    def refutes(self, finding: Finding) -> bool:
+        """Whether play shows that the arrows misled, as they do where a target is computed."""
+        name, search = finding.at.passage, self.search
+        if finding.code == "unreachable":
+            return name in search.entered or name in search.included
+        return finding.code == "dead-end" and search.finished and name in search.included and name not in search.entered
 
     def gaps_in_the_search(self) -> Iterator[Finding]:
         search = self.search

@@ -3,7 +3,7 @@
 from flowrun.engine.walk import Walk
 from flowrun.errors import Location
 from flowrun.program.model import Exit, Program
-from flowrun.program.nodes import Goto, Include, Link
+from flowrun.program.nodes import Goto, Include, Link, every_node
 
 
 class Coverage:
@@ -15,15 +15,12 @@ class Coverage:
         self._links: set[Location] = set()
 
     def add(self, walk: Walk) -> None:
-        program = walk.machine.program
-        fired = {mark for state in (walk.first, *(step.after for step in walk.steps)) for mark in state.fired}
-        self._passages.update(walk.path)
-        for name in set(walk.path):
-            for node in program.with_includes(program.opening + program.framed(program.body(name))):
-                if isinstance(node, Link | Goto | Include) and id(node) in fired:
-                    self._links.add(node.at)
-                    if isinstance(node, Include):
-                        self._passages.add(str(node.target[0]))
+        program, states = walk.machine.program, [walk.first, *(step.after for step in walk.steps)]
+        fired = {mark for state in states for mark in state.fired}
+        run = {name for state in states for name in (*state.entered, *state.included)}
+        self._passages |= run
+        nodes = (node for name in run for node in every_node(program.body(name)))
+        self._links.update(node.at for node in nodes if isinstance(node, Link | Goto | Include) and id(node) in fired)
 
     @property
     def passages(self) -> list[str]:

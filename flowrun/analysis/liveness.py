@@ -11,14 +11,12 @@ from operator import or_
 
 from flowrun import limits
 from flowrun.analysis.graph import reversed_edges
+from flowrun.analysis.risks import Risks
 from flowrun.engine.state import Menu, Query, State
 from flowrun.program.expressions import (
-    DIVISIONS,
     PREVIOUS,
     Const,
     Expr,
-    Op,
-    parts,
     possible_values,
     shown,
     spelled,
@@ -44,13 +42,14 @@ from flowrun.program.nodes import (
 )
 
 _NEEDED, _STEERS = 1, 3
-_HUGE = 2**20
+_MOST_INCLUDES_TRACED = 2000
 
 
 class Liveness:
     """`forgettable` variables are asked for again, not remembered, where their next use is a `once` question.
 
-    With `text_matters` false, a branch that only changes the text steers nothing.
+    With `text_matters` false only outcomes do: a branch that changes just the text steers nothing, nor does
+    anything past an outcome.
     """
 
     def __init__(self, program: Program, forgettable: Collection[str] = (), *, text_matters: bool) -> None:
@@ -58,7 +57,7 @@ class Liveness:
         self.shift = {name: 2 * index for index, name in enumerate([*sorted(program.written), PREVIOUS])}
         self.everything = self.bits(self.shift, _STEERS)
         self.lasting = self.bits([name for name in self.shift if name[0] != "_"], _STEERS)
-        self.unbounded = _unbounded(program)
+        self.risks = Risks(program)
         self.at_entry: dict[str, int] = {}
         self.at_node: dict[int, int] = {}
         self.names = cache(self._names)
@@ -82,7 +81,7 @@ class Liveness:
     def live(self, state: State) -> int:
         prompt = state.prompt
         if isinstance(prompt, Query):
-            return self.at_node.get(id(prompt.question), 0) & ~(_STEERS << self.shift[prompt.question.variable])
+            return self._without(self.at_node.get(id(prompt.question), 0), prompt.question.variable)
         live = 0
         for choice in prompt.choices if isinstance(prompt, Menu) else ():
             live |= (
@@ -91,7 +90,7 @@ class Liveness:
         return live
 
     def answer_steers(self, question: Question) -> bool:
-        return self.at_node.get(id(question), 0) >> self.shift[question.variable] & _STEERS == _STEERS
+        return self._level(self.at_node.get(id(question), 0), question.variable) == _STEERS
 
     def widest_variable(self, states: Iterable[State]) -> str:
         """The variable with the most values among the states, in words."""
@@ -113,8 +112,14 @@ class Liveness:
         )
         return reduce(or_, levels, 0)
 
+    def _level(self, live: int, name: str) -> int:
+        return (live >> self.shift[name]) & _STEERS
+
+    def _without(self, live: int, name: str) -> int:
+        return live & ~(_STEERS << self.shift[name])
+
     def _names(self, live: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        levels = [(name, live >> shift & _STEERS) for name, shift in self.shift.items()]
+        levels = [(name, self._level(live, name)) for name in self.shift]
         return tuple(n for n, level in levels if level == _STEERS), tuple(n for n, level in levels if level == _NEEDED)
 
     def _solve(self) -> None:
@@ -132,6 +137,8 @@ class Liveness:
                 if name in moves
                 else reduce(or_, (self.at_entry.get(t, 0) for t in targets[name]), 0)
             )
+            if not self.text_matters and program.outcome(name):
+                live = 0
             if live != self.at_entry.get(name, 0):
                 self.at_entry[name] = live
                 pending.update(dict.fromkeys(sources.get(name, ())))
@@ -145,6 +152,7 @@ class Liveness:
 
     def _passage(self, name: str, moves: list[Link | Goto]) -> int:
         """A link's setter runs after the whole passage, and one with no target leads back to the same choices."""
+        self._included.clear()
         at_end, earlier = reduce(or_, (self._entries(node) for node in moves if isinstance(node, Goto)), 0), -1
         links = [node for node in moves if isinstance(node, Link)]
         while at_end != earlier:
@@ -168,12 +176,11 @@ class Liveness:
     def _before_node(self, node: Node, live: int, at_end: int) -> int:
         match node:
             case Set(name, expr):
-                steers = live >> self.shift[name] & _STEERS == _STEERS or name in self.unbounded
-                return live & ~(_STEERS << self.shift[name]) | (self._uses(expr, steers) if expr else 0)
+                return self._without(live, name) | (self._uses(expr, self._level(live, name) == _STEERS) if expr else 0)
             case Question(variable=name):
                 self.at_node[id(node)] = self.at_node.get(id(node), 0) | live
-                own = _STEERS << self.shift[name]
-                kept = live | _NEEDED << self.shift[name] if node.once and name not in self.forgettable else live & ~own
+                skippable = node.once and name not in self.forgettable
+                kept = live | self.bits([name], _NEEDED) if skippable else self._without(live, name)
                 return reduce(or_, (self._uses(argument, True) for argument in node.arguments), kept)
             case If(arms):
                 steers = self.text_matters or not only_shows((node,))
@@ -199,7 +206,8 @@ class Liveness:
         return live
 
     def _before_include(self, target: object, live: int, at_end: int) -> int:
-        if target is None or target in self._including or len(self._including) > limits.NESTING:
+        tangled = len(self._including) > limits.NESTING or len(self._included) > _MOST_INCLUDES_TRACED
+        if target is None or target in self._including or tangled:
             self._assume_the_worst()
             return self.everything
         name = str(target)
@@ -210,36 +218,14 @@ class Liveness:
         return self._included.get((name, live, at_end), live)
 
     def _assume_the_worst(self) -> None:
-        """A computed or recursive include might run any question or link, with anything after it."""
+        """A computed, recursive or tangled include might run any question or link, with anything after it."""
         if not self._gave_up:
             self._gave_up = True
             self.at_node = dict.fromkeys(map(id, self.program.logic), self.everything)
 
     def _uses(self, expr: Expr, steers: bool) -> int:
-        return self.bits(variables(expr), _STEERS if steers or any(map(_can_fault, parts(expr))) else _NEEDED)
+        return self.bits(variables(expr), _STEERS if steers or self.risks.can_fault(expr) else _NEEDED)
 
 
 def _targets(node: Link | Goto) -> list[int | str | None]:
     return possible_values(node.target) if node.target else []
-
-
-def _can_fault(expr: Expr) -> bool:
-    """Whether a value could decide if this part divides by zero, overflows, or goes on to read another variable."""
-    if not isinstance(expr, Op):
-        return isinstance(expr, Const) and isinstance(expr.value, int) and abs(expr.value) > _HUGE
-    if expr.operator in (*DIVISIONS, "%"):
-        return not isinstance(expr.operands[1], Const)
-    if expr.operator in ("and", "or", "?", "choose"):
-        return bool(variables(*expr.operands[1:]))
-    return expr.operator == "*" and not any(isinstance(operand, Const) for operand in expr.operands)
-
-
-def _unbounded(program: Program) -> set[str]:
-    """Variables that are multiplied, or added to themselves, from their own value: they can overflow in few steps."""
-    sets = ((node.variable, node.expr) for node in program.logic if isinstance(node, Set) and node.expr)
-    return {
-        name
-        for name, expr in sets
-        if variables(expr).count(name)
-        > (not any(isinstance(part, Op) and part.operator == "*" for part in parts(expr)))
-    }

@@ -9,16 +9,16 @@ from typing import NamedTuple
 from flowrun import limits
 from flowrun.analysis.chain import Chain, Rules
 from flowrun.analysis.chances import Chance, chances
+from flowrun.analysis.choosing import Choosing
 from flowrun.analysis.liveness import Liveness
 from flowrun.engine.machine import Machine
-from flowrun.engine.settings import checked, starting_values
+from flowrun.engine.settings import checked, settable, starting_values
 from flowrun.engine.walk import Walk
-from flowrun.errors import FlowError, suggestion
+from flowrun.errors import FlowError
 from flowrun.program.expressions import Value
-from flowrun.program.model import Program, exits_of
+from flowrun.program.model import Program
 from flowrun.progress import Progress
 from flowrun.story.script import own_script
-from flowrun.text import listed, quoted
 
 
 class Odds(NamedTuple):
@@ -55,7 +55,36 @@ def odds_table(
         if progress and count > 1:
             progress(f"row {len(table) + 1:,} of {count:,}")
         table.append(_odds(Chain(rules, inputs, rules.machine.start(starting_values(program, inputs))), inputs))
+    rules.choosing.confirm()
     return table
+
+
+def compared(
+    core: Program,
+    varied: Program,
+    settings: Mapping[str, Value | Sequence[Value]],
+    choose: Mapping[str, str],
+    most_steps: int | None,
+    progress: Progress | None,
+) -> tuple[list[Odds], list[Odds]]:
+    def table(program: Program, other: Program) -> list[Odds]:
+        foreign = set(settable(other)) - set(settable(program))
+        own = {name: values for name, values in settings.items() if name.removeprefix("$") not in foreign}
+        known = {
+            name: wanted
+            for name, wanted in choose.items()
+            if name in program.story.passages or name not in other.story.passages
+        }
+        return odds_table(program, own, known, most_steps, progress)
+
+    first, second = table(core, varied), table(varied, core)
+    shared = [name for name in first[0].inputs if name in second[0].inputs]
+    partners: dict[str, list[Odds]] = {}
+    for row in second:
+        partners.setdefault(repr([row.inputs[name] for name in shared]), []).append(row)
+    pairs = [(row, other) for row in first for other in partners.get(repr([row.inputs[name] for name in shared]), ())]
+    before = [row._replace(inputs=row.inputs | other.inputs) for row, other in pairs]
+    return before, [other._replace(inputs=row.inputs | other.inputs) for row, other in pairs]
 
 
 def odds_from(walk: Walk, settings: Mapping[str, Value] = {}) -> Odds:
@@ -76,11 +105,10 @@ def _rules(program: Program, choose: Mapping[str, str], most_steps: int | None, 
         raise FlowError(
             "The odds could depend on the story's script, which flowrun never runs.", program.story.script_at
         )
-    for name, wanted in choose.items():
-        if name not in program.story.passages:
-            raise FlowError(f'There is no passage "{name}" to choose at.{suggestion(name, program.places)}')
-        ways = [way for way in exits_of(tuple(program.with_includes(program.body(name)))) if way.kind == "link"]
-        if not any(wanted in (way.target, way.label) or way.target is None for way in ways):
-            offers = listed(map(quoted, dict.fromkeys(way.target or "" for way in ways)), "or") or "nowhere"
-            raise FlowError(f'"{name}" has no choice "{wanted}". It leads to {offers}.')
-    return Rules(Machine(program, quiet=True), Liveness(program, text_matters=False), choose, most_steps, progress)
+    return Rules(
+        Machine(program, quiet=True),
+        Liveness(program, text_matters=False),
+        Choosing(program, choose),
+        most_steps,
+        progress,
+    )

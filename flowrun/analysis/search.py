@@ -47,6 +47,7 @@ class Search:
         self.points: dict[object, Point] = {}
         self.fired: set[int] = set()
         self.entered: set[str] = set()
+        self.included: set[str] = set()
         self.free_text: list[Query] = []
         self.budget = budget
         self.start = self._point(self.machine.start())
@@ -118,16 +119,14 @@ class Search:
     def _point(self, state: State) -> Point:
         self.fired.update(state.fired)
         self.entered.update(state.entered)
+        self.included.update(state.included)
+        self.budget.count_jumps(state)
         prompt = state.prompt
-        key = (
-            (prompt.code, prompt.at, prompt.code == "overlap" and prompt.message)
-            if isinstance(prompt, Fault)
-            else self.liveness.key(state)
-        )
+        key = (prompt.code, prompt.at) if isinstance(prompt, Fault) else self.liveness.key(state)
         point = self.points.get(key)
         if point is None:
             point = self.points[key] = Point(state)
-            self.budget.keep(state)
+            self.budget.keep(state, self.everyone.bit_length() // 4)
             if self.guards and not isinstance(prompt, Fault):
                 steering, needed = self.liveness.names(self.liveness.live(state))
                 for name in self.guards.keys() - steering - set(needed):

@@ -6,9 +6,9 @@ from functools import cache, cached_property
 from flowrun.analysis.graph import closed_groups, reached, reversed_edges
 from flowrun.errors import suggestion
 from flowrun.findings import Finding
-from flowrun.program.expressions import PREVIOUS, spelled, variables
+from flowrun.program.expressions import PREVIOUS, Var, spelled, variables
 from flowrun.program.model import Program
-from flowrun.program.nodes import Link, Unsupported, every_node, expressions_of
+from flowrun.program.nodes import If, Link, Print, Unsupported, every_node, expressions_of
 from flowrun.text import listed, quoted
 
 # Finding the nearest name compares it with every other, so a flood of broken links goes without.
@@ -24,7 +24,13 @@ class Structure:
     def findings(self) -> list[Finding]:
         if self.program.start not in self.passages:
             return [self.program.no_start, *self.broken_links(), *self.dead_ends()]
-        return [*self.broken_links(), *self.unreachable(), *self.dead_ends(), *self.traps(), *self.never_set()]
+        return [
+            *self.broken_links(),
+            *self.unreachable(),
+            *self.dead_ends(),
+            *(finding for _, finding in self.loops),
+            *self.never_set(),
+        ]
 
     def broken_links(self) -> Iterator[Finding]:
         hint = cache(lambda target: suggestion(target, self.passages))
@@ -53,7 +59,7 @@ class Structure:
     def leaps(self, name: str) -> bool:
         """Whether the passage has a computed target, other than the way back."""
         nodes = every_node(self.program.body(name))
-        back = {node.at for node in nodes if isinstance(node, Link) and node.target == (PREVIOUS,)}
+        back = {node.at for node in nodes if isinstance(node, Link) and node.target == Var(PREVIOUS)}
         return any(way.target is None and way.at not in back for way in self.program.exits(name))
 
     @cached_property
@@ -76,19 +82,24 @@ class Structure:
         program = self.program
         if program.frame_exits:
             return []
-        exits = {name: program.exits(name) for name in program.bodies}
+        still = [name for name in self.passages if not program.plain.get(name) and name not in program.special]
         includes = {
-            name: [way.target for way in ways if way.kind == "include" and way.target] for name, ways in exits.items()
+            name: [way.target or "" for way in program.exits(name) if way.kind == "include"] for name in program.bodies
         }
-        moving = {name for name, ways in exits.items() if any(way.kind != "include" for way in ways)} | self.open_ended
-        included = {target for targets in includes.values() for target in targets}
-        moving.update(name for name in included if program.plain.get(name))
-        moving.update(reached(moving, reversed_edges(includes.items()).get))
-        still = [name for name in self.passages if not program.plain.get(name) and name not in moving]
-        if fragments := included.intersection(still):
-            fragments.difference_update(*program.plain.values(), [program.start])
-            fragments -= {way.target for ways in exits.values() for way in ways if way.kind != "include"}
-        return [name for name in still if name not in program.special and name not in fragments]
+        includers = reversed_edges(includes.items())
+        leaving = (name for name in [*program.bodies, *includers] if name in self.passages and self.leaves(name))
+        moving = reached(leaving, includers.get)
+        fragments = includers.keys() - self.destinations() if includers else set()
+        return [name for name in still if name not in moving and name not in fragments]
+
+    def leaves(self, name: str) -> bool:
+        return name in self.open_ended or any(way.kind != "include" for way in self.program.exits(name))
+
+    def destinations(self) -> set[str | None]:
+        """The passages that play is sent to, as opposed to those that are only included."""
+        program = self.program
+        sent = (way.target for name in program.bodies for way in program.exits(name) if way.kind != "include")
+        return {program.start, *sent}.union(*program.plain.values())
 
     def dead_ends(self) -> Iterator[Finding]:
         return (self.dead_end(name, "") for name in self.stops if name not in self.program.endings)
@@ -97,16 +108,14 @@ class Structure:
         message = f'"{name}" has no way on{condition}. Add a link, or tag it [end] if it is an ending.'
         return Finding("dead-end", "error" if self.program.endings else "note", self.passages[name].at, message)
 
-    def traps(self) -> Iterator[Finding]:
-        """A dead end is a finding of its own, so it counts as a way out here."""
+    @cached_property
+    def loops(self) -> list[tuple[set[str], Finding]]:
+        """Each group of passages that never leads out. A dead end is a finding of its own, so it counts as a way out."""
         program = self.program
-        ways_out = [*program.endings, *self.stops, *self.open_ended]
-        stuck = self.unable_to_reach(ways_out)
-        moves = {name: [t for t in self.targets[name] if t in stuck] for name in stuck if name not in program.special}
-        leading = {name: targets for name, targets in moves.items() if self.targets[name]}
-        for group in closed_groups(leading):
-            if len(group) > 1 or any(name in leading[name] for name in group):
-                yield self.loop_finding(group)
+        stuck = self.unable_to_reach([*program.endings, *self.stops, *self.open_ended]) - program.special
+        groups = closed_groups({name: self.targets[name] for name in stuck})
+        circular = (group for group in groups if len(group) > 1 or any(name in self.targets[name] for name in group))
+        return [(group, self.loop_finding(group)) for group in circular]
 
     def unable_to_reach(self, goals: list[str]) -> set[str]:
         # Most links point forward, so one sweep from the far end settles nearly all, with no reversed graph to build.
@@ -139,11 +148,13 @@ class Structure:
         return sorted(names, key=lambda name: (self.passages[name].at[:2], name))
 
     def never_set(self) -> Iterator[Finding]:
-        """Rules are searched for early reads. A story may rely on them, so only what nothing sets is reported."""
-        if self.program.rules or self.program.scripted:
-            return
-        known = set(self.program.written)
-        for node in self.program.logic:
+        """A search finds early reads in rules. It never runs the status line, and a story may rely on them."""
+        program, known = self.program, set(self.program.written)
+        caption = program.body(program.caption) if program.caption else ()
+        unsearched = (
+            (node for node in every_node(caption) if isinstance(node, Print | If)) if program.rules else program.logic
+        )
+        for node in () if program.scripted else unsearched:
             for name in variables(*expressions_of(node)):
                 if name not in known and name[0] != "#":
                     known.add(name)

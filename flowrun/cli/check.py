@@ -61,9 +61,10 @@ def check(
 
 def _save_witnesses(reports: list[Report], folder: Path) -> None:
     make_folder(folder)
-    for report in reports:
-        for number, finding in enumerate(report.findings, 1):
-            if finding.witness:
-                path = folder / f"{slug(report.name)}-{number}-{finding.code}.walk"
-                write_whole(path, finding.witness.walk)
-                say(f"Wrote {path}")
+    shown = [
+        (report, finding.code, finding.witness) for report in reports for finding in report.findings if finding.witness
+    ]
+    for number, (report, code, witness) in enumerate(shown, 1):
+        path = folder / f"{slug(report.name)}-{number}-{code}.walk"
+        write_whole(path, witness.walk)
+        say(f"Wrote {path}")

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from flowrun import Flow, load
+from flowrun import load
 from flowrun.cli.options import Json, MaxSteps, Modules, Source, Start, StoryName, pairs
 from flowrun.errors import FlowError
 from flowrun.files import write_whole
@@ -39,14 +39,11 @@ def odds(
     inputs = {name: _values(text) for name, text in pairs(settings).items()}
     choices = pairs(choose, "--choose", "PASSAGE=TARGET")
     with progress() as report:
-        varied = flow.varied([compare]).odds(inputs, choices, max_steps, report) if compare else None
-        own = {name: value for name, value in inputs.items() if not compare or _takes(flow, name)}
-        rows = flow.odds(own, choices, max_steps, report)
-    if varied and len(rows) != len(varied):
-        rows = [
-            next(row for row in rows if row.inputs.items() <= other.inputs.items())._replace(inputs=other.inputs)
-            for other in varied
-        ]
+        varied = None
+        if compare:
+            rows, varied = flow.compare(compare, inputs, choices, max_steps, report)
+        else:
+            rows = flow.odds(inputs, choices, max_steps, report)
     module = Path(compare).stem if compare else ""
     if chart:
         from flowrun.export.odds_chart import odds_chart
@@ -64,11 +61,6 @@ def odds(
         from flowrun.terminal.tables import show_comparison, show_odds
 
         show_comparison(rows, varied, flow.title, module) if varied else show_odds(rows, flow.title)
-
-
-def _takes(flow: Flow, name: str) -> bool:
-    """A module may ask for inputs that the core rule lacks."""
-    return name.removeprefix("$") in flow.program.written
 
 
 def _values(text: str) -> Sequence[str | int]:

@@ -7,7 +7,7 @@ import typer
 
 from flowrun import load
 from flowrun.cli.options import Modules, Settings, Source, Start, StoryName, pairs
-from flowrun.files import refuse_unwritable, write_whole
+from flowrun.files import make_folder, refuse_unwritable, write_whole
 from flowrun.terminal.output import say
 
 
@@ -29,8 +29,9 @@ def play(
     from flowrun.terminal.saves import Save
 
     flow = load(source, modules or (), start, story)
-    save = Save(flow, character)
+    save = Save(flow, character, story)
     if record:
+        make_folder(record.parent)
         refuse_unwritable(record, flow.story.sources)
     walk = save.resume(pairs(settings), seed) if resume else flow.walk(pairs(settings), seed)
     with keyboard.opened() as keys:
@@ -39,5 +40,5 @@ def play(
         try:
             Player(save.flow, walk, save, keys).play()
         finally:
-            if record:
+            if record and (walk.steps or not record.exists()):
                 write_whole(record, write_record(walk, save.flow.modules))

@@ -52,14 +52,18 @@ def compile_story(story: Story, start: str | None = None, name: str = "") -> Pro
     if declares_rules:
         program.bodies = {name: with_reasons(body) for name, body in program.bodies.items()}
     marks = [node for node in program.logic if isinstance(node, Unsupported) and node.reason]
-    faulty = {"mistake", *["refusal"] * program.rules, *["stray"] * strays_are_mistakes}
+    causes = {"mistake": True, "refusal": program.rules, "stray": strays_are_mistakes}
+    faulty = {cause for cause, is_fault in causes.items() if is_fault}
     mistakes = [(mark.at, mark.reason) for mark in marks if mark.cause in faulty]
     mistakes += type_mistakes(program) if program.rules else ()
     mistakes += placement_mistakes(program) if declares_rules else ()
     program.findings = [
         *story.findings,
         *(Finding("syntax", "error", at, f"In {at.source}: {reason}") for at, reason in dict.fromkeys(mistakes)),
-        *_unsupported(story, [mark for mark in marks if mark.cause not in faulty], context.script),
+        *(Finding("syntax", "warning", at, message) for at, message in context.warnings.items()),
+        *_unsupported(
+            story, [mark for mark in marks if mark.cause not in faulty and (foreign or not mistakes)], context.script
+        ),
     ]
     return program
 

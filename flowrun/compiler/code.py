@@ -12,6 +12,7 @@ STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'"""
 # A string that is never closed runs to the end, so that no later quote starts the same vain search again.
 ANY_STRING = STRING.replace('*+"', '*+"?').replace("*+'", "*+'?")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))", re.DOTALL)
+CURLY_QUOTES = 'Curly quotes do not work in code. Use straight ones: ".'
 _UNARY = 9
 _ARITY = {"abs": 1, "clamp": 3, "random": 2, **dict.fromkeys(DIVISIONS, 1)}
 
@@ -223,6 +224,10 @@ class Code:
     def unexpected(self, token: str) -> Refused:
         if not token:
             return Refused("A value is missing at the end.")
+        if token == "=>":
+            return Refused('"=>" is out of place. Did you mean ">="?', "refusal" if self.peek[:1] != "{" else "foreign")
+        if token in "“”‘’":
+            return Refused(CURLY_QUOTES)
         if token in ("=", "to"):
             return Refused(
                 f'"{token}" assigns a value. To compare, write "is".', "refusal" if self.nodes else "mistake"

@@ -31,6 +31,7 @@ class Context:
     script: str = ""
     widgets: Mapping[str, Body] = field(default_factory=dict)
     temporaries: frozenset[str] = frozenset()
+    warnings: dict[Location, str] = field(default_factory=dict)
 
 
 @dataclass

@@ -4,7 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from flowrun.errors import Location
-from flowrun.program.expressions import COMPARISONS, Const, Expr, Op, Var, parts, possible_values, shown, spelled
+from flowrun.program.expressions import (
+    COMPARISONS,
+    NUMERIC,
+    Const,
+    Expr,
+    Op,
+    Var,
+    parts,
+    possible_values,
+    shown,
+    spelled,
+)
 from flowrun.program.model import Program
 from flowrun.program.nodes import (
     Body,
@@ -23,7 +34,6 @@ from flowrun.program.nodes import (
 
 Mistake = tuple[Location, str]
 _KINDS = {int: "a number", str: "text", bool: "true or false"}
-_NUMERIC = ("-", "*", "%", "neg", "floor", "ceil", "trunc", "min", "max", "abs", "clamp")
 
 
 def type_mistakes(program: Program) -> Iterator[Mistake]:
@@ -65,11 +75,22 @@ class _Types:
         if expr.operator == "+":
             left, right = map(self.of, expr.operands)
             return {str if str in (first, second) else int for first in left for second in right}
-        return {int if expr.operator in _NUMERIC else str if expr.operator == "join" else bool}
+        return {int if expr.operator in NUMERIC else str if expr.operator == "join" else bool}
 
     def mistake(self, expr: Op) -> str | None:
+        if (
+            expr.operator in ("and", "or")
+            and self.of(expr.operands[0]) == {bool}
+            and isinstance(expr.operands[1], Const)
+        ):
+            value = expr.operands[1].value
+            return (
+                None
+                if isinstance(value, bool)
+                else f'Each side of "{expr.operator}" needs its own comparison: $x is 1 or $x is 2.'
+            )
         ordering = expr.operator in COMPARISONS[4:]
-        if not (ordering or expr.operator == "+" or expr.operator in _NUMERIC):
+        if not (ordering or expr.operator == "+" or expr.operator in NUMERIC):
             return None
         types = [self.of(operand) for operand in expr.operands]
         if (expr.operator == "+" and any(str in kinds for kinds in types)) or (ordering and str in types[0] & types[1]):
@@ -90,9 +111,9 @@ def placement_mistakes(program: Program) -> Iterator[Mistake]:
     waiting = {name for name, body in program.bodies.items() if any(map(_waits, every_node(body)))}
     for body in program.bodies.values():
         yield from _misplaced(body, waiting, last=True)
-    for node in every_node(program.opening):
-        if isinstance(node, Question) and node.kind != "draw":
-            yield node.at, "SugarCube cannot wait for an answer here. Move the question to the first passage."
+    for node in program.with_includes(program.opening):
+        if isinstance(node, Goto) or (isinstance(node, Question) and _waits(node)):
+            yield node.at, "This runs before play starts, so it can neither ask nor jump. Move it to the first passage."
 
 
 def _waits(node: Node) -> bool:

@@ -132,7 +132,7 @@ def _logic(name: str, operands: list[Evaluator], at: Location) -> Evaluator:
         case "?", [test, when_true, when_false]:
             return lambda values: when_true(values) if test(values) else when_false(values)
         case "choose", [index, *options]:
-            return lambda values: options[index(values)](values)
+            return lambda values: options[index(values) or 0](values)
     return lambda values: _joined([operand(values) for operand in operands], at)
 
 

@@ -1,6 +1,6 @@
 """A passage's nodes, turned into a chain of instructions. Each is built knowing the one that comes after it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import cache
 
 from flowrun import limits
@@ -29,11 +29,15 @@ from flowrun.text import listed
 
 
 class Lowering:
-    """`settle` runs when a passage or a link has finished. A `quiet` lowering leaves out all text, for searches."""
+    """`settle` runs when a passage or a link has finished. A `quiet` lowering leaves out all text, for searches.
+
+    One for the `status` line never waits or faults. Assignments to `given` variables are left out.
+    """
 
     def __init__(self, program: Program, settle: Instruction, *, quiet: bool, status: bool = False) -> None:
         self.program, self.settle = program, settle
         self.quiet, self.status = quiet, status
+        self.given: Container[str] = ()
         self.strict = program.rules and not status
         self.most_hops = program.most_hops
 
@@ -52,8 +56,10 @@ class Lowering:
 
     def node(self, node: Node, after: Instruction, muted: bool, depth: int) -> Instruction:
         match node:
+            case Question() | Assert() if self.status:
+                return after
             case Set():
-                return self.assignment(node, after)
+                return after if node.variable in self.given else self.assignment(node, after)
             case Link():
                 return after if muted or node.target is OPAQUE else self.offer(node, after, depth)
             case If():
@@ -89,7 +95,12 @@ class Lowering:
         unset = "–" if self.status else spelled(node.expr.name) if isinstance(node.expr, Var) else ""
 
         def run(state: State) -> Instruction:
-            value = evaluate(state.values)
+            try:
+                value = evaluate(state.values)
+            except Broken:
+                if not self.status:
+                    raise
+                value = None
             if not silent:
                 state.scenes[-1].pieces.append(Text(unset if value is None else shown(value), node.style))
             return after
@@ -148,12 +159,16 @@ class Lowering:
     def question(self, node: Question, after: Instruction) -> Instruction:
         arguments = [self.evaluator(argument, node.at) for argument in node.arguments]
         constant = all(isinstance(argument, Const) for argument in node.arguments)
-        fixed = Query(node, *answers_to(node, [argument({}) for argument in arguments]), after) if constant else None
+        fixed: Query | None = None
 
         def run(state: State) -> Instruction | None:
+            nonlocal fixed
             if node.once and node.variable in state.values:
                 return after
-            state.prompt = fixed or Query(node, *answers_to(node, [each(state.values) for each in arguments]), after)
+            state.prompt = query = fixed or Query(
+                node, *answers_to(node, [each(state.values) for each in arguments]), after
+            )
+            fixed = query if constant else None
             return None
 
         return run
@@ -201,6 +216,8 @@ class Lowering:
                     "endless", f'"{name}" is included more than {limits.NESTING} deep. Give it a way out.', node.at
                 )
             state.fired.append(id(node))
+            if name not in state.included:
+                state.included += (name,)
             return copy_of(name)
 
         return run
@@ -219,7 +236,7 @@ class Lowering:
 def answers_to(node: Question, arguments: list[Value]) -> tuple[Sequence[Value], Dice | None]:
     """What a question can be answered with, once its arguments are worked out, and the dice if it is a roll."""
     if node.kind in ("pick", "write"):
-        return tuple(dict.fromkeys(arguments)), None
+        return tuple({repr(word): word for word in arguments}.values()), None
     if node.kind == "roll":
         try:
             dice = parse_dice(shown(arguments[0]))

@@ -26,13 +26,10 @@ class Machine:
 
     def start(self, given: Mapping[str, Value] = {}) -> State:
         """The first state. `given` values replace those that the opening sets."""
-
-        def begin(state: State) -> Instruction:
-            state.values.update(given)
-            return self._enter(state, self.program.start)
-
         self.program.require_start()
-        return self._run(State("", {}), self._lowering.chain(self.program.opening, begin))
+        lowering = Lowering(self.program, self._begin, quiet=self._quiet)
+        lowering.given = given
+        return self._run(State("", dict(given)), lowering.chain(self.program.opening, self._begin))
 
     def step(self, state: State, answer: Value) -> State:
         """The state after an answer: the index of a choice, or one of a query's options."""
@@ -74,6 +71,9 @@ class Machine:
         if self._seen:
             self._seen.clear()
         return state
+
+    def _begin(self, state: State) -> Instruction:
+        return self._enter(state, self.program.start)
 
     def _settle(self, state: State) -> Instruction | None:
         """A passage or a link has run to its end: jump if it asked to, and otherwise wait for a choice."""

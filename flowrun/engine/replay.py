@@ -4,7 +4,7 @@ from flowrun.engine.answers import described, matching
 from flowrun.engine.record import Line, Record, choice_names
 from flowrun.engine.state import Fault, Menu, Query
 from flowrun.engine.walk import Walk
-from flowrun.errors import RuleError
+from flowrun.errors import FlowError, RuleError
 from flowrun.program.expressions import Value, shown
 from flowrun.text import listed
 
@@ -43,11 +43,16 @@ def _move(line: Line, walk: Walk) -> str | None:
     elif isinstance(prompt, Query) and line.verb != "choose":
         question = prompt.question
         if line.subject == question.variable or line.verb == question.kind == "draw":
-            answer = shown(line.value) if question.kind == "write" else matching(shown(line.value), prompt.options)
+            exact = isinstance(prompt.options, tuple) and repr(line.value) in map(repr, prompt.options)
+            answer = line.value if exact else matching(shown(line.value), prompt.options)
+            answer = shown(line.value) if question.kind == "write" else answer
     if answer is None:
         value = f" = {shown(line.value)}" if line.verb in ("answer", "roll") else ""
         return f'Cannot {line.verb} "{line.subject}{value}": {_position(walk)}'
-    walk.take(answer)
+    try:
+        walk.take(answer)
+    except FlowError as error:
+        return error.message
     return None
 
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from flowrun.engine.answers import described, literal, matching
 from flowrun.engine.lowering import answers_to
-from flowrun.engine.state import Query
+from flowrun.engine.state import Broken, Query
 from flowrun.errors import FlowError, suggestion
 from flowrun.program.expressions import Const, Value, shown
 from flowrun.program.model import Program
-from flowrun.program.nodes import Question, Set, every_node
+from flowrun.program.nodes import Question, Set
 from flowrun.text import excerpt, listed
 
 
@@ -16,12 +16,15 @@ def fixed_options(question: Question) -> Sequence[Value] | None:
     """The answers that a question takes, unless they depend on play or are free text."""
     constants = [argument.value for argument in question.arguments if isinstance(argument, Const)]
     known = len(constants) == len(question.arguments) and question.kind != "write"
-    return answers_to(question, constants)[0] if known else None
+    try:
+        return answers_to(question, constants)[0] if known else None
+    except Broken:
+        return None
 
 
 def checked(program: Program, settings: Mapping[str, Value]) -> dict[str, Value]:
     """The settings as the flow's own values. A name or a value that the flow cannot take is refused."""
-    known = _settable(program) if settings else []
+    known = settable(program) if settings else []
     result = {}
     for written, value in settings.items():
         name = written.strip().removeprefix("$")
@@ -33,8 +36,10 @@ def checked(program: Program, settings: Mapping[str, Value]) -> dict[str, Value]
 
 
 def starting_values(program: Program, settings: Mapping[str, Value]) -> dict[str, Value]:
-    """The settings that hold from the start: no question would deliver them, or play starts past the question."""
-    return {name: value for name, value in settings.items() if program.starts_midway or name not in program.questions}
+    """The settings that hold from the start: the opening sets them, or no question may come to deliver them."""
+    asked_first = {node.variable for node in program.opening if isinstance(node, Question)}
+    early = program.written - asked_first if program.starts_midway else _set_by_opening(program)
+    return {name: value for name, value in settings.items() if name in early}
 
 
 def setting_for(query: Query, value: Value) -> Value:
@@ -45,9 +50,12 @@ def setting_for(query: Query, value: Value) -> Value:
     return answer
 
 
-def _settable(program: Program) -> list[str]:
-    first = (node for name in program.notes for node in every_node(program.body(name)))
-    initial = program.written if program.starts_midway else {node.variable for node in first if isinstance(node, Set)}
+def _set_by_opening(program: Program) -> set[str]:
+    return {node.variable for node in program.with_includes(program.opening) if isinstance(node, Set)}
+
+
+def settable(program: Program) -> list[str]:
+    initial = program.written if program.starts_midway else _set_by_opening(program)
     return [
         name
         for name in dict.fromkeys([*program.questions, *sorted(initial)])

@@ -80,11 +80,23 @@ class Visit(NamedTuple):
 class State:
     """Never changes once a step has returned it.
 
-    `entered`, `fired` and `scenes` tell what that step did: the passages it entered, the `id` of each branch,
-    link and jump that it took, and what it showed.
+    `entered`, `included`, `fired` and `scenes` tell what that step did: the passages it entered and included, the
+    `id` of each branch, link and jump that it took, and what it showed.
     """
 
-    __slots__ = ("choices", "entered", "fired", "hops", "jump", "passage", "prompt", "scenes", "values", "visit")
+    __slots__ = (
+        "choices",
+        "entered",
+        "fired",
+        "hops",
+        "included",
+        "jump",
+        "passage",
+        "prompt",
+        "scenes",
+        "values",
+        "visit",
+    )
     prompt: Prompt
 
     def __init__(
@@ -102,6 +114,7 @@ class State:
         self.visit = visit
         self.hops = 0
         self.entered: list[str] = []
+        self.included: tuple[str, ...] = ()
         self.fired: list[int] = []
         self.scenes: list[Scene] = []
 

@@ -137,8 +137,10 @@ class Walk:
             if prompt.question.kind == "draw" and not self.manual:
                 self._step(self._random.choice(prompt.options), by_player=False)
             elif name in self.settings and name not in self._spent:
+                value = self.settings.pop(name)  # If it does not fit, it is gone, and the player is asked.
+                self._step(setting_for(prompt, value), by_player=False, by_setting=True)
+                self.settings[name] = value
                 self._spent.add(name)
-                self._step(setting_for(prompt, self.settings[name]), by_player=False, by_setting=True)
             else:
                 return
         assert isinstance(prompt, Query)

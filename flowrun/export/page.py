@@ -44,6 +44,7 @@ def to_html(job: Job, home: str = "") -> str:
         has_diagram=bool(data["diagram"]),
         notes=program.note_blocks(),
         inputs=sheet.inputs,
+        preparation=sheet.preparation,
         steps=steps,
         numbers={step.section.name: number for number, step in enumerate(steps, 1)},
         data=_as_script(data),

@@ -3,6 +3,7 @@
 from typing import Any
 
 from flowrun import limits
+from flowrun.analysis.entry import Entries
 from flowrun.program.expressions import OPAQUE, Const, Expr, Var
 from flowrun.program.model import Program
 from flowrun.program.nodes import Assert, Body, Goto, Group, If, Include, Link, Node, Print, Question, Set
@@ -10,7 +11,11 @@ from flowrun.program.prose import BREAK, NOTICE, Layout, Text
 
 
 def program_data(program: Program) -> dict[str, Any]:
+    entries = Entries(program)
+    skipped = {name: entries.skipped_by(name) for name in program.places}
     return {
+        "questions": {question.variable: _node(question) for question in entries.questions},
+        "skipped": [[name, [question.variable for question in each]] for name, each in skipped.items() if each],
         "start": program.start,
         "strict": program.rules,
         "limits": {

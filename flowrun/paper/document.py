@@ -29,6 +29,7 @@ def document(sheet: Sheet, layout: str, paper: str) -> dict[str, Any]:
     return {
         **front_matter(sheet.program, paper),
         "inputs": [[_breakable(name), _breakable(value)] for name, value in sheet.inputs],
+        "preparation": _blocks(sheet.preparation),
         "steps": [_step(step, numbers) for step in steps],
         "notes": _blocks(notes[1:] if layout == "book" else _source(notes)),
     }
@@ -84,8 +85,11 @@ def _size(branch: Branch) -> int:
 
 def _lookup(subject: str, text: list[Block]) -> list[Block]:
     """Head the table of ways with its subject, unless the text has just named it."""
-    named = text and f"({subject})" in text[-1].text.rpartition("\n")[2]
-    return [Block("paragraph", [[[Text(f"By {subject}:", REASON)]]])] if subject and not named else []
+    last_line = text[-1].text.rpartition("\n")[2] if text else ""
+    if not subject or f"({subject})" in last_line:
+        return []
+    heading = f"Go by {subject} alone:" if f"({subject} " in last_line else f"Go by {subject}:"
+    return [Block("paragraph", [[[Text(heading, REASON)]]])]
 
 
 def _branch(branch: Branch, numbers: dict[str, int], subject: str) -> dict[str, Any]:

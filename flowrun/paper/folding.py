@@ -59,7 +59,7 @@ class Folding:
         for name in program.bodies.keys() - {program.caption}:
             for node in every_node(program.bodies[name]):
                 exprs = expressions_of(node._replace(usual=None) if isinstance(node, Link) else node)
-                names = variables(*(self.folded(_without_hidden_choice(expr)) for expr in exprs))
+                names = variables(*map(self.folded, exprs))
                 (feeds[node.variable] if isinstance(node, Set) else read).update(names)
         pending = list(read)
         for name in pending:
@@ -74,13 +74,3 @@ def value_of(expr: Expr, values: Mapping[str, Value]) -> Value | None:
     except Broken:
         return None
     return value
-
-
-def _without_hidden_choice(expr: Expr) -> Expr:
-    """ "A or B, at random" needs no number to be drawn first."""
-    if not isinstance(expr, Op):
-        return expr
-    return Op(
-        "join" if expr.operator == "choose" else expr.operator,
-        tuple(map(_without_hidden_choice, expr.operands[expr.operator == "choose" :])),
-    )

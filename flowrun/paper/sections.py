@@ -1,16 +1,16 @@
 """Each passage as a reader with no computer needs it: text, instructions, and the ways on."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from flowrun.analysis.graph import reached
 from flowrun.engine.settings import checked, fixed_options
-from flowrun.paper.folding import Folding, value_of
-from flowrun.paper.wording import Wording, common_subject, figure, runs
-from flowrun.program.expressions import PREVIOUS, Const, Expr, Op, Value, Var, shown, variables
+from flowrun.paper.cases import alternatives, cases_of, with_subject
+from flowrun.paper.folding import Folding
+from flowrun.paper.wording import Wording, figure
+from flowrun.program.expressions import PREVIOUS, Const, Expr, Op, Value, Var, shown
 from flowrun.program.model import Program
 from flowrun.program.nodes import (
-    Arm,
     Assert,
     Body,
     Goto,
@@ -25,12 +25,11 @@ from flowrun.program.nodes import (
     every_node,
 )
 from flowrun.program.prose import BOLD, NOTICE, REASON, Block, Layout, Piece, Text, blocks
-from flowrun.text import capitalised
 
-_PARAGRAPH = Layout("paragraph")
 _LEFT_OUT = Text(" [logic not run] ", NOTICE)
 _LONGEST_INCLUDE = 800
 _MOST_TOTALS = 1000
+_MOST_BLANKS = 16
 
 
 class Way(NamedTuple):
@@ -48,7 +47,7 @@ class Way(NamedTuple):
     @property
     def condition(self) -> str:
         """`when`, for where no table names its subject."""
-        return _with_subject(self.when, self.subject)
+        return with_subject(self.when, self.subject)
 
 
 class Section(NamedTuple):
@@ -68,13 +67,23 @@ class Sheet:
         self._totals: dict[str, Sequence[Value]] = {}
         self._including: list[str] = []
         self._inlined: set[str] = set()
+        self.preparation = self._preparation()
         self.sections = self._sections()
 
     @property
     def inputs(self) -> list[tuple[str, str]]:
-        """What the reader should write at the top, with the value where it is known."""
-        names = dict.fromkeys([*(name for name in self.folding.fixed if name in self.folding.read), *self.settings])
-        return [(self.words.name(name), figure(self.settings.get(name, ""))) for name in names]
+        """What the reader writes at the top, with the value where it is known; and then what they keep track of."""
+        folding = self.folding
+        changed = (node.variable for node in self.program.logic if isinstance(node, Set) and "#" not in node.variable)
+        names = dict.fromkeys([*(name for name in [*folding.fixed, *changed] if name in folding.read), *self.settings])
+        fixed = {name: figure(value) for name, value in self.settings.items() if name in folding.known}
+        return [(self.words.name(name), fixed.get(name, "")) for name in names][:_MOST_BLANKS]
+
+    def _preparation(self) -> list[Block]:
+        """What is done once, before the first step, however often play comes back to that step."""
+        pieces: list[Piece] = []
+        self._read(self.program.opening, pieces, [])
+        return blocks([Text("Before you start:", BOLD), *pieces]) if blocks(pieces) else []
 
     def _sections(self) -> dict[str, Section]:
         program = self.program
@@ -99,23 +108,15 @@ class Sheet:
         self._totals, self._including = {}, [name]
         pieces: list[Piece] = []
         ways: list[Way] = []
-        if name == program.start:
-            self._read(program.opening, pieces, [])
         self._read(program.body(name), pieces, ways)
-        ways += (
-            [
-                Way("Also", way.target, (_instruction("Then come back."),))
-                for way in program.edges(name)[len(program.exits(name)) :]
-            ]
-            if program.frame_exits
-            else []
-        )
+        if name not in program.special:
+            ways += [Way("Also", way.target, (_instruction("Then come back."),)) for way in program.frame_exits]
         return Section(name, blocks(pieces), ways, name in program.endings or not ways)
 
     def _read(self, body: Body, pieces: list[Piece], ways: list[Way], muted: bool = False) -> None:
         for node in body:
             if isinstance(node, Text | Layout | Print):
-                pieces += [] if muted else [self._printed(node)]
+                pieces += [] if muted else [self._printed(node, pieces)]
             elif isinstance(node, Link):
                 ways += [] if muted else self._link(node)
             elif isinstance(node, Goto):
@@ -131,32 +132,35 @@ class Sheet:
             elif words := self._told(node):
                 pieces += [_instruction(words)]
 
-    def _printed(self, node: Text | Layout | Print) -> Piece:
+    def _printed(self, node: Text | Layout | Print, earlier: list[Piece]) -> Piece:
         if not isinstance(node, Print):
             return node
         expr = self.folding.folded(node.expr)
         words = self.words.value(expr)
-        return Text("" if node.style & REASON else words if isinstance(expr, Const) else f"({words})", node.style)
+        bare = isinstance(expr, Const) or (earlier and earlier[-1][0].endswith("("))
+        return Text("" if node.style & REASON else words if bare else f"({words})", node.style)
 
     def _told(self, node: Set | Question | Assert) -> str:
         folding = self.folding
         if isinstance(node, Assert) or node.variable in folding.known:
             return ""
         self._totals.pop(node.variable, None)
+        given = self.settings.get(node.variable)
         if isinstance(node, Set):
-            asked_afresh = node.expr is None and not any(
-                each.once for each in self.program.questions.get(node.variable, ())
-            )
-            kept = node.variable in folding.read and not (asked_afresh and node.variable in self.program.questions)
-            return self.words.assignment(node._replace(expr=node.expr and folding.folded(node.expr))) if kept else ""
+            questions = self.program.questions.get(node.variable, ())
+            asked_afresh = node.expr is None and questions and not any(each.once for each in questions)
+            expr = Const(given) if given is not None and node.at.passage in self.program.special else node.expr
+            kept = node.variable in folding.read and not asked_afresh
+            return self.words.assignment(node._replace(expr=expr and folding.folded(expr))) if kept else ""
         node = node._replace(arguments=tuple(map(folding.folded, node.arguments)))
         options = fixed_options(node) if node.kind in ("roll", "draw") else None
         if options and len(options) <= _MOST_TOTALS:
             self._totals[node.variable] = options
-        at_top = node.variable in folding.fixed and node.kind == "ask"
-        return (
-            "" if at_top or (node.kind == "draw" and node.variable not in folding.read) else self.words.question(node)
-        )
+        if node.kind == "draw":
+            self.words.name_draw(node)
+        if node.kind == "draw" or (node.variable in folding.fixed and node.kind == "ask"):
+            return ""
+        return self.words.question(node) + ("" if given is None else f" At first it is {figure(given)}.")
 
     def _link(self, link: Link) -> list[Way]:
         note: list[Piece] = []
@@ -204,7 +208,7 @@ class Sheet:
             ways += self._to(node.target, Way("First read", None, (_instruction("Then come back."),)))
 
     def _branch(self, node: If, pieces: list[Piece], ways: list[Way], muted: bool) -> None:
-        subject, cases = self._cases(node)
+        subject, cases = cases_of(node, self.words, self.folding, self._totals)
         rows: list[tuple[str, list[Piece]]] = []
         totals = self._totals
         for when, arm in cases:
@@ -215,32 +219,10 @@ class Sheet:
             if len(inner) == 1 and when:
                 inner, text = [inner[0]._replace(note=(*text, *inner[0].note))], []
             ways += [_when(way, when, subject) for way in inner]
-            rows += [(when, text)] * bool(blocks(text))
+            rows.append((when, text))
         changed = {each.variable for each in every_node((node,)) if isinstance(each, Set | Question)}
         self._totals = {name: options for name, options in totals.items() if name not in changed}
-        pieces += _alternatives(subject, rows)
-
-    def _cases(self, node: If) -> tuple[str, list[tuple[str, Arm]]]:
-        """The arms that can apply, each with its condition in words, under one subject if they share one."""
-        arms: list[Arm] = []
-        for arm in node.arms:
-            test = arm.test and self.folding.folded(arm.test)
-            if not isinstance(test, Const | None):
-                arms.append(arm._replace(test=test))
-            elif test is None or test.value:
-                arms.append(arm._replace(test=None))
-                break
-        tests = [arm.test for arm in arms if arm.test]
-        names = set(variables(*tests))
-        if len(names) == 1 and (name := min(names)) in self._totals:
-            return self.words.name(name), list(_by_total(arms, name, self._totals[name]))
-        subject = common_subject(tests) if len(arms) > 1 and not names.isdisjoint(self.folding.read) else None
-        cases = []
-        for index, arm in enumerate(arms):
-            words = arm.test and (self.words.case(arm.test) if subject else f"if {self.words.condition(arm.test)}")
-            follows = index > 0 and not (node.exclusive and words)
-            cases.append((", ".join(filter(None, ("otherwise" * follows, words))), arm))
-        return self.words.value(subject) if subject else "", cases
+        pieces += alternatives(subject, rows)
 
 
 def _instruction(words: str) -> Text:
@@ -251,39 +233,3 @@ def _when(way: Way, when: str, subject: str = "") -> Way:
     if not (way.when and when):
         return way._replace(when=when, subject=subject) if when else way
     return way._replace(when=f"{when}, and {way.condition.removeprefix('if ')}", subject=subject)
-
-
-def _with_subject(when: str, subject: str) -> str:
-    _, otherwise, case = when.rpartition("otherwise, ")
-    return f"{otherwise}if {subject} is {case}" if subject and when != "otherwise" else when
-
-
-def _by_total(arms: list[Arm], name: str, totals: Sequence[Value]) -> Iterator[tuple[str, Arm]]:
-    """Where only the dice decide, the totals that lead to each arm are simply listed."""
-    left = dict.fromkeys(totals)
-    for arm in arms:
-        taken = [total for total in left if arm.test is None or value_of(arm.test, {name: total})]
-        for total in taken:
-            del left[total]
-        if taken:
-            yield runs(map(int, taken)), arm
-
-
-def _alternatives(subject: str, rows: list[tuple[str, list[Piece]]]) -> Iterator[Piece]:
-    """Text that depends on play: as a table of ranges, or each in brackets after its condition."""
-    if subject and len(rows) > 1 and all([block.kind for block in blocks(text)] == ["paragraph"] for _, text in rows):
-        yield from (Layout("table"), Text(subject, BOLD), Layout("cell"), Text("Result", BOLD))
-        for when, text in rows:
-            yield from (Layout("table"), Text(capitalised(when)), Layout("cell"))
-            yield from (piece if isinstance(piece, Text) else Text(" ") for piece in text)
-        yield _PARAGRAPH
-        return
-    for when, text in rows:
-        solid = [index for index, piece in enumerate(text) if isinstance(piece, Text) and piece.text.strip()]
-        solid = solid or [0]
-        bracketed = [
-            Text(f" [{capitalised(_with_subject(when, subject))}: ", REASON),
-            *text[solid[0] : solid[-1] + 1],
-            Text("]", REASON),
-        ]
-        yield from [*text[: solid[0]], *bracketed, *text[solid[-1] + 1 :]] if when else text

@@ -24,7 +24,7 @@ from flowrun.text import capitalised, listed
 _SIGNS = {"+": "+", "-": "minus", "*": "×"}
 _ROUNDED = {"floor": "rounded down", "ceil": "rounded up", "trunc": "dropping fractions"}
 _MIRRORED = {"lt": "gt", "lte": "gte", "gt": "lt", "gte": "lte"}
-_BOUNDS = {"lt": "under {}", "lte": "{} or less", "gt": "over {}", "gte": "{} or more"}
+_BOUNDS = {"lt": "below {}", "lte": "{} or less", "gt": "above {}", "gte": "{} or more"}
 
 
 class Wording:
@@ -33,9 +33,7 @@ class Wording:
         self.names |= {PASSAGE: "this step", PREVIOUS: "the step before"}
 
     def name(self, variable: str) -> str:
-        if "#" in variable and variable not in self.names:
-            return "the random number"
-        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_+", " ", variable).strip(" $")
+        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_+", " ", variable).strip(" $").replace("#", "note ")
         name = self.names.get(variable) or (spaced.upper() if len(spaced) == 2 else capitalised(spaced))
         return f"“{name}”" if name.endswith("?") else name
 
@@ -48,10 +46,10 @@ class Wording:
             case Op("+" | "join", operands) if expr.operator == "join" or any(map(_is_text, operands)):
                 return "".join(self.value(part) if _is_text(part) else f"({self.value(part)})" for part in operands)
             case Op("+" | "-" | "*" as sign, (left, right)):
-                loose = ("+", "-", "*") if sign != "*" else ("*",)
+                loose = ("+", "*") if sign != "*" else ("*",)
                 return f"{self.part(left, loose)} {_SIGNS[sign]} {self.part(right, ('*',) if sign == '-' else loose)}"
             case Op("neg", (inner,)):
-                return f"minus {self.part(inner)}"
+                return f"−{self.part(inner)}"
             case Op(name, (left, right)) if name in DIVISIONS:
                 return f"{self.part(left, ('*',))} ÷ {self.part(right)}, {_ROUNDED[name]}"
             case Op("%", (left, right)):
@@ -121,6 +119,11 @@ class Wording:
             words = listed(map(self.value, limits), "or")
             excluded.append(words) if operator in ("isnot", "neq") else bounds.append((operator, words))
         phrases = [_BOUNDS.get(operator, "{}").format(words) for operator, words in bounds]
+        if len(bounds) > 1:
+            phrases = [
+                phrase if operator in _BOUNDS else f"exactly {phrase}"
+                for phrase, (operator, _) in zip(phrases, bounds, strict=True)
+            ]
         if sorted(operator for operator, _ in bounds) == ["gte", "lte"]:
             phrases = [" to ".join(dict.fromkeys(words for _, words in sorted(bounds)))]
         return ", ".join(filter(None, [" and ".join(phrases), f"not {listed(excluded, 'or')}" * bool(excluded)]))
@@ -138,11 +141,14 @@ class Wording:
                 )
         return f"Set {name} to {self.value(node.expr)}."
 
+    def name_draw(self, node: Question) -> None:
+        """A hidden roll is used once, so it is named where it is used."""
+        low, high = map(self.part, node.arguments)
+        self.names[node.variable] = f"d{high}" if low == "1" else f"a random number from {low} to {high}"
+
     def question(self, node: Question) -> str:
         values = list(map(self.value, node.arguments))
         name = node.prompt.rstrip(":. ") or self.name(node.variable)
-        if node.kind == "draw":
-            return f"Roll d{values[1]}." if values[0] == "1" else f"Take a random number from {' to '.join(values)}."
         if node.kind == "roll":
             return f"{name}: roll {_dice(values[0])}{', one time only' * node.once}."
         options = f": {listed(values, 'or', len(values))}" if node.kind == "pick" else ""

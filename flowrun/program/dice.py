@@ -45,7 +45,7 @@ class Dice(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def parse_dice(text: str) -> Dice:
-    compact = "".join(text.lower().split()).replace("−", "-")
+    compact = "".join(text.lower().split()).replace("−", "-").replace("+-", "-")
     compact = compact if compact.startswith(("+", "-")) else "+" + compact
     pools, bonus, position = [], 0, 0
     while position < len(compact):

@@ -8,6 +8,7 @@ Value: TypeAlias = int | bool | str
 COMPARISONS = ("is", "isnot", "eq", "neq", "lt", "lte", "gt", "gte")
 NEGATIONS = dict(zip(COMPARISONS, ("isnot", "is", "neq", "eq", "gte", "gt", "lte", "lt"), strict=True))
 DIVISIONS = ("floor", "ceil", "trunc")
+NUMERIC = ("-", "*", "%", "neg", "min", "max", "abs", "clamp", *DIVISIONS)
 
 # Variables that the engine keeps. No flow can spell a name that starts with #.
 PASSAGE = "#passage"

@@ -28,7 +28,9 @@ def read_html(text: str, file: str) -> list[Story]:
     if not elements:
         old = page.css_first("#storeArea, #store-area")
         raise FlowError(TWINE_1 if old else "This HTML holds no Twine story.", Location(file, 1))
-    if len(re.findall("</tw-storydata", text, re.IGNORECASE)) < len(elements):
+    if len(re.findall("</tw-storydata", text, re.IGNORECASE)) < len(elements) or page.css_first(
+        "tw-storydata > tw-storydata"
+    ):
         raise FlowError("The file ends in the middle of the story.", Location(file, text.count("\n") + 1))
     lines = _tag_lines(text)
     return [_read_story(element, file, lines) for element in elements]

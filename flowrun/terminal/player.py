@@ -1,6 +1,6 @@
 """The loop of play at a terminal."""
 
-from flowrun.engine.answers import matching, read_answer
+from flowrun.engine.answers import described, matching, read_answer
 from flowrun.engine.state import Fault, Menu, Query
 from flowrun.engine.walk import Walk
 from flowrun.errors import FlowError, RuleError
@@ -10,7 +10,7 @@ from flowrun.terminal import view
 from flowrun.terminal.keyboard import Input
 from flowrun.terminal.output import say
 from flowrun.terminal.saves import Save
-from flowrun.terminal.screen import console, show, show_blocks, text
+from flowrun.terminal.screen import show, show_blocks, text
 
 
 class Player:
@@ -64,7 +64,12 @@ class Player:
 
     def answer(self, typed: str) -> None:
         taken = len(self.walk.steps)
-        self.walk.answer(typed)
+        try:
+            self.walk.answer(typed)
+        except FlowError as error:
+            if len(self.walk.steps) == taken:
+                raise
+            say(str(error), fg="yellow")  # The answer held, and it was a setting after it that did not.
         self.store()
         view.show_steps(self.walk.steps[taken:], self.walk.passage, echo_first=not typed.strip())
         view.show_prompt(self.walk, self.keys.interactive)
@@ -96,17 +101,21 @@ class Player:
         from flowrun.analysis.odds import odds_from
         from flowrun.terminal.tables import show_odds
 
-        inputs: dict[str, Value] = {}
+        supposed: dict[str, Value] = {}
         while True:
             try:
-                show_odds([odds_from(self.walk, inputs)], "Odds from here, taking the usual choices", exact=False)
+                show_odds([odds_from(self.walk, supposed)], "Odds from here, taking the usual choices", exact=False)
                 break
             except MissingInputs as missing:
                 if not self.keys.interactive:
                     raise
                 query = missing.queries[0]
-                console().print(text(f"For the odds: {query.question.prompt} > "), end="")
-                inputs[query.question.variable] = read_answer(self.keys.read(()) or "", query)
+                view.show_question(
+                    f"For the odds: {query.question.prompt}", f"{described(query.options)}; Enter cancels"
+                )
+                if (typed := self.keys.read(()) or "q") == "q":
+                    break
+                supposed[query.question.variable] = read_answer(typed, query)
         show("")
         view.show_prompt(self.walk, self.keys.interactive)
 

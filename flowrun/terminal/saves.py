@@ -9,7 +9,8 @@ from zlib import crc32
 from platformdirs import user_state_path
 
 from flowrun import bundled
-from flowrun.engine.record import Record, heading, moves, read_record
+from flowrun.engine.record import Line, Record, heading, moves, read_record
+from flowrun.engine.settings import checked
 from flowrun.engine.walk import Step, Walk
 from flowrun.errors import FlowError
 from flowrun.files import make_folder, read_text, write_whole
@@ -23,9 +24,9 @@ _UNNAMED = "unnamed"
 
 
 class Save:
-    def __init__(self, flow: Flow, character: str | None) -> None:
+    def __init__(self, flow: Flow, character: str | None, story: str | None) -> None:
         self.flow = flow
-        place = "" if flow.path.parent == bundled.FLOWS else f"{flow.path.resolve()}\n{flow.story.title}"
+        place = "" if flow.path.parent == bundled.FLOWS else f"{flow.path.resolve()}\n{story or ''}"
         folder = slug(flow.name) + (f"-{crc32(place.encode(errors='replace')):08x}" if place else "")
         self.folder = user_state_path("flowrun", appauthor=False) / folder
         self.character = (character or _UNNAMED).strip().casefold()
@@ -52,10 +53,11 @@ class Save:
     def resume(self, settings: Mapping[str, Value], seed: int | None) -> Walk:
         """The saved walk, replayed as far as it still holds. If that is not to its end, the original is kept."""
         record = self.read()
+        if self.flow.start and [self.flow.start] != record.subjects("from"):
+            raise FlowError("A saved walk has its own start. Leave out --from, or --resume.")
         self.flow = self.flow.as_recorded(record)
         changed = record.subjects("edition") != [self.flow.program.edition]
-        gone = [name for name in record.settings if changed and name not in self.flow.program.written]
-        record = Record([line for line in record.lines if line.verb != "set" or line.subject not in gone])
+        record = Record([line for line in record.lines if line.verb != "set" or self._still_fits(line)])
         walk, problem = self.flow.replay(record, seed)
         stop = problem.at if problem else None
         if stop and stop.file == str(self.path):
@@ -82,6 +84,13 @@ class Save:
         self._ours = "\n".join([*lines, *[_FINISHED] * walk.ended]) + "\n"
         write_whole(self.path, self._ours)
         return kept_as
+
+    def _still_fits(self, setting: Line) -> bool:
+        try:
+            return bool(checked(self.flow.program, {setting.subject: setting.value}))
+        except FlowError as error:
+            say(f"A saved setting is dropped. {error}", fg="yellow")
+            return False
 
     def _moves(self, steps: list[Step]) -> list[str]:
         """Only new steps are put into words, so a long walk saves as fast as a short one."""

@@ -10,6 +10,7 @@ from flowrun.program.expressions import shown
 from flowrun.program.prose import blocks
 from flowrun.terminal.screen import WIDEST, console, show, show_blocks, show_hanging, symbol, text
 
+_ROOM_TO_TYPE = 6
 KEYS = {"u": "undo", "r": "restart", "o": "odds", "l": "log", "n": "notes", "q": "quit", "?": "help"}
 
 
@@ -55,14 +56,23 @@ def show_prompt(walk: Walk, interactive: bool) -> None:
 
 
 def show_cursor(walk: Walk) -> None:
-    prompt, line = walk.prompt, Text()
-    if isinstance(prompt, Query) and prompt.question.kind != "pick":
-        hint = f"{prompt.options[0]} to {prompt.options[-1]}" if prompt.question.kind == "ask" else ""
-        if prompt.dice:
-            hint = f"type your {prompt.dice.text}, or Enter to roll"
-        elif walk.default not in (None, ""):
-            hint = f"{hint}{hint and '; '}Enter for {shown(walk.default)}"
-        line = Text.assemble(text(prompt.question.prompt, "bold"), text(f" ({hint}) " if hint else " ", "dim"))
+    prompt = walk.prompt
+    if not isinstance(prompt, Query) or prompt.question.kind == "pick":
+        return show_question("", "")
+    hints = [f"{prompt.options[0]} to {prompt.options[-1]}"] if prompt.question.kind == "ask" else []
+    if prompt.dice:
+        hints = [f"type your {prompt.dice.text}, or Enter to roll"]
+    elif walk.default not in (None, ""):
+        hints.append(f"Enter for {shown(walk.default)}")
+    return show_question(prompt.question.prompt, "; ".join(hints))
+
+
+def show_question(question: str, hint: str) -> None:
+    """The answer is typed on the same line, if there is room for it."""
+    line = Text.assemble(text(question, "bold"), text(f" ({hint}) " if hint else " " * bool(question), "dim"))
+    if line.cell_len + _ROOM_TO_TYPE > console().width:
+        show(line)
+        line = Text()
     console().print(Text.assemble(line, ("> ", "cyan")), end="", soft_wrap=True)
 
 

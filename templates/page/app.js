@@ -119,8 +119,9 @@ function onKey(event) {
 /* Each move adds a history entry, so Back undoes it and Forward takes it again. */
 onpopstate = ({ state }) => {
   const steps = (state?.depth ?? 0) - historyDepth;
+  const open = document.querySelector("dialog[open]");
+  if (open) return open.close(), history.go(-steps);
   historyDepth += steps;
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   for (let step = steps; step < 0; step++) undo();
   const moves = steps > 0 && undone.splice(-steps)[0];
   if (moves) (walk = new Walk(moves)), changed();

@@ -5,6 +5,12 @@ const PASSAGES = new Map(FLOW.passages.map(([name, ending, body]) => [name, { en
 class Fault extends Error {}
 class Leave {}
 
+function attempt(action) {
+  try {
+    return action();
+  } catch {}
+}
+
 const divided = (round) => (a, b) => round(a / b);
 const ARITHMETIC = {
   "+": (a, b) => a + b, "-": (a, b) => a - b, "*": (a, b) => a * b, "%": (a, b) => a % b, neg: (a) => -a,
@@ -29,7 +35,7 @@ function evaluate(expr, values, strict) {
     case "or": return value(0) || value(1);
     case "not": return !value(0);
     case "?": return value(value(0) ? 1 : 2);
-    case "choose": return value(value(0) + 1);
+    case "choose": return value((value(0) ?? 0) + 1);
     case "is": return value(0) === value(1);
     case "isnot": return value(0) !== value(1);
     case "neq": return !evaluate(["eq", ...operands], values, strict);
@@ -75,9 +81,9 @@ class Play {
   }
 
   *run() {
+    this.values = new Map((this.given = new Map(FLOW.given)));
     yield* this.untilLeft(this.body(FLOW.opening));
-    for (const [name, value] of FLOW.given) this.values.set(name, value);
-    this.jump = FLOW.start;
+    [this.jump, this.given] = [FLOW.start];
     for (;;) yield* this.untilLeft(this.jump === undefined ? this.menu() : this.enter(this.jump));
   }
 
@@ -95,7 +101,9 @@ class Play {
     const answer = yield prompt;
     this.hops = 0;
     if (answer.jump === undefined) return answer;
-    this.jump = answer.jump;
+    /* The game master's jump passes over questions whose answers play may go on to read. */
+    this.passage = this.jump = answer.jump;
+    for (const name of new Map(FLOW.skipped).get(answer.jump) ?? []) yield* this.question(FLOW.questions[name]);
     throw new Leave();
   }
 
@@ -129,13 +137,14 @@ class Play {
     const show = (piece) => muted || this.scenes.at(-1).pieces.push(piece);
     for (const node of nodes) {
       const [kind, first, second, third] = node === 0 ? ["layout", "break"] : typeof node === "string" ? ["text", node, 0] : node;
+      if (this.unset && (kind === "question" || kind === "assert")) continue;
       if (kind === "text") show({ text: first, style: second, href: third });
       else if (kind === "layout") show({ layout: first });
       else if (kind === "print") {
         const unset = this.unset ?? (first[0] === "$" ? first[1].replace(/^(?![_$])/, "$") : "");
-        show({ text: String(this.value(first) ?? unset), style: second });
+        show({ text: String((this.unset ? attempt(() => this.value(first)) : this.value(first)) ?? unset), style: second });
       } else if (kind === "set") {
-        const value = this.value(second) ?? null;
+        const value = this.given?.get(first) ?? this.value(second) ?? null;
         value === null ? this.values.delete(first) : this.values.set(first, value);
       } else if (kind === "if") {
         const applies = ([test]) => this.value(test);

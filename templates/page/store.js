@@ -4,14 +4,6 @@ const PREFIX = `flowrun:${FLOW.id}:`;
 const FIRST_NAME = "Character 1";
 const memory = new Map();
 
-function attempt(action) {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
-
 const store = {
   /* What this tab last read or wrote: if the store holds something else, another tab has been playing. */
   seen: null,

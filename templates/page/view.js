@@ -13,7 +13,8 @@ function showText({ scenes, passage }) {
 function choiceControls({ choices, ending }, move, restart) {
   const usual = ending ? null : (choices.find((choice) => choice.usual) ?? (choices.length === 1 && choices[0]));
   const buttons = choices.map((choice, index) => {
-    const take = () => move(["choose", choice.label, choice.target ?? null, index]);
+    // The second half of a double tap on Roll would land on the result, before it has been read.
+    const take = ({ detail }) => (detail > 1 && byId("result").textContent) || move(["choose", choice.label, choice.target ?? null, index]);
     return button(styled({ text: choice.label }), take, choice === usual ? "choice usual" : "choice");
   });
   return ending ? [element("p", { className: "end" }, "The end"), ...buttons, button("Start again", restart)] : buttons;
@@ -26,21 +27,22 @@ function questionControls(prompt, earlier, move) {
   if (kind === "pick") return [element("p", { className: "prompt" }, prompt.prompt), ...options.map((option) => key(option, "choice"))];
   const free = kind === "write";
   const usual = free ? options[0] : !dice && accepts(prompt, earlier) ? earlier : "";
-  // A phone's number pad has no minus sign.
-  const field = element("input", { id: "answer", autocomplete: "off", inputMode: low >= 0 ? "numeric" : "text", placeholder: usual === "" ? "Type it" : usual });
+  const field = element("input", { id: "answer", autocomplete: "off", inputMode: free ? "text" : "numeric", placeholder: usual === "" ? "Type it" : usual });
   const problem = element("p", { className: "problem", role: "alert" });
   const onsubmit = (event) => {
     event.preventDefault();
     const typed = field.value.normalize("NFKC").trim() || String(dice ? prompt.roll() : usual);
     if (!answer(free ? typed : numberOf(typed.replace("−", "-") || "none"))) problem.textContent = `Give a whole number from ${low} to ${high}.`;
   };
+  // A phone's number pad has no minus sign.
+  const negate = () => ((field.value = `-${field.value}`.replace("--", "")), field.focus());
   const hint = free ? "" : dice ? ` ${dice}` : ` ${low} to ${high}`;
   const keys = high - low < MOST_KEYS ? Array.from({ length: high - low + 1 }, (_, index) => key(low + index, "key")) : [];
   return [
     element("label", { htmlFor: "answer", className: "prompt" }, prompt.prompt, element("small", {}, hint)),
     keys.length && element("div", { className: "keys" }, keys),
     problem,
-    element("form", { onsubmit }, field, element("button", {}, "OK"), dice && button(`Roll ${dice}`, () => answer(prompt.roll()), "usual")),
+    element("form", { onsubmit }, low < 0 && Object.assign(button("±", negate), { ariaLabel: "Change sign" }), field, element("button", {}, "OK"), dice && button(`Roll ${dice}`, () => answer(prompt.roll()), "usual")),
   ].filter(Boolean);
 }
 

@@ -77,7 +77,10 @@
   let onward = if branch.onward != "" { emph(branch.onward + ".") }
   if branch.text.any(((kind, _)) => kind != "paragraph") { return par(cue(branch)) + prose(branch.text) + onward }
   let lines = branch.text.map(((_, lines)) => lines.map(line => line.map(cell).join()).join(" "))
-  let lead = if branch.when != "" or branch.label != "" { cue(branch) + h(0.5em) }
+  let lead = if branch.when != "" or branch.label != "" {
+    let said = if branch.filler { branch.when } else { branch.label }
+    cue(branch) + if (lines.len() > 0 or onward != none) and not said.ends-with(regex("[.!?:…]")) { strong(".") }
+  }
   (lead, ..lines, if branch.ending { end-mark }, onward).filter(part => part != none).join(" ")
 }
 
@@ -111,6 +114,7 @@
     let blank = box(width: 3.2em, height: 1.15em, stroke: (bottom: 0.6pt + ink))
     par(doc.inputs.map(((name, value)) => [#name:~#if value == "" { blank } else { strong(value) }]).join([ #h(1em) ]))
   }
+  prose(doc.preparation)
 }) }
 
 #let notes() = if doc.notes.len() > 0 { block(above: 12pt, text(9pt, grey, prose(doc.notes))) }

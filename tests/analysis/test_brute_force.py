@@ -106,7 +106,10 @@ def test_findings_agree(batch):
         expected = {(result or "dead-end", name) for name, result in results if not isinstance(result, int)}
         faulty = {name for code, name in expected if code != "dead-end"}
         expected |= {
-            ("dead-branch", name) for name, _ in results if name not in faulty and not {(name, 0), (name, 1)} <= results
+            ("dead-branch", name)
+            for name, _ in results
+            if name not in faulty and not {(name, 0), (name, 1)} <= results
+            if not faulty or all(test[0] != "x" for test, _ in rooms[name].arms)
         }
 
         graph = nx.DiGraph(

@@ -87,7 +87,7 @@ def test_conditions_are_put_into_words():
     assert [when for when, _ in ways(load("forge-dying"), "Dying 1, Other")] == [
         "20",
         "10 minus Constitution modifier or more, not 1 or 20",
-        "under 10 minus Constitution modifier, not 1",
+        "below 10 minus Constitution modifier, not 1",
         "1",
     ]
     assert [when for when, _ in ways(load("life-points"), "Wound")][:4] == ["1 or less", "2", "3 to 4", "5 to 6"]

@@ -16,6 +16,7 @@ from flowrun.program.prose import Text
 
 _PUNCTUATION = re.compile(rf"(?s)(?<=[\w)])'s\b|{STRING}|\\.|[(),]")
 _LAST_VISITED = re.compile(r"\(history:\s*\)'s last")
+_FARTHEST_ELSE = 200
 _PRINTED = ("either", "random", "floor", "ceil", "trunc", "min", "max", "abs", "str", "string", "text")
 _ALIASES = {
     "put": "set",
@@ -170,7 +171,7 @@ class Harlowe(HarloweText):
 
     def add_arm(self, arm: Arm, needed_first: list[Node]) -> None:
         """(else:) answers the last conditional hook, even with other content in between."""
-        index = next((i for i in reversed(range(len(self.out))) if isinstance(self.out[i], If)), None)
+        index = next((i for i in range(len(self.out))[:-_FARTHEST_ELSE:-1] if isinstance(self.out[i], If)), None)
         earlier = None if index is None else self.out[index]
         if index is None or not isinstance(earlier, If):
             self.out.append(Unsupported("No condition that flowrun runs comes before it.", arm.at, arm.body))

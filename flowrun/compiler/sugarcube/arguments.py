@@ -2,7 +2,7 @@
 
 import re
 
-from flowrun.compiler.code import STRING, Code, Refused, unquoted
+from flowrun.compiler.code import CURLY_QUOTES, STRING, Code, Refused, unquoted
 from flowrun.compiler.sugarcube.text import LINK, SugarCubeText
 from flowrun.errors import FlowError, Location
 from flowrun.program.dice import parse_dice
@@ -27,6 +27,8 @@ def arguments(markup: SugarCubeText, source: str, at: Location) -> list[Expr | L
             found.append(markup.expression(code[1:-1] or word, at))
         elif word[:1] in ("'", '"', "`"):
             raise Refused(f"A {word[0]} is not closed.")
+        elif word[:1] in ("“", "‘"):
+            raise Refused(CURLY_QUOTES, "refusal")
         else:
             found.append(Const(unquoted(string) if string else word))
     return found
@@ -57,5 +59,6 @@ def question(kind: QuestionKind, given: list[Expr | Link], source: str, at: Loca
         try:
             parse_dice(str(known[0]))
         except FlowError as error:
-            raise Refused(error.message) from None
+            mend = ' To add a variable, write `"1d20+" + $bonus` in backquotes.' if "$" in str(known[0]) else ""
+            raise Refused(error.message + mend) from None
     return Question(kind, receiver(given[0], at), tuple(values), prompt.value, once, at)

@@ -9,7 +9,7 @@ from flowrun.compiler.markup import Block, Context, Match, written_by
 from flowrun.compiler.sugarcube.arguments import arguments, question, receiver
 from flowrun.compiler.sugarcube.text import LINK, SugarCubeText
 from flowrun.errors import Location, suggestion
-from flowrun.program.expressions import OPAQUE, PREVIOUS, Const, Expr, Op, Var
+from flowrun.program.expressions import OPAQUE, PREVIOUS, Const, Expr, Op, Var, variables
 from flowrun.program.nodes import (
     Arm,
     Assert,
@@ -158,7 +158,11 @@ class SugarCube(SugarCubeText):
 
     def printed_links(self, call: Call) -> Body:
         links = (self.link_from(found[0], call.at) for found in re.finditer(LINK, call.source))
-        return tuple(link for link in links if link.target and link.target[0] in self.context.story.passages)
+        return tuple(
+            link
+            for link in links
+            if isinstance(link.target, Const) and link.target.value in self.context.story.passages
+        )
 
     def macro_assert(self, call: Call) -> None:
         self.out.append(Assert(self.expression(call.source, call.at), call.at))
@@ -215,18 +219,25 @@ class SugarCube(SugarCubeText):
     def branch(self, call: Call) -> None:
         parent = _BRANCHES[call.name]
         if not self.blocks or self.blocks[-1].name != parent:
-            raise Refused(f"<<{call.name}>> must be directly inside <<{parent}>>.")
+            inside = self.blocks[-1].name if self.blocks else ""
+            mend = " In a <<oneof>>, give every rule its own <<when>>." if inside == "oneof" else ""
+            raise Refused(f"<<{call.name}>> must be directly inside <<{parent}>>.{mend}")
         block, (arms, subject) = self.blocks[-1], self.branches[-1]
         if arms and arms[-1].test is None:
             raise Refused(f"Nothing can follow {arms[-1].at.source}. Move it to the end.")
         if call.name in ("else", "default") and call.source:
             raise Refused(f"<<{call.name}>> takes no condition. Did you mean <<elseif>>?")
         self.finish_arm(tuple(self.out), call, block.outer)
-        self.out, self.style = block.outer, block.style  # Hidden rolls in the test go before the whole block.
+        self.out, self.style = [], block.style
         try:
             arms.append(Arm(self.test(call, subject), (), call.at))
         finally:
-            self.out = []
+            needed, self.out = tuple(self.out), []
+        # Hidden rolls in a test go before the whole block. One with computed bounds is made only if its turn comes.
+        if parent != "oneof" and any(isinstance(node, Question) and variables(*node.arguments) for node in needed):
+            skipped = (arm._replace(body=()) for arm in arms[:-1])
+            needed = (If((*skipped, Arm(None, needed, call.at)), False, call.at),)
+        block.outer += needed
 
     def test(self, call: Call, subject: Expr | None) -> Expr | None:
         if call.name in ("else", "default"):

@@ -6,7 +6,7 @@ from typing import ClassVar
 from flowrun.compiler.code import Code, Refused
 from flowrun.compiler.markup import Markup, Match
 from flowrun.errors import Location
-from flowrun.program.expressions import OPAQUE, Const, Expr
+from flowrun.program.expressions import OPAQUE, Const, Expr, possible_values, shown
 from flowrun.program.nodes import Link
 from flowrun.program.prose import BOLD, ITALIC, STRIKE, UNDERLINE, Layout
 
@@ -28,6 +28,7 @@ class SugarCubeText(Markup):
         **Markup.RULES,
         "comment": r"<!--|/\*|/%",
         "link": LINK,
+        "open_link": r"\[\[(?!\[)",
         "dollar": r"\$\$",
         "variable": r"(?:\$|(?<!\w)_)[A-Za-z_](?a:[\w$]*+)(?:\.[A-Za-z_$](?a:[\w$]*+)|\[[^\[\]\n]{1,80}\])*+",
         "rule": r"^-{4,}[ \t]*$",
@@ -56,8 +57,7 @@ class SugarCubeText(Markup):
             label = title or target
         goal = self.target(target, at)
         text = goal if label == target else self.computed(label, at) or Const(label)
-        shown = Const(label) if text is OPAQUE else text
-        return Link(shown, goal, at, self.setter(rest[0] if rest else "", at))
+        return Link(Const(label) if text is OPAQUE else text, goal, at, self.setter(rest[0] if rest else "", at))
 
     def target(self, text: str, at: Location) -> Expr:
         if text in self.context.story.passages:
@@ -79,9 +79,14 @@ class SugarCubeText(Markup):
     def on_link(self, found: Match) -> None:
         link = self.link_from(found[0], self.at(found))
         if link.target is None:
-            self.picture(str(link.label[0]))
+            self.picture(shown(possible_values(link.label)[0]))
         else:
             self.offer(link)
+
+    def on_open_link(self, found: Match) -> None:
+        self.write(found[0])
+        message = "This [[ starts no link, so it shows as text. Close it with ]] on the same line, and pair any quotes."
+        self.context.warnings[self.at(found)] = message
 
     def on_verbatim(self, found: Match) -> None:
         if found[0] == "<html>":
