@@ -49,7 +49,8 @@ def _check(program: Program, modules: Sequence[str], most_steps: int | None, pro
 def _has_state(program: Program) -> bool:
     """With nothing but plain links, the arrows already show every play."""
     return not all(
-        isinstance(node, Link) and all(isinstance(e, Const) for e in expressions_of(node)) for node in program.logic
+        isinstance(node, Link) and not node.usual and all(isinstance(expr, Const) for expr in expressions_of(node))
+        for node in program.logic
     )
 
 

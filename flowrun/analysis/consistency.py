@@ -79,11 +79,12 @@ class Consistency:
                 yield self.shown_by(finding, point, point.first) if finding.severity == "error" else finding
 
     def traps(self) -> Iterator[Finding]:
+        stops = set(self.structure.stops)
         sources: dict[Point, list[tuple[Point, int]]] = {point: [] for point in self.points}
         for point in self.points:
             for _, guard, target in point.edges:
                 sources[target].append((point, guard))
-            if _is_way_out(point):
+            if _is_way_out(point) or point.state.passage in stops:
                 point.ends = self.search.everyone
         _spread_ends([point for point in self.points if point.ends], sources)
         for point in self.points:

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 from flowrun.analysis.graph import closed_groups, reached, reversed_edges
 from flowrun.errors import suggestion
-from flowrun.findings import Finding
+from flowrun.findings import Finding, Severity
 from flowrun.program.expressions import PREVIOUS, Var, spelled, variables
 from flowrun.program.model import Program
 from flowrun.program.nodes import If, Link, Print, Unsupported, every_node, expressions_of
@@ -106,16 +106,17 @@ class Structure:
 
     def dead_end(self, name: str, condition: str) -> Finding:
         message = f'"{name}" has no way on{condition}. Add a link, or tag it [end] if it is an ending.'
-        return Finding("dead-end", "error" if self.program.endings else "note", self.passages[name].at, message)
+        return Finding("dead-end", self.severity(bool(self.program.endings)), self.passages[name].at, message)
 
     @cached_property
     def loops(self) -> list[tuple[set[str], Finding]]:
-        """Each group of passages that never leads out. A dead end is a finding of its own, so it counts as a way out."""
+        """Each group of passages that never leads out. A dead end is its own finding, and counts as a way out."""
         program = self.program
         stuck = self.unable_to_reach([*program.endings, *self.stops, *self.open_ended]) - program.special
         groups = closed_groups({name: self.targets[name] for name in stuck})
         circular = (group for group in groups if len(group) > 1 or any(name in self.targets[name] for name in group))
-        return [(group, self.loop_finding(group)) for group in circular]
+        visited = self.destinations() if groups else set()
+        return [(group, self.loop_finding(group)) for group in circular if not group.isdisjoint(visited)]
 
     def unable_to_reach(self, goals: list[str]) -> set[str]:
         # Most links point forward, so one sweep from the far end settles nearly all, with no reversed graph to build.
@@ -132,7 +133,7 @@ class Structure:
     def loop_finding(self, group: set[str]) -> Finding:
         names = self.in_order(group)
         first = self.passages[names[0]]
-        if all(way.kind != "link" for name in names for way in self.program.exits(name)):
+        if not any(isinstance(node, Link) for name in names for node in every_node(self.program.body(name))):
             way = next(way for way in self.program.exits(first.name) if way.target in group)
             message = f"{listed(map(quoted, names))} can only loop, never offering a choice. Give the loop a way out."
             return Finding("endless", "error", way.at, message)
@@ -141,11 +142,15 @@ class Structure:
     def trap(self, group: Collection[str], condition: str) -> Finding:
         names = self.in_order(group)
         message = f"No ending can be reached from {listed(map(quoted, names), 'or', 6)}{condition}. Add a way out."
-        has_ending = self.program.endings or self.stops
-        return Finding("trap", "error" if has_ending else "note", self.passages[names[0]].at, message)
+        has_ending = bool(self.program.endings) or any(name in self.reachable for name in self.stops)
+        return Finding("trap", self.severity(has_ending), self.passages[names[0]].at, message)
 
     def in_order(self, names: Collection[str]) -> list[str]:
         return sorted(names, key=lambda name: (self.passages[name].at[:2], name))
+
+    def severity(self, has_ending: bool) -> Severity:
+        """A script may show a passage as a pop-up, or move on from it."""
+        return "note" if not has_ending else "warning" if self.program.scripted and not self.program.rules else "error"
 
     def never_set(self) -> Iterator[Finding]:
         """A search finds early reads in rules. It never runs the status line, and a story may rely on them."""

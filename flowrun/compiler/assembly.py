@@ -37,18 +37,21 @@ def compile_story(story: Story, start: str | None = None, name: str = "") -> Pro
     _cast(program, roles)
 
     marks = [node for node in program.nodes() if isinstance(node, Unsupported)]
-    declares_rules = story_format == "sugarcube" and any(map(ADDED_MACRO.search, texts))
+    added = (found for text in texts for found in ADDED_MACRO.findall(text)) if story_format == "sugarcube" else ()
+    redefined = {_kind_of(mark.at.source) for mark in marks if mark.cause == "script"}
+    declares_rules = any(f"{macro}>>" not in redefined for macro in added)
     foreign = bool(context.script) or any(mark.cause in ("foreign", "script") for mark in marks)
     strays_are_mistakes = declares_rules or not foreign
     program.rules = declares_rules or (story_format == "sugarcube" and bool(program.endings) and not foreign)
     program.scripted = bool(context.script) or any(mark.cause == "script" for mark in marks)
+    program.scripted |= bool(context.held_links)
     program.script_targets = [way.target for way in exits_of(scripted_links(context.script, _top(story))) if way.target]
     if story_format == "harlowe":
         program.opening = (*_zeroed(program), *program.opening)
     if marks or context.script:
         from flowrun.compiler.doubt import mark_doubt
 
-        mark_doubt(program, names_in(context.script), outsiders=not strays_are_mistakes)
+        mark_doubt(program, names_in(context.script), context.held_links, outsiders=not strays_are_mistakes)
     if declares_rules:
         program.bodies = {name: with_reasons(body) for name, body in program.bodies.items()}
     marks = [node for node in program.logic if isinstance(node, Unsupported) and node.reason]
@@ -87,13 +90,23 @@ def _set_aside_plain(program: Program, markup: type[Markup]) -> list[str]:
 
 def _widgets(program: Program, names: list[str]) -> Iterator[tuple[str, Body]]:
     """Each widget, with a link to every passage that it can be seen to lead to."""
+
+    def parsed(name: str) -> Body:
+        return program.parse(program.story.passages[name])
+
     for passage in (program.story.passages[name] for name in names):
         if "<<widget" in passage.text:
             yield from ((name, ()) for name in _WIDGET.findall(passage.text))
             for node in every_node(program.parse(passage)):
                 if isinstance(node, Unsupported) and (widget := _WIDGET.match(node.at.source)):
-                    ways = [way for way in exits_of(node.body) if way.kind != "include"]
-                    targets = [(way.label or way.target, Const(way.target) if way.target else OPAQUE) for way in ways]
+                    ways = [
+                        way
+                        for way in exits_of(tuple(program.with_includes(node.body, parsed)))
+                        if way.kind != "include"
+                    ]
+                    targets = dict.fromkeys(
+                        (way.label or way.target, Const(way.target) if way.target else OPAQUE) for way in ways
+                    )
                     yield widget[1], tuple(Link(Const(label or ""), target, node.at) for label, target in targets)
 
 

@@ -175,7 +175,7 @@ class Code:
     def variable(self, token: str) -> Var:
         if not self.VARIABLE.fullmatch(token):
             raise self.unexpected(token)
-        return Var(token if token.startswith(("$_", "$$")) else token.removeprefix("$"))
+        return Var(token if token.startswith(("$_", "$$")) else token.removeprefix("$") or token)
 
     def arguments(self) -> list[Expr]:
         found = []

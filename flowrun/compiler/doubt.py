@@ -1,7 +1,7 @@
 """Whatever depends on code that flowrun cannot run is in doubt too. This pass marks it, so that nothing is guessed."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from flowrun.program.expressions import OPAQUE, Const, Expr, parts, possible_values, shown, spelled, variables
 from flowrun.program.model import Program
@@ -27,23 +27,24 @@ from flowrun.program.prose import CHOICE, Layout
 _UNKNOWN = "#unknown"
 
 
-def mark_doubt(program: Program, scripted: Iterable[str], *, outsiders: bool) -> None:
+def mark_doubt(program: Program, scripted: Iterable[str], held_links: Mapping[str, Body], *, outsiders: bool) -> None:
     """Rewrite the program so that no expression reads a variable whose value flowrun cannot know.
 
     Those include the `scripted` ones and, where `outsiders` may be at work, any that the story is not seen to set.
+    `held_links` are those in markup that a variable may hold: they are offered where it is printed.
     """
     if outsiders:
         written = {node.variable for node in program.nodes() if isinstance(node, Set | Question)}
         read = {name for node in program.nodes() for name in variables(*expressions_of(node)) if name[0] != "#"}
         scripted = {*scripted, *(read - written)}
-    doubt = _Doubt(program, scripted)
+    doubt = _Doubt(program, scripted, held_links)
     program.opening = doubt.rewritten(program.opening)
     program.bodies = {name: doubt.rewritten(body) for name, body in program.bodies.items()}
 
 
 class _Doubt:
-    def __init__(self, program: Program, scripted: Iterable[str]) -> None:
-        self.program = program
+    def __init__(self, program: Program, scripted: Iterable[str], held_links: Mapping[str, Body]) -> None:
+        self.program, self.held_links = program, held_links
         self.feeds: defaultdict[str, set[str]] = defaultdict(set, {_UNKNOWN: set(scripted)})
         for body in program.bodies.values():
             self.trace(body, frozenset())
@@ -90,7 +91,8 @@ class _Doubt:
             arms = (piece for arm in node.arms for piece in (*self.rewritten(arm.body, False), Layout("paragraph")))
             return self.marked(node, doubts, tuple(arms)[:-1])
         if isinstance(node, Print) and doubts:
-            return () if node.style & CHOICE else self.marked(node, doubts, ())
+            links = tuple(link for name in sorted(doubts) for link in self.held_links.get(name, ()))
+            return () if node.style & CHOICE else self.marked(node, doubts, links)
         if isinstance(node, Assert) and (doubts or not certain):
             return self.marked(node, doubts, ())
         return (with_bodies(node, lambda body: self.rewritten(body, certain)),)

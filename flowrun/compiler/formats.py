@@ -14,8 +14,9 @@ _SUGARCUBE_CODE_TAG = re.compile(r"init|widget|twee2|Twine\.\w+|script|styleshee
 _HARLOWE_TAG = re.compile(r"(debug-)?(startup|header|footer)|twee2|Twine\.\w+|script|stylesheet")
 _SIGNS = {
     "sugarcube": r"<<[A-Za-z=]",
-    "harlowe": r"\((?:set|if|link|link-goto|go-?to|display|print|either):",
-    "chapbook": r"\A\w[\w.]*: .*\n(?:.+\n){0,50}--$|\{(?:embed passage|link to|back link)|^\[if ",
+    "harlowe": r"\((?:set|put|if|unless|for|link[\w-]*|click[\w-]*|go-?to|display|print"
+    r"|either|random|live|enchant|[\w-]+-(?:link|colou?r|style|game)|history|alert|dropdown|storylet):",
+    "chapbook": r"\A\w[\w.]*: .*\n(?:.+\n){0,50}--$|\{(?:embed \w+|link to|\w+ link|text input)\b|^\[(?:if |JavaScript\])",
     "snowman": r"<%[=-]?\s",
 }
 
@@ -40,7 +41,8 @@ def format_of(story: Story) -> str:
     for name, sign in _SIGNS.items():
         if any(map(re.compile(sign, re.MULTILINE).search, texts)):
             return name
-    return "sugarcube"
+    framed = any(tag in ("startup", "header", "footer") for passage in story.passages.values() for tag in passage.tags)
+    return "harlowe" if framed else "sugarcube"
 
 
 def markup_of(name: str) -> type[Markup]:

@@ -25,10 +25,10 @@ class Markdown(Markup):
         "heading": r"^#{1,6} ",
         "item": r"^[ \t]*+(?:[-*+]|\d++\.)[ \t]",
         "quote": r"^> ?",
-        "style": r"\*\*|~~|(?<![\w*])[*_](?=\S)|(?<=\S)[*_](?!\w)",
+        "style": r"\*\*|(?<!\w)__|__(?!\w)|~~|(?<![\w*])[*_](?=\S)|(?<=\S)[*_](?!\w)",
     }
     OPENERS = "[!`\\*_~{"
-    STYLES: ClassVar = {"**": BOLD, "*": ITALIC, "_": ITALIC, "~~": STRIKE}
+    STYLES: ClassVar = {"**": BOLD, "__": BOLD, "*": ITALIC, "_": ITALIC, "~~": STRIKE}
 
     def on_link(self, found: Match) -> None:
         at = self.at(found)
@@ -160,9 +160,12 @@ class Chapbook(Markdown):
             self.offer(Link(value(name), None, at, (body,), action="once"))
         elif name == "back link":
             self.offer(Link(value("label", Const("Back")), None, at, action="back"))
+        elif name == "restart link":
+            again = Link(value("label", Const("Restart")), Const(self.context.story.start or "Start"), at)
+            self.out.append(Unsupported("flowrun goes back to the start, but keeps the variables.", at, (again,)))
         elif name.startswith("embed") and name.endswith("image"):
             self.picture("")
-        elif name not in ("restart link", "ambient sound", "sound effect", "no ambient sound", "theme switcher"):
+        elif name not in ("ambient sound", "sound effect", "no ambient sound", "theme switcher"):
             bound = values.get(name, "").strip("'\"")
             self.out.append(Unsupported(f"flowrun does not run {{{name}}}.", at, writes=(bound,)))
 

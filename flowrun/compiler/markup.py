@@ -9,9 +9,10 @@ from typing import ClassVar
 
 from flowrun import limits
 from flowrun.compiler import tags
-from flowrun.compiler.code import Code, Refused
+from flowrun.compiler.code import STRING, Code, Refused, unquoted
 from flowrun.errors import Location
 from flowrun.program.expressions import OPAQUE, Const, Expr, Op
+from flowrun.program.model import exits_of
 from flowrun.program.nodes import Body, Cause, Link, Node, Print, Unsupported
 from flowrun.program.prose import BREAK, CHOICE, CODE, ITALIC, Layout, Text
 from flowrun.story.model import Passage, Story
@@ -19,7 +20,10 @@ from flowrun.text import excerpt
 
 Match = re.Match[str]
 WEB_ADDRESS = re.compile(r"(?i)(?:https?://|mailto:)\S")
-_SCRIPTED_MOVE = re.compile(r"""(?:Engine\.play|[sS]tory\.show|State\.display)\(\s*(["'])([^\n"']{1,200})\1""")
+_HOLDS_MARKUP = re.compile(r"\[\[|<<\w|.\((?:link|go-?to|display)[\w-]*:")
+_SCRIPTED_MOVE = re.compile(
+    r"""(?:Engine\.play|[sS]tory\.show|Story\.get|State\.display)\(\s*(["'])([^\n"']{1,200})\1"""
+)
 _WRITTEN = re.compile(r"(?<![\w$])(?:\$(\w+)|(_\w+))(?=\s*(?:to\b|[-+*/%]?=(?!=)|\+\+|--|[.\['\"]))|into\s+\$(\w+)")
 
 
@@ -31,6 +35,7 @@ class Context:
     script: str = ""
     widgets: Mapping[str, Body] = field(default_factory=dict)
     temporaries: frozenset[str] = frozenset()
+    held_links: dict[str, Body] = field(default_factory=dict)
     warnings: dict[Location, str] = field(default_factory=dict)
 
 
@@ -143,10 +148,34 @@ class Markup:
     def assign(self, source: str, at: Location) -> None:
         try:
             self.compiled(source, at, Code.assignments)
+            if links := self.links_in_strings(source, at):
+                self.context.held_links.update(dict.fromkeys(written_by(source), links))
+                self.out.append(Unsupported("It stores markup.", at, writes=written_by(source)))
         except Refused as refusal:
             calls_out = _SCRIPTED_MOVE.search(source) or re.match(r"(?![$_]\w)[\w$.]+\(", source)
             cause: Cause = "script" if refusal.cause == "foreign" and calls_out else refusal.cause
             self.out.append(Unsupported(refusal.reason, at, scripted_links(source, at), cause, written_by(source)))
+
+    def links_in_strings(self, source: str, at: Location) -> Body:
+        """The links in markup that code holds as text, which the story format would run on printing it."""
+        if self.depth or not _HOLDS_MARKUP.search(source):
+            return ()
+        texts = (
+            Passage(at.passage, unquoted(text), file=at.file, text_line=at.line) for text in re.findall(STRING, source)
+        )
+        ways = (way for text in texts for way in exits_of(type(self)(text, Context(self.context.story), 1).parse()))
+        known = self.context.story.passages
+        return tuple(
+            Link(Const(way.label or way.target), Const(way.target), at)
+            for way in ways
+            if way.target and way.target in known
+        )
+
+    def printed(self, expr: Expr, source: str, at: Location) -> None:
+        if _HOLDS_MARKUP.search(source):
+            self.out.append(Unsupported("It prints markup.", at, self.links_in_strings(source, at), "script"))
+        else:
+            self.show(self.label(expr, at), at)
 
     def compiled(self, source: str, at: Location, rule: Callable[[Code], Expr | None]) -> Expr | None:
         code = self.PARSER(source, at, self.draws)

@@ -61,7 +61,7 @@ class Lowering:
             case Set():
                 return after if node.variable in self.given else self.assignment(node, after)
             case Link():
-                return after if muted or node.target is OPAQUE else self.offer(node, after, depth)
+                return after if muted or node.target is OPAQUE else self.offer(node, after)
             case If():
                 return self.branch(node, [self.chain(arm.body, after, muted, depth) for arm in node.arms], after)
             case Print():
@@ -173,8 +173,8 @@ class Lowering:
 
         return run
 
-    def offer(self, node: Link, after: Instruction, depth: int) -> Instruction:
-        resume = self.chain(node.body, self.settle, depth=depth)
+    def offer(self, node: Link, after: Instruction) -> Instruction:
+        resume = self.chain(node.body, self.settle)
         label, target = self.evaluator(node.label, node.at), node.target and self.evaluator(node.target, node.at)
         usual = self.evaluator(node.usual or Const(False), node.at)
 

@@ -17,9 +17,9 @@ _BORDER, _LEGEND_WIDTH, _HEAD_HEIGHT = 3, 520, 56
 _HEAD_AND_FOOT = 90
 
 
-def map_svg(job: Job) -> tuple[str, float, float]:
+def map_svg(job: Job, *, typeset: bool) -> tuple[str, float, float]:
     """The drawing, with its width and height."""
-    atlas = Atlas(job.compiled(), lambda _: True, job.progress)
+    atlas = Atlas(job.compiled(), lambda _: True, job.progress, typeset=typeset)
     across = ceil(sqrt(len(atlas.parts)))
     placed, width, top = [], float(_LEGEND_WIDTH), float(_HEAD_HEIGHT + 16)
     for first in range(0, len(atlas.parts), across):
@@ -55,7 +55,9 @@ def map_document(job: Job) -> dict[str, Any]:
             "links": _links(part),
         }
 
-    atlas = Atlas(job.compiled(), lambda diagram: max(scales(diagram)) * TYPE_SIZE >= _LEAST_TYPE, job.progress)
+    atlas = Atlas(
+        job.compiled(), lambda diagram: max(scales(diagram)) * TYPE_SIZE >= _LEAST_TYPE, job.progress, typeset=True
+    )
     legend = {"svg": _drawn(atlas, [], _LEGEND_WIDTH, 20, legend_at=(2, 3)), "width": _LEGEND_WIDTH * 0.9}
     return {**front_matter(atlas.program, job.paper), "parts": list(map(page, atlas.parts)), "legend": legend}
 

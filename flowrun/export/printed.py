@@ -35,7 +35,7 @@ def to_svg(job: Job) -> str:
     """Typst draws letters as shapes, so the chart's words are laid over them, unseen, to be searched and read out."""
     _refuse_past(limits.PRINTED_PASSAGES if job.layout == "map" else limits.PICTURED_PASSAGES, job)
     if job.layout == "map":
-        return map_svg(job)[0]
+        return map_svg(job, typeset=False)[0]
     sheet = Sheet(job.compiled(), job.settings)
     typesetter = _one_long_chart(sheet, job)
     steps = arranged(sheet.sections, sheet.program.start, folding=True)
@@ -48,7 +48,7 @@ def to_svg(job: Job) -> str:
 def to_png(job: Job) -> bytes:
     _refuse_past(limits.PICTURED_PASSAGES, job)
     if job.layout == "map":
-        svg, width, height = map_svg(job)
+        svg, width, height = map_svg(job, typeset=True)
         typesetter = Typesetter("picture.typ", {"svg": svg, "width": width}, job.progress)
     else:
         typesetter = _one_long_chart(Sheet(job.compiled(), job.settings), job)

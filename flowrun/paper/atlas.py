@@ -15,8 +15,10 @@ from flowrun.paper.diagram import (
     laid_out,
     reading_order,
 )
+from flowrun.paper.fonts import fallbacks
 from flowrun.program.model import Program
 from flowrun.progress import Progress
+from flowrun.text import visible
 
 _PART_SIZE = 22
 _JUMPS_TO_A_LINE = 2
@@ -31,7 +33,11 @@ class Part(NamedTuple):
 
 
 class Atlas:
-    def __init__(self, program: Program, fits: Callable[[Diagram], bool], progress: Progress | None = None) -> None:
+    def __init__(
+        self, program: Program, fits: Callable[[Diagram], bool], progress: Progress | None, *, typeset: bool
+    ) -> None:
+        """A map that is `typeset` here needs room for what stands in for the characters that no font has."""
+        self._stand_ins = fallbacks(set(visible("".join(program.places)))).stand_ins if typeset else {}
         program.require_start()
         self.program, self._fits, self._progress = program, fits, progress
         self.faults: dict[str, dict[str, None]] = {}
@@ -87,4 +93,5 @@ class Atlas:
     def _box(self, name: str, jumps: list[list[int]], numbered: bool) -> Box:
         remarks = ["→ " + ", ".join(map(str, line)) for line in jumps]
         remarks += ["and more"] * (len(jumps) == _MOST_JUMPS) + [f"! {code}" for code in self.faults.get(name, ())]
-        return box_for(name, f"{self.numbers[name]} · {name}" if numbered else name, remarks)
+        label = visible(name).translate(self._stand_ins)
+        return box_for(name, f"{self.numbers[name]} · {label}" if numbered else label, remarks)

@@ -1,16 +1,13 @@
 """The one typeface, its measures, and fonts of the machine for the characters that it lacks."""
 
 import unicodedata
-import warnings
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from fontTools.ttLib import TTFont, TTLibError
-
-from flowrun.text import listed
 
 FAMILY = "Source Sans 3"
 FOLDER = Path(str(files("fontpkg_source_sans_3"))) / "files"
@@ -35,10 +32,17 @@ def wrapped(text: str, size: float, width: float) -> list[str]:
     return lines
 
 
-def fallbacks(characters: Iterable[str]) -> tuple[list[str], dict[int, str]]:
-    """The families to fall back on, and a stand-in for each character that no font on this machine has."""
+class Fallbacks(NamedTuple):
+    """The families to fall back on, the characters that no font on this machine has, and what stands in for them."""
+
+    families: list[str]
+    missing: list[str]
+    stand_ins: dict[int, str]
+
+
+def fallbacks(characters: Iterable[str]) -> Fallbacks:
     missing = {letter for letter in characters if letter > "~" and _is_drawn(letter) and ord(letter) not in _codes()}
-    controls = {ord(letter): f"[U+{ord(letter) - 0x2400:04X}]" for letter in missing if "␀" <= letter <= "␟"}
+    controls = {ord(letter): f"[U+{ord(letter) - ord('␀'):04X}]" for letter in missing if "␀" <= letter <= "␟"}
     missing -= set(map(chr, controls))
     families: list[str] = []
     if missing:
@@ -50,10 +54,9 @@ def fallbacks(characters: Iterable[str]) -> tuple[list[str], dict[int, str]]:
             if missing and (found := missing & _characters_of(path, index)):
                 families.append(family)
                 missing -= found
-    if missing:
-        names = listed(f"{letter} (U+{ord(letter):04X})" for letter in sorted(missing))
-        warnings.warn(f"No font here has {names}, so their codes stand in. Install a font that has them.", stacklevel=1)
-    return families, controls | {ord(letter): f"[U+{ord(letter):04X}]" for letter in missing}
+    return Fallbacks(
+        families, sorted(missing), controls | {ord(letter): f"[U+{ord(letter):04X}]" for letter in missing}
+    )
 
 
 def _words(text: str) -> list[str]:

@@ -37,6 +37,15 @@ def arranged(sections: Mapping[str, Section], start: str, *, folding: bool) -> l
     plain = {
         name for name, section in sections.items() if folding and name != start and _is_plain(section, arrivals[name])
     }
+    steps = _numbered(sections, start, plain)
+    # A plain section that had to be numbered after all should not also be spelled out elsewhere.
+    if any(name not in plain for step in steps for branch in step.branches for name in branch.through):
+        steps = _numbered(sections, start, plain)
+    return steps
+
+
+def _numbered(sections: Mapping[str, Section], start: str, plain: set[str]) -> list[Step]:
+    """Takes out of `plain` each section that it has to number."""
     position = {name: index for index, name in enumerate(sections)}
     steps: dict[str, Step] = {}
     shown: set[str] = set()

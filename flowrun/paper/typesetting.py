@@ -1,6 +1,7 @@
 """Handing a document to Typst. The flow's text travels as JSON, so it can never be read as Typst code."""
 
 import json
+import warnings
 from collections.abc import Callable
 from itertools import count
 from threading import Thread
@@ -12,7 +13,7 @@ from flowrun.bundled import TEMPLATES
 from flowrun.errors import FlowError
 from flowrun.paper import fonts
 from flowrun.progress import Progress
-from flowrun.text import visible
+from flowrun.text import listed, visible
 
 Result = TypeVar("Result")
 PAPER_SIZES = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}
@@ -22,7 +23,12 @@ MARGIN = 30
 class Typesetter:
     def __init__(self, template: str, document: dict[str, Any], progress: Progress | None = None) -> None:
         text = json.dumps(document, ensure_ascii=False)
-        families, self._stand_ins = fonts.fallbacks(set(text))
+        families, missing, self._stand_ins = fonts.fallbacks(set(text))
+        if missing:
+            names = listed(f"{letter} (U+{ord(letter):04X})" for letter in missing)
+            warnings.warn(
+                f"No font here has {names}, so their codes stand in. Install a font that has them.", stacklevel=1
+            )
         self._families = json.dumps([fonts.FAMILY, *families])
         book = typst.Fonts(include_system_fonts=bool(families), include_embedded_fonts=False, font_paths=[fonts.FOLDER])
         folder = TEMPLATES / "print"

@@ -9,7 +9,7 @@
   let (first, last) = part.range
   page(flipped: part.turned, {
     block(height: 20pt, below: 2pt, {
-      text(15pt, weight: 700, if doc.title.clusters().len() > 30 { doc.short-title } else { doc.title })
+      text(15pt, weight: 700, doc.title.clusters().slice(0, count: calc.min(40, doc.title.clusters().len())).join())
       h(1fr)
       heading(if doc.parts.len() > 1 [Boxes #first to #last] else [Map])
     })

@@ -145,3 +145,59 @@ def test_no_recursion_limit_is_hit_on_a_long_chain():
     chain = "".join(f":: {number}\n[[{number + 1}]]\n" for number in range(20_000))
     twee = f':: Start\n<<ask "$n" 1 2 "N">>[[0]]\n{chain}:: 20000 [end]\n<<assert $n is 1>>'
     assert len(flow_of(twee).check().findings[0].witness.path) == 20_002
+
+
+@pytest.mark.parametrize(
+    ("twee", "expected"),
+    [
+        (':: Start\n[[A]] [[End]]\n:: A\n<<goto "B">>\n:: B\n[[A]]', ["trap"]),
+        (':: Start\n[[A]] [[B]] [[End]]\n:: A\n<<goto "B">>\n:: B\n<<goto "A">>', ["endless"]),
+        (
+            ':: Start\n<<ask "$n" 1 99 "N">><<goto "A">>\n:: A\n<<if $n gt 98>>[[End]]<<else>><<goto "A">><</if>>',
+            ["endless"],
+        ),
+        (
+            ':: Start\n<<roll "$r" "1d3" "R">>[[End]]<<oneof>><<when $r gte 1>><<when $r is 1>><<when $r is 2>><</oneof>>',
+            ["overlap"],
+        ),
+        (':: Start\n<<pick "$x" "X" 1 "none">><<= 10 - $x>>[[End]]', ["arithmetic"]),
+        (':: Start\n<<ask "$x" 0 10000 "X">><<= $x * 1000000 * 1000000>>[[End]]', ["arithmetic"]),
+        (
+            ":: StoryInit\n<<set $a to 1>>\n:: Start\n<<set $b to $a * 2>><<set $a to $b>>[[Start]] [[End]]",
+            ["arithmetic"],
+        ),
+        (
+            ":: StoryInit\n<<set $k to false>>\n:: Start\n[[A]] <<if $k>>Key.<</if>>\n:: A\n<<set $k to true>>[[Strat]] [[End]]",
+            ["broken-link"],
+        ),
+        (':: Start\n<<pick "$k" "K" "A" "B">><<include $k>>[[End]]\n:: A\n:: B', []),
+        (':: Start\n<<roll "$r" "1d6" "R">><<goto `$r gt 6 ? "A" : "End"`>>\n:: A [end]', ["dead-branch"]),
+        (
+            ':: Start\n[[End]]<<ask "$a" 0 1 "A">><<if $a>><<set $n to 6>><</if>><<if not $a>>x<<elseif random(1, $n) gt 3>>y<</if>>',
+            [],
+        ),
+        (":: Start\n<<usual>>[[End]] [[Start]]<</usual>>", ["overlap"]),
+        (":: Start\n[[End]] [[Other]", ["syntax"]),
+        (":: Start\n[[End]]\n:: StoryCaption\n$typo", ["unset-variable"]),
+    ],
+    ids=range(14),
+)
+def test_one_fault_is_one_finding(twee, expected):
+    assert [code for code, _ in codes(f"{twee}\n:: End [end]")] == expected
+
+
+def test_a_flow_of_plain_links_gets_witnesses():
+    (finding,) = flow_of(":: Start\n[[A]] [[End]]\n:: A\n:: End [end]").check().findings
+    assert finding.witness.path == ["Start", "A"]
+
+
+def test_long_loops_of_jumps_and_tangled_includes_count_toward_the_limit():
+    counting = (
+        ':: Start\n<<ask "$n" 1 5000 "N">><<goto "A">>\n:: A [end]\n<<set $n++>><<if $n gt 0>><<goto "A">><</if>>'
+    )
+    assert {code for code, _ in found(flow_of(counting), max_steps=10_000)} == {"endless", "incomplete"}
+    parts = "".join(
+        f':: I{n}\n<<set $v{n} to 1>><<if $x>><<include "I{n + 1}">>$v{n}<<else>><<include "I{n + 1}">><</if>>\n'
+        for n in range(30)
+    )
+    assert codes(f':: Start [end]\n<<set $x to random(1)>><<include "I0">>\n{parts}:: I30') == []

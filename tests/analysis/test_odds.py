@@ -188,3 +188,41 @@ def test_only_certainty_reads_as_0_or_100_per_cent():
         "100%",
     ]
     assert fraction_text(tiny) == "1/1" + "0" * 5000
+
+
+@pytest.mark.parametrize(
+    ("opening", "question", "name"),
+    [("$dc to 10", '<<ask "$dc" 1 20 "DC" once>>', "dc"), ("$base to 10, $dc to $base", "", "base")],
+)
+def test_a_setting_replaces_what_the_opening_sets(opening, question, name):
+    twee = f':: StoryInit\n<<set {opening}>>\n:: Start\n{question}<<roll "$r" "1d20" "R">><<goto `$r lt $dc ? "A" : "B"`>>\n:: A [end]\n:: B [end]'
+    assert [row.outcomes["A"] for row in flow_of(twee).odds({name: [18, 20]})] == [F(17, 20), F(19, 20)]
+
+
+@pytest.mark.parametrize(
+    ("start", "at"),
+    [
+        ('<<link "Fight">><<goto "Dead">><</link>>', "Start"),
+        ('<<include "Menu">>', "Menu"),
+        ('<<set $to to "Dead">>[[Go->$to]]', "Start"),
+    ],
+)
+def test_choose_is_followed_however_the_choice_is_written(start, at):
+    flow = flow_of(f":: Start\n<<usual>>[[Alive]]<</usual>>{start}\n:: Menu\n[[Dead]]\n:: Alive [end]\n:: Dead [end]")
+    assert flow.odds(choose={at: "Dead"})[0].outcomes == {"Dead": 1}
+    with pytest.raises(FlowError, match="no choice"):
+        flow.odds(choose={at: "Daed"})
+
+
+def test_only_inputs_that_matter_are_missed_even_if_a_guess_at_them_would_fault():
+    with pytest.raises(FlowError, match="depend on n"):
+        flow_of(':: Start\n<<ask "$n" -2 2 "N">><<if Math.floor(6 / $n)>>[[End]]<</if>>\n:: End [end]').odds()
+    later = flow_of(':: Start\n<<ask "$n" 1 2 "N">>[[End]]\n:: End [end]\n<<if $n is 1>>[[Start]]<</if>>')
+    assert later.odds()[0].outcomes == {"End": 1}
+
+
+def test_a_module_may_drop_an_input(write):
+    roll = '<<roll "$r" "1d20" "R">><<goto `$r lt $dc ? "A" : "B"`>>'
+    flow = flowrun.load(write(f':: Start\n<<ask "$dc" 1 20 "DC">>{roll}\n:: A [end]\n:: B [end]'))
+    core, varied = flow.compare(write(f":: Start\n<<set $dc to 11>>{roll}", "fixed.twee"), {"dc": [2, 3]})
+    assert [row.outcomes["A"] for row in core + varied] == [F(1, 20), F(2, 20), F(1, 2), F(1, 2)]

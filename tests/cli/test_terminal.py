@@ -138,3 +138,16 @@ def test_watch_checks_again_on_save(write):
         child.expect("(?s)broken-link.*Watching")
         child.sendintr()
         assert status_of(child) == 1
+
+
+def test_a_save_outlasts_a_new_title_and_a_setting_that_no_longer_fits(write):
+    asking = CHAIN.replace("[[Three]]", '<<ask "$n" 1 9 "N">>[[Three]]')
+    run("play", write(asking), "--set", "n=9", input="1\n")
+    said = run("play", write(f":: StoryTitle\nNew\n{asking.replace('1 9', '1 8')}"), "--resume").stderr
+    assert ("setting is dropped" in said, 'ended at "One"' in said) == (True, True)
+
+
+def test_a_walk_with_no_steps_does_not_replace_a_record(write):
+    kept = write("precious", "kept.walk")
+    run("play", write(CHAIN), "--record", kept)
+    assert kept.read_text() == "precious"

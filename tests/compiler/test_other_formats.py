@@ -102,3 +102,44 @@ def test_a_widget_offers_the_links_that_it_holds():
 def test_thousands_of_unclosed_openers_are_survived(format, opener):
     flow = flow_of(f":: Start\n[[Next]] {opener * 5000}\n:: Next", format)
     assert ("unreachable", 3) not in found(flow) or ("syntax", 2) in found(flow)
+
+
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [
+        ("Harlowe", '(set: $words to "Gone.<br>[[On->B]]")$words'),
+        ("Harlowe", '(either: "[[B]]", "[[On->B]]")'),
+        ("SugarCube", '<<set $words to "[[On->B]]">>$words'),
+        ("SugarCube", '[[B]]<<timed 9s>><<goto "Start">><</timed>>'),
+        ("SugarCube", '<<set $page to Story.get("B")>>'),
+        ("SugarCube", '<<menu>>\n:: W [widget]\n<<widget "menu">><<include "M">><</widget>>\n:: M\n[[B]]'),
+        ("SugarCube", '[[B]]<<listen>><<when "key">><</listen>><<roll 3>>\n:: S [script]\nMacro.add("roll", {})'),
+        ("SugarCube", '[[B]]<<link "Help">><<popup "H">><</link>>\n:: H\n:: E [end]\n:: S [script]\npopups()'),
+        ("SugarCube", '<<include "C">>[[B]]\n:: C\n<<linkreplace "Next">><<include "C">><</linkreplace>>'),
+        ("SugarCube", '[[B]] [[Last]]\n:: Last\n<<link "Play">><<set $a to 1>><</link>>'),
+        ("Chapbook", "[[B]] [[C]]\n:: C\n{restart link}"),
+    ],
+)
+def test_working_stories_get_no_errors_and_offer_their_links(format, text):
+    flow = flow_of(f":: Start\n{text}\n:: B", format)
+    assert [finding for finding in flow.check().findings if finding.severity == "error"] == []
+    assert "B" in [choice.target for choice in flow.walk().prompt.choices]
+
+
+def test_a_script_inside_a_link_is_marked_when_it_is_taken():
+    walk = flow_of(':: Start\n<<link "Help">>unseen<<script>>help()<</script>><</link>>').walk()
+    walk.answer(1)
+    assert walk.text == "[not run: <<script>>]"
+
+
+def test_a_stray_passage_does_not_give_a_looping_story_an_ending():
+    findings = flow_of(":: Start\n[[A]]\n:: A\n[[Start]]\n:: Notes").check().findings
+    assert [finding.severity for finding in findings if finding.code == "trap"] == ["note"]
+
+
+def test_thousands_of_else_hooks_are_survived():
+    assert not flow_of(":: Start\n" + "(else:)[x]\n" * 5000, "Harlowe").check().complete
+
+
+def test_a_chapbook_variable_may_be_a_lone_dollar():
+    assert flow_of(":: Start\n$: 2\n--\n{$}", "Chapbook").walk().text == "2"

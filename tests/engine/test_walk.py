@@ -170,3 +170,23 @@ def test_the_bundled_walks_pass_and_cover_every_passage_and_link(name):
 def test_a_module_name_that_no_file_could_have_is_refused():
     with pytest.raises(FlowError, match="no module"):
         flow_of(FIGHT).replay(read_record(f"flowrun walk 1\nwith {'a' * 5000}", "a.walk"))
+
+
+def test_a_midway_start_asks_for_what_it_skipped_and_a_setting_answers_that():
+    flow = flowrun.load("million-hit-points", start="Wounded")
+    assert flow.walk().prompt.question.variable == "hp"
+    assert flow.walk({"hp": -3}).status == "Hit points -3, wounded"
+
+
+def test_the_status_line_never_faults():
+    caption = 'a <<= Math.floor(1 / 0)>> b <<= random(1, "six")>> c<<assert false>>'
+    assert played(twee=f":: StoryCaption\n{caption}\n:: Start [end]").status == "a – b – c"
+
+
+def test_a_setting_that_turns_out_not_to_fit_is_left_out_of_the_record():
+    twee = ':: Start\n<<ask "$max" 1 9 "Max">><<ask "$hp" 0 `$max` "HP">>'
+    walk = played(twee=twee, settings={"hp": 7})
+    with pytest.raises(FlowError, match="0 to 3"):
+        walk.answer(3)
+    walk.answer(2)
+    assert flow_of(twee).replay(read_record(write_record(walk), "a.walk"))[1] is None

@@ -173,3 +173,21 @@ def test_a_long_document_is_bound_with_live_links_and_running_page_numbers(layou
         1,
     )
     assert content == flow.render("pdf", layout)
+
+
+def test_the_opening_is_done_once_above_the_first_box():
+    flow = flow_of(":: StoryInit\n<<set $luck to 3>>\n:: Start\n<<if $luck gt 0>>[[Spend->Start][$luck -= 1]]<</if>>")
+    assert Sheet(flow.program).sections["Start"].text == []
+    assert "Before you start: Set Luck to 5." in Printed(flow.render("pdf", settings={"luck": 5}))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("for <<= random(1, 6) * 10>> feet", "for (d6 × 10) feet"),
+        ("<<if $n gte 3>>[[Start]]<<else>>Calm ($n).<</if>>", "[If N is 2 or less: Calm (N).]"),
+        ("<<= 10 - $n + 10>>", "((10 minus N) + 10)"),
+    ],
+)
+def test_words_that_could_be_misread(text, words):
+    assert [block.text for block in Sheet(flow_of(f":: Start\n{text}").program).sections["Start"].text] == [words]

@@ -213,3 +213,24 @@ def test_pages_are_small():
     rules = ':: Start\n<<roll "$r" "1d6" "Luck">><<if $r gt 3>>[[Won]]<<else>>[[Lost]]<</if>>\n:: Won [end]\nYes.\n:: Lost [end]\nNo.'
     assert len(flow_of(rules).render("html")) < 30_000
     assert len(FORGE.render("html")) < 140_000
+
+
+def test_a_jump_asks_for_what_it_skipped_and_back_only_closes_the_diagram(visit):
+    page = visit(flowrun.load("million-hit-points"))
+    press(page, "Diagram")
+    page.fill("#find", "Wounded")
+    press(page, "Jump here")
+    page.fill("#answer", "3")
+    press(page, "Change sign", "OK")
+    assert page.inner_text("#status") == "Hit points -3, wounded"
+    press(page, "Diagram")
+    page.go_back()
+    expect(page.locator("#map")).to_be_hidden()
+    assert page.inner_text("#status") == "Hit points -3, wounded"
+
+
+def test_a_double_tap_on_roll_leaves_the_result_in_view(visit):
+    page = visit(flowrun.load("srd-death-saves"))
+    usual(page, 2)
+    page.get_by_role("button", name="Roll 1d20").dblclick()
+    assert at(page) == "Death save"

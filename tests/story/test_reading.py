@@ -108,13 +108,14 @@ def test_an_archive_needs_a_choice_of_story(write):
         ("a.html", b"<p>hello", "no Twine story"),
         ("a.html", b'<div id="storeArea"><div tiddler="Start"></div></div>', "Twine 1.*Convert"),
         ("a.html", b"<div>" * 30_000, "tags open"),
+        ("a.html", b"<tw-storydata </tw-storydata>" * 3000, "ends in the middle"),
         ("a.tws", b"\x80\x02", "Twine 1"),
         ("a.html", HTML.encode()[:-40], "ends in the middle"),
         ("a.json", b'{\n"passages": [,]}', "a.json:2: This is not valid JSON"),
         ("a.json", b"[" * 100_000, "nested too deeply"),
         ("a.json", b'{"passages": [{"name": 3}]}', 'needs a "name"'),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_unreadable_files_say_why(write, name, content, message):
     with pytest.raises(FlowError, match=message):

@@ -109,13 +109,7 @@ class Harlowe(HarloweText):
             self.assign(assignment, call.at)
 
     def macro_print(self, call: Call) -> None:
-        self.show(self.label(self.argument(call), call.at), call.at)
-        if "[[" in call.source or re.search(r"""["'][^"']*\((?:link|go-?to|display)""", call.source):
-            targets = (
-                text for text in re.findall(r"([^\[\]>|]+)\]\]", call.source) if text in self.context.story.passages
-            )
-            links = tuple(Link(Const(target), Const(target), call.at) for target in targets)
-            self.out.append(Unsupported("It prints markup.", call.at, links, "script"))
+        self.printed(self.argument(call), call.source, call.at)
 
     def macro_display(self, call: Call) -> None:
         self.command(Include(self.argument(call), call.at))

@@ -20,12 +20,15 @@ from flowrun.program.nodes import (
     Include,
     Link,
     Node,
+    Print,
     Question,
     Set,
     Unsupported,
+    every_node,
     is_blank,
     with_bodies,
 )
+from flowrun.program.prose import Layout, Text
 from flowrun.story.model import Passage
 
 _MACRO = re.compile(
@@ -40,7 +43,7 @@ _ALIASES = {
     "button": "link",
     "textarea": "textbox",
     **dict.fromkeys(("linkappend", "linkprepend", "linkreplace"), "reveal"),
-    **dict.fromkeys(("append", "prepend", "replace", "capture", "done", "timed", "type", "do"), "plain_block"),
+    **dict.fromkeys(("append", "prepend", "replace", "capture", "done", "type", "do"), "plain_block"),
     **dict.fromkeys(("for", "repeat", "cycle", "listbox", "widget"), "foreign_block"),
     **dict.fromkeys(("checkbox", "radiobutton", "numberbox", "break", "continue", "stop", "redo"), "foreign"),
 }
@@ -49,6 +52,7 @@ _COSMETIC = re.compile(
     r"(add|remove|toggle)class|(cache|master|waitfor)?audio|(create|remove)(audiogroup|playlist)|playlist|track"
     r"|copy|remove|next|option|optionsfrom"
 )
+_ADDED = ("ask", "pick", "roll", "oneof", "when", "assert", "usual")
 _INTERNAL = ("reveal", "plain_block", "foreign_block", "foreign")
 
 
@@ -82,12 +86,20 @@ class SugarCube(SugarCubeText):
             raise Refused(f"<<{call.name} has no closing >>.")
         if call.name[0] == "/" or (call.name[:3] == "end" and any(call.name[3:] == b.name for b in self.blocks)):
             self.end(call.name.removeprefix("/").removeprefix("end"))
+        elif call.name in self.context.widgets or (call.name in _ADDED and self.is_the_scripts_own(call.name)):
+            self.unknown(call)
         elif call.name in _BRANCHES:
             self.branch(call)
         elif call.name not in _INTERNAL and hasattr(self, method := f"macro_{_ALIASES.get(call.name, call.name)}"):
             getattr(self, method)(call)
         elif not _COSMETIC.fullmatch(call.name):
             self.unknown(call)
+
+    def is_the_scripts_own(self, name: str) -> bool:
+        """A story's script may define a macro with one of the names that flowrun adds."""
+        if name == "when":
+            return bool(self.context.script) and not (self.blocks and self.blocks[-1].name == "oneof")
+        return bool(re.search(rf"""Macro\.add\(\s*["']{name}["']""", self.context.script))
 
     def end(self, name: str) -> None:
         if any(block.name == name for block in self.blocks):
@@ -152,17 +164,7 @@ class SugarCube(SugarCubeText):
             self.out.append(Set(self.PARSER("", call.at).variable(name).name, None, call.at))
 
     def macro_print(self, call: Call) -> None:
-        self.show(self.label(self.expression(call.source, call.at), call.at), call.at)
-        if "[[" in call.source or "<<" in call.source:
-            self.out.append(Unsupported("It prints markup.", call.at, self.printed_links(call), "script"))
-
-    def printed_links(self, call: Call) -> Body:
-        links = (self.link_from(found[0], call.at) for found in re.finditer(LINK, call.source))
-        return tuple(
-            link
-            for link in links
-            if isinstance(link.target, Const) and link.target.value in self.context.story.passages
-        )
+        self.printed(self.expression(call.source, call.at), call.source, call.at)
 
     def macro_assert(self, call: Call) -> None:
         self.out.append(Assert(self.expression(call.source, call.at), call.at))
@@ -258,7 +260,7 @@ class SugarCube(SugarCubeText):
         first, *rest = self.arguments(call, "a label")
         target = self.destination(rest[0]) if rest else None
         link = first if isinstance(first, Link) else Link(self.label(first, call.at), target, call.at)
-        self.open(call.name, call.at, lambda body: self.offer(link._replace(body=_silenced(body, call.at))))
+        self.open(call.name, call.at, lambda body: self.offer(link._replace(body=_silenced(body))))
 
     def macro_reveal(self, call: Call) -> None:
         label = self.label(self.destination(self.arguments(call, "a label")[0]), call.at)
@@ -305,6 +307,16 @@ class SugarCube(SugarCubeText):
     def macro_plain_block(self, call: Call) -> None:
         self.block(call, lambda body: Group(body, False, call.at))
 
+    def macro_timed(self, call: Call) -> None:
+        """Text is shown at once. Anything more races with the player's choices."""
+
+        def build(body: Body) -> Node:
+            if any(isinstance(node, Goto | Set | Include) for node in every_node(body)):
+                return Unsupported("flowrun does not run timers.", call.at, body)
+            return Group(body, False, call.at)
+
+        self.block(call, build)
+
     def macro_script(self, call: Call) -> None:
         code = self.read_until(r"<</script>>|<<endscript>>")
         if code is None:
@@ -325,8 +337,8 @@ class SugarCube(SugarCubeText):
         self.out.append(Unsupported(reason, call.at, links, writes=written_by(call.source)))
 
 
-def _silenced(body: Body, at: Location) -> Body:
+def _silenced(body: Body) -> Body:
     """A link's body prints nothing, apart from what it puts elsewhere on the page."""
-    return tuple(
-        node if isinstance(node, Group) else Group((node,), True, at) for node in body if not is_blank((node,))
-    )
+    kept = (node for node in body if not isinstance(node, Text | Layout | Print | Link))
+    muted = (Group((node,), True, node.at) if isinstance(node, Include) else node for node in kept)
+    return tuple(with_bodies(node, _silenced) if isinstance(node, If) else node for node in muted)
