@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from flowrun.analysis.dead_branches import DeadBranches
-from flowrun.analysis.graph import closed_groups, reached
 from flowrun.analysis.search import Point, Search
 from flowrun.analysis.structure import Structure
+from flowrun.analysis.traps import Trap, traps
 from flowrun.analysis.witness import witness
 from flowrun.engine.machine import Machine
 from flowrun.engine.state import Fault, Menu, Query
@@ -25,7 +25,7 @@ class Consistency:
         self.machine = Machine(self.program)
         self.points = [point for point in search.points.values() if point.reach]
         self.witnesses = 0
-        self.loops = list(structure.loops)
+        self.loops = {name: finding for group, finding in structure.loops for name in group}
         # A mark that flowrun passed over may hide a way on, or the change that opens one.
         self.certain = not any(finding.code == "unsupported" for finding in self.program.findings)
 
@@ -35,7 +35,7 @@ class Consistency:
         if self.certain:
             yield from self.dead_ends()
         if self.certain and self.search.finished and not self.search.free_text:
-            yield from self.traps()
+            yield from map(self.trapped, traps(self.search, set(self.structure.stops)))
             yield from () if self.program.starts_midway else DeadBranches(self.search).findings()
         yield from self.gaps_in_the_search()
 
@@ -63,11 +63,9 @@ class Consistency:
 
     def known_loop(self, names: set[str], finding: Finding) -> Finding:
         """A loop is one fault, wherever play enters it and however much of it play goes round."""
-        for group, earlier in self.loops:
-            if not names.isdisjoint(group):
-                return earlier
-        self.loops.append((names, finding))
-        return finding
+        known = next((self.loops[name] for name in sorted(names) if name in self.loops), finding)
+        self.loops |= dict.fromkeys(names - self.loops.keys(), known)
+        return known
 
     def dead_ends(self) -> Iterator[Finding]:
         seen, stops = set(self.program.endings), set(self.structure.stops)
@@ -78,44 +76,19 @@ class Consistency:
                 finding = self.structure.dead_end(name, "" if name in stops else " in some plays")
                 yield self.shown_by(finding, point, point.first) if finding.severity == "error" else finding
 
-    def traps(self) -> Iterator[Finding]:
-        stops = set(self.structure.stops)
-        sources: dict[Point, list[tuple[Point, int]]] = {point: [] for point in self.points}
-        for point in self.points:
-            for _, guard, target in point.edges:
-                sources[target].append((point, guard))
-            if _is_way_out(point) or point.state.passage in stops:
-                point.ends = self.search.everyone
-        _spread_ends([point for point in self.points if point.ends], sources)
-        for point in self.points:
-            while trapped := point.reach & ~point.ends:
-                combination = trapped & -trapped
-                onward = reached([point], lambda each, mark=combination: _successors(each, mark))  # type: ignore[misc]
-                group = min(closed_groups({each: _successors(each, combination) for each in onward}), key=_place)
-                yield self.trap(group, next(each for each in onward if each in group), combination)
-                names = {each.state.passage for each in group}
-                settled = [each for each in self.points if each.state.passage in names]
-                for each in settled:
-                    each.ends = self.search.everyone
-                _spread_ends(settled, sources)
-
-    def trap(self, group: set[Point], entry: Point, combination: int) -> Finding:
-        names = {point.state.passage for point in group}
-        prompts = [point.state.prompt for point in group]
-        prompts = [
-            each for each in prompts if not (isinstance(each, Query) and each.question.variable in self.search.guards)
-        ]
-        draws = [prompt.question for prompt in prompts if isinstance(prompt, Query) and prompt.question.kind == "draw"]
+    def trapped(self, trap: Trap) -> Finding:
+        names = {point.state.passage for point in trap.points}
         finding = self.structure.trap(names, " in some plays")
-        if len(draws) == len(prompts):
+        if not any(map(self.waits_for_player, trap.points)):
             message = f"{listed(map(quoted, sorted(names)))} can loop for ever, never waiting for the player."
-            finding = Finding(
-                "endless",
-                "error",
-                min((draw.at for draw in draws), default=finding.at),
-                f"{message} Give the loop a way out.",
-            )
-        return self.shown_by(self.known_loop(names, finding), entry, combination)
+            finding = Finding("endless", "error", finding.at, f"{message} Give the loop a way out.")
+        return self.shown_by(self.known_loop(names, finding), trap.entry, trap.combination)
+
+    def waits_for_player(self, point: Point) -> bool:
+        """In a loop, only the search asks for a parameter again."""
+        prompt = point.state.prompt
+        asks_again = isinstance(prompt, Query) and prompt.question.variable in self.search.guards
+        return not (asks_again or point.state.awaits_hidden_roll)
 
     def doubled_usuals(self) -> Iterator[Finding]:
         seen = set()
@@ -142,31 +115,3 @@ class Consistency:
         for query in search.free_text[:1]:
             message = "What the player types here steers the story, and only the default text was tried."
             yield Finding("incomplete", "warning", query.question.at, message)
-
-
-def _is_way_out(point: Point) -> bool:
-    """A fault or a dead end is a finding of its own, and going back in time always gets out."""
-    prompt = point.state.prompt
-    if isinstance(prompt, Menu):
-        return prompt.ending or any(choice.link.action == "back" for choice in prompt.choices)
-    return isinstance(prompt, Fault)
-
-
-def _spread_ends(changed: list[Point], sources: dict[Point, list[tuple[Point, int]]]) -> None:
-    """Pass back, from each point to those before it, the combinations under which an ending can be reached."""
-    while changed:
-        wave: dict[Point, None] = {}
-        for point in changed:
-            for source, guard in sources[point]:
-                if (ends := source.ends | point.ends & guard) != source.ends:
-                    source.ends = ends
-                    wave[source] = None
-        changed = list(wave)
-
-
-def _successors(point: Point, combination: int) -> list[Point]:
-    return [target for _, guard, target in point.edges if guard & combination]
-
-
-def _place(group: set[Point]) -> list[str]:
-    return sorted({point.state.passage for point in group})

@@ -142,8 +142,11 @@ class Structure:
     def trap(self, group: Collection[str], condition: str) -> Finding:
         names = self.in_order(group)
         message = f"No ending can be reached from {listed(map(quoted, names), 'or', 6)}{condition}. Add a way out."
-        has_ending = bool(self.program.endings) or any(name in self.reachable for name in self.stops)
-        return Finding("trap", self.severity(has_ending), self.passages[names[0]].at, message)
+        return Finding("trap", self.severity(self.has_ending), self.passages[names[0]].at, message)
+
+    @cached_property
+    def has_ending(self) -> bool:
+        return bool(self.program.endings) or any(name in self.reachable for name in self.stops)
 
     def in_order(self, names: Collection[str]) -> list[str]:
         return sorted(names, key=lambda name: (self.passages[name].at[:2], name))

@@ -1,22 +1,18 @@
 """Puts a story's passages together as one Program."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from flowrun.compiler.formats import Roles, format_of, markup_of, roles_in
 from flowrun.compiler.markup import Context, Markup, names_in, scripted_links
 from flowrun.compiler.reasons import with_reasons
-from flowrun.compiler.validity import placement_mistakes, type_mistakes
-from flowrun.errors import Location
-from flowrun.findings import Finding
+from flowrun.compiler.strictness import Strictness
 from flowrun.program.expressions import OPAQUE, Const, variables
 from flowrun.program.model import Program, exits_of
 from flowrun.program.nodes import Body, Group, Include, Link, Node, Set, Unsupported, every_node, expressions_of
 from flowrun.program.prose import Layout
 from flowrun.story.model import Story
-from flowrun.story.script import ADDED_MACRO, own_script
-from flowrun.text import counted, listed
+from flowrun.story.script import own_script
 
 _SIMPLE_LINK = re.compile(r'\[\[(?:[^\[\]|>"\n]*+(?:(?<=-)>|\|))?+([^\[\]|>"\n ][^\[\]|>"\n]*+)(?<! )\]\]')
 _TEMPORARY = re.compile(r"""_(?<!\w_)(?:(?<=into _)|(?<=each _)|(?=\w++\s*+(?:to\b|=|range\b|["'])))[A-Za-z]\w*+""")
@@ -36,38 +32,18 @@ def compile_story(story: Story, start: str | None = None, name: str = "") -> Pro
     program.bodies = {name: program.parse(story.passages[name]) for name in with_logic}
     _cast(program, roles)
 
-    marks = [node for node in program.nodes() if isinstance(node, Unsupported)]
-    added = (found for text in texts for found in ADDED_MACRO.findall(text)) if story_format == "sugarcube" else ()
-    redefined = {_kind_of(mark.at.source) for mark in marks if mark.cause == "script"}
-    declares_rules = any(f"{macro}>>" not in redefined for macro in added)
-    foreign = bool(context.script) or any(mark.cause in ("foreign", "script") for mark in marks)
-    strays_are_mistakes = declares_rules or not foreign
-    program.rules = declares_rules or (story_format == "sugarcube" and bool(program.endings) and not foreign)
-    program.scripted = bool(context.script) or any(mark.cause == "script" for mark in marks)
-    program.scripted |= bool(context.held_links)
-    program.script_targets = [way.target for way in exits_of(scripted_links(context.script, _top(story))) if way.target]
+    strictness = Strictness(program, context)
+    program.rules, program.scripted = strictness.rules, strictness.scripted
+    program.script_targets = [way.target for way in exits_of(scripted_links(context.script, story.top)) if way.target]
     if story_format == "harlowe":
         program.opening = (*_zeroed(program), *program.opening)
-    if marks or context.script:
+    if strictness.has_doubts:
         from flowrun.compiler.doubt import mark_doubt
 
-        mark_doubt(program, names_in(context.script), context.held_links, outsiders=not strays_are_mistakes)
-    if declares_rules:
+        mark_doubt(program, names_in(context.script), context.held_links, outsiders=strictness.has_outsiders)
+    if strictness.declares:
         program.bodies = {name: with_reasons(body) for name, body in program.bodies.items()}
-    marks = [node for node in program.logic if isinstance(node, Unsupported) and node.reason]
-    causes = {"mistake": True, "refusal": program.rules, "stray": strays_are_mistakes}
-    faulty = {cause for cause, is_fault in causes.items() if is_fault}
-    mistakes = [(mark.at, mark.reason) for mark in marks if mark.cause in faulty]
-    mistakes += type_mistakes(program) if program.rules else ()
-    mistakes += placement_mistakes(program) if declares_rules else ()
-    program.findings = [
-        *story.findings,
-        *(Finding("syntax", "error", at, f"In {at.source}: {reason}") for at, reason in dict.fromkeys(mistakes)),
-        *(Finding("syntax", "warning", at, message) for at, message in context.warnings.items()),
-        *_unsupported(
-            story, [mark for mark in marks if mark.cause not in faulty and (foreign or not mistakes)], context.script
-        ),
-    ]
+    program.findings = [*story.findings, *strictness.findings()]
     return program
 
 
@@ -99,15 +75,10 @@ def _widgets(program: Program, names: list[str]) -> Iterator[tuple[str, Body]]:
             yield from ((name, ()) for name in _WIDGET.findall(passage.text))
             for node in every_node(program.parse(passage)):
                 if isinstance(node, Unsupported) and (widget := _WIDGET.match(node.at.source)):
-                    ways = [
-                        way
-                        for way in exits_of(tuple(program.with_includes(node.body, parsed)))
-                        if way.kind != "include"
-                    ]
-                    targets = dict.fromkeys(
-                        (way.label or way.target, Const(way.target) if way.target else OPAQUE) for way in ways
-                    )
-                    yield widget[1], tuple(Link(Const(label or ""), target, node.at) for label, target in targets)
+                    ways = exits_of(tuple(program.with_includes(node.body, parsed)))
+                    labels = {way.target: way.label or way.target or "" for way in ways if way.kind != "include"}
+                    links = (Link(Const(label), Const(to) if to else OPAQUE, node.at) for to, label in labels.items())
+                    yield widget[1], tuple(links)
 
 
 def _cast(program: Program, roles: Roles) -> None:
@@ -134,27 +105,4 @@ def _cast(program: Program, roles: Roles) -> None:
 def _zeroed(program: Program) -> Iterator[Set]:
     """In Harlowe a variable is 0 until it is set."""
     read = {name for node in program.nodes() for name in variables(*expressions_of(node))}
-    return (Set(name, Const(0), _top(program.story)) for name in sorted(read) if name[0] not in "_#")
-
-
-def _unsupported(story: Story, marks: list[Unsupported], script: str) -> Iterator[Finding]:
-    """One finding sums up all that flowrun passes over."""
-    if marks:
-        kinds = Counter(_kind_of(mark.at.source) for mark in marks).most_common()
-        summary = listed((f"{kind} ({count})" for kind, count in kinds), most=8)
-        message = f"flowrun cannot run {counted(len(marks), 'piece')} of logic: {summary}."
-        first = f"The first is {marks[0].at.source}: {marks[0].reason}"
-        yield Finding("unsupported", "warning", marks[0].at, f"{message} {first}")
-    if script:
-        message = "The story has a script of its own. flowrun never runs scripts, and cannot tell what it changes."
-        yield Finding("unsupported", "warning", story.script_at or _top(story), message)
-
-
-def _kind_of(source: str) -> str:
-    if macro := re.match(r"<<[\w=-]+|\([\w$-]+:", source):
-        return macro[0] + (">>" if source[0] == "<" else ")")
-    return {"<": "script", "[": "link or block", "{": "insert"}.get(source[:1], "variable")
-
-
-def _top(story: Story) -> Location:
-    return story.data_at or Location(story.file, 1)
+    return (Set(name, Const(0), program.story.top) for name in sorted(read) if name[0] not in "_#")

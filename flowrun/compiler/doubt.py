@@ -127,4 +127,4 @@ class _Doubt:
 
 def _sources(*exprs: Expr) -> set[str]:
     unknown = any(part is OPAQUE for expr in exprs for part in parts(expr))
-    return {*variables(*exprs), *[_UNKNOWN] * unknown}
+    return {*variables(*exprs), _UNKNOWN} if unknown else set(variables(*exprs))

@@ -14,9 +14,13 @@ _SUGARCUBE_CODE_TAG = re.compile(r"init|widget|twee2|Twine\.\w+|script|styleshee
 _HARLOWE_TAG = re.compile(r"(debug-)?(startup|header|footer)|twee2|Twine\.\w+|script|stylesheet")
 _SIGNS = {
     "sugarcube": r"<<[A-Za-z=]",
-    "harlowe": r"\((?:set|put|if|unless|for|link[\w-]*|click[\w-]*|go-?to|display|print"
-    r"|either|random|live|enchant|[\w-]+-(?:link|colou?r|style|game)|history|alert|dropdown|storylet):",
-    "chapbook": r"\A\w[\w.]*: .*\n(?:.+\n){0,50}--$|\{(?:embed \w+|link to|\w+ link|text input)\b|^\[(?:if |JavaScript\])",
+    "harlowe": (
+        r"\((?:set|put|if|unless|for|link[\w-]*|click[\w-]*|go-?to|display|print|either|random|live|enchant"
+        r"|[\w-]+-(?:link|colou?r|style|game)|history|alert|dropdown|storylet):"
+    ),
+    "chapbook": (
+        r"\A\w[\w.]*: .*\n(?:.+\n){0,50}--$|\{(?:embed \w+|link to|\w+ link|text input)\b|^\[(?:if |JavaScript\])"
+    ),
     "snowman": r"<%[=-]?\s",
 }
 

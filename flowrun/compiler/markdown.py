@@ -7,7 +7,7 @@ from flowrun.compiler.code import STRING, Code, unquoted
 from flowrun.compiler.markup import WEB_ADDRESS, Markup, Match
 from flowrun.errors import Location
 from flowrun.program.expressions import OPAQUE, Const, Expr, Op
-from flowrun.program.nodes import Arm, Body, If, Include, Link, Unsupported
+from flowrun.program.nodes import Arm, Body, If, Include, Link, Print, Unsupported
 from flowrun.program.prose import BOLD, ITALIC, STRIKE, Layout, Text
 
 _VARIABLE_LINE = re.compile(r"\s*([\w$.]+)\s*(?:\((.*)\)\s*)?:(.*)")
@@ -156,7 +156,7 @@ class Chapbook(Markdown):
         elif name in ("embed passage", "embed passage named"):
             self.out.append(Include(value(name), at))
         elif name == "reveal link":
-            body = Include(value("passage"), at) if "passage" in values else Text(str(value("text", Const(""))[0]))
+            body = Include(value("passage"), at) if "passage" in values else Print(value("text", Const("")), 0, at)
             self.offer(Link(value(name), None, at, (body,), action="once"))
         elif name == "back link":
             self.offer(Link(value("label", Const("Back")), None, at, action="back"))

@@ -11,7 +11,7 @@ from flowrun import limits
 from flowrun.compiler import tags
 from flowrun.compiler.code import STRING, Code, Refused, unquoted
 from flowrun.errors import Location
-from flowrun.program.expressions import OPAQUE, Const, Expr, Op
+from flowrun.program.expressions import OPAQUE, Const, Expr, Op, shown
 from flowrun.program.model import exits_of
 from flowrun.program.nodes import Body, Cause, Link, Node, Print, Unsupported
 from flowrun.program.prose import BREAK, CHOICE, CODE, ITALIC, Layout, Text
@@ -192,8 +192,9 @@ class Markup:
             return Const(text.value.strip())
         inner = Passage(self.passage.name, " " + text.value, file=at.file, text_line=at.line)
         pieces = list(_label_pieces(type(self)(inner, self.context, self.depth + 1).parse()))
-        if all(isinstance(piece, Const) for piece in pieces):
-            return Const(" ".join("".join(str(piece[0]) for piece in pieces).split()) or text.value)
+        words = [shown(piece.value) for piece in pieces if isinstance(piece, Const)]
+        if len(words) == len(pieces):
+            return Const(" ".join("".join(words).split()) or text.value)
         return Op("join", tuple(pieces))
 
     def offer(self, link: Link) -> None:
@@ -201,8 +202,8 @@ class Markup:
         if link.target is None or not self.is_web(link.target):
             self.show(link.label, link.at, CHOICE)
             self.out.append(link)
-        elif isinstance(link.label, Const):
-            address = str(link.target[0])
+        elif isinstance(link.label, Const) and isinstance(link.target, Const):
+            address = shown(link.target.value)
             self.out.append(Text(str(link.label.value), self.style, address if WEB_ADDRESS.match(address) else ""))
 
     def is_web(self, target: Expr) -> bool:

@@ -58,7 +58,7 @@ def heading(walk: Walk, modules: Sequence[str]) -> list[str]:
     return [
         f"flowrun walk {VERSION}",
         *(f"with {_written(module)}" for module in modules),
-        *[f"from {_written(program.start)}"] * program.starts_midway,
+        *([f"from {_written(program.start)}"] if program.starts_midway else []),
         *(f"set {name} = {_written(value)}" for name, value in walk.settings.items()),
     ]
 

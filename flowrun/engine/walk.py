@@ -169,7 +169,8 @@ class Walk:
         self._spent = {query.question.variable for query in queries if isinstance(query, Query)}
 
     def _states_since(self, index: int | None) -> list[State]:
-        return [self.first] * (index is None) + [step.after for step in self.steps[index:]]
+        states = [step.after for step in self.steps[index:]]
+        return [self.first, *states] if index is None else states
 
     def _last_by_player(self, before: int | None = None) -> int | None:
         indexes = reversed(range(len(self.steps) if before is None else before))

@@ -88,7 +88,7 @@ def _edges(program: Program, name: str, known: dict[str, str]) -> list[Exit]:
 def _dot_text(text: str) -> str:
     from graphviz import escape
 
-    return escape(visible(text).replace("&", "&amp;"))  # type: ignore[no-any-return]
+    return str(escape(visible(text).replace("&", "&amp;")))
 
 
 def _mermaid_text(text: str) -> str:

@@ -39,7 +39,7 @@ def _completed(job: Job) -> Story:
         if finding.severity == "error":
             raise FlowError(f"{finding.message} Written out as it is, the story would lose something.", finding.at)
     story = replace(with_macros(story), title=story.title or job.name, ifid=story.ifid or _ifid(story))
-    story.start = job.start or story.start or "Start" * ("Start" in story.passages)
+    story.start = job.start or story.start or ("Start" if "Start" in story.passages else "")
     if not story.format:
         name = job.compiled().format
         story.format, story.format_version = name.title().replace("cube", "Cube"), _FORMATS[name]

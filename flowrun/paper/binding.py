@@ -26,7 +26,7 @@ def bound(template: str, document: dict[str, Any], progress: Progress | None) ->
             if progress:
                 progress(f"{first:,} of {len(steps):,} steps set")
             last = first + _STEPS_TO_A_VOLUME
-            part = {"steps": steps[first:last], "notes": document["notes"] * (last >= len(steps))}
+            part = {"steps": steps[first:last], "notes": document["notes"] if last >= len(steps) else []}
             content = typesetter.volume(document | part | {"pages-before": len(book.pages)})
             bookmarks += _append(book, open_files.enter_context(pikepdf.open(io.BytesIO(content))))
         for page in book.pages:

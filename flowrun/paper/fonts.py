@@ -25,9 +25,11 @@ def wrapped(text: str, size: float, width: float) -> list[str]:
         if width_of(joined := f"{lines[-1]} {word}".lstrip(), size) <= width:
             lines[-1] = joined
             continue
-        lines += [""] * bool(lines[-1])
+        if lines[-1]:
+            lines.append("")
         for letter in word:
-            lines += [""] * (width_of(lines[-1] + letter, size) > width)
+            if width_of(lines[-1] + letter, size) > width:
+                lines.append("")
             lines[-1] += letter
     return lines
 

@@ -126,8 +126,8 @@ class Sheet:
             elif isinstance(node, Include):
                 self._include(node, pieces, ways, muted)
             elif isinstance(node, Group | Unsupported):
-                marked = isinstance(node, Unsupported) and not muted and pieces[-1:] != [_LEFT_OUT]
-                pieces += [_LEFT_OUT] * marked
+                if isinstance(node, Unsupported) and not muted and pieces[-1:] != [_LEFT_OUT]:
+                    pieces.append(_LEFT_OUT)
                 self._read(node.body, pieces, ways, muted or (isinstance(node, Group) and node.muted))
             elif words := self._told(node):
                 pieces += [_instruction(words)]

@@ -50,7 +50,7 @@ def _numbered(sections: Mapping[str, Section], start: str, plain: set[str]) -> l
     steps: dict[str, Step] = {}
     shown: set[str] = set()
     for root in [start, *(name for name in sections if name not in plain), *sections]:
-        queue = [(0, root)] * (root not in shown and root in sections)
+        queue = [] if root in shown else [(0, root)]
         while queue:
             _, name = heappop(queue)
             if name in steps:

@@ -209,8 +209,7 @@ class Program:
     @property
     def no_start(self) -> Finding:
         mend = suggestion(self.start, self.places) or ' Name one "Start", set "start" in StoryData, or use --from.'
-        at = self.story.data_at or Location(self.story.file, 1)
-        return Finding("no-start", "error", at, f'There is no passage "{self.start}" to start from.{mend}')
+        return Finding("no-start", "error", self.story.top, f'There is no passage "{self.start}" to start from.{mend}')
 
 
 def exits_of(body: Body) -> Iterator[Exit]:

@@ -46,6 +46,11 @@ class Story:
     sources: list[Path] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
 
+    @property
+    def top(self) -> Location:
+        """Where to report what concerns the whole story."""
+        return self.data_at or Location(self.file, 1)
+
     def add(self, passage: Passage) -> None:
         """Add a passage. Of two with one name the later wins, as in Tweego, and the clash is a finding."""
         if earlier := self.passages.get(passage.name):

@@ -81,7 +81,7 @@ class Save:
         kept_as = self._set_aside() if foreign else None
         modules = [str(Path(module).resolve()) if Path(module).is_file() else module for module in self.flow.modules]
         lines = [*heading(walk, modules), f"edition {self.flow.program.edition}", *self._moves(walk.steps)]
-        self._ours = "\n".join([*lines, *[_FINISHED] * walk.ended]) + "\n"
+        self._ours = "\n".join([*lines, _FINISHED] if walk.ended else lines) + "\n"
         write_whole(self.path, self._ours)
         return kept_as
 

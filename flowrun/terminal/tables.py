@@ -70,10 +70,9 @@ def _show_range(rows: Sequence[Odds]) -> None:
     varying, names = varying_inputs(rows), outcome_names(rows)
     shades = symbol("█▒▓░", "#=+.")
     marks = [text(shades[index % len(shades)], _COLOURS[index % len(_COLOURS)]) for index in range(len(names))]
-    table = _table(
-        *varying, *(Text.assemble(mark, " ", text(name)) for mark, name in zip(marks, names, strict=True)), "rolls", ""
-    )
     width = min(30, console().width - 11 * (len(varying) + len(names)) - 9)
+    keys = (Text.assemble(mark, " ", text(name)) for mark, name in zip(marks, names, strict=True))
+    table = _table(*varying, *(keys if width > 0 else names), "rolls", "")
     for row in rows:
         bar, total = Text(), _ZERO
         for mark, name in zip(marks, names, strict=True):

@@ -73,13 +73,12 @@
 
 // Choices as the rows of a table, hung from a line down the left.
 #let stacked(step) = {
-  let plain = step.branches.all(branch => branch.text.len() == 0)
   let row(branch, last) = block(width: 100%, spacing: 0pt, breakable: branch.size > 600, inset: (left: 12pt), {
     block(width: 100%, spacing: 0pt, inset: (top: 4pt, left: 14pt), stroke: (left: if not last { wire }), {
       place(dx: -14pt, dy: -4pt, curve(stroke: wire, curve.line((0pt, 12.5pt)), curve.line((10pt, 12.5pt))))
       place(dy: 8.5pt, polygon(fill: luma(70), (0pt, 0pt), (-5pt, -2.6pt), (-5pt, 2.6pt)))
       block(width: 100%, spacing: 0pt, inset: pad-in, fill: fill-of(branch), stroke: outline-of(branch), grid(
-        columns: (if plain { 1fr } else { 27% }, if plain { 0pt } else { 1fr }, 8em),
+        columns: if branch.text.len() == 0 { (1fr, 0pt, 8em) } else { (27%, 1fr, 8em) },
         column-gutter: 8pt,
         cue(branch), prose(branch.text), foot(branch),
       ))

@@ -112,7 +112,7 @@
   par(text(grey, hint))
   if doc.inputs.len() > 0 {
     let blank = box(width: 3.2em, height: 1.15em, stroke: (bottom: 0.6pt + ink))
-    par(doc.inputs.map(((name, value)) => [#name:~#if value == "" { blank } else { strong(value) }]).join([ #h(1em) ]))
+    par(doc.inputs.map(((name, value)) => box[#name:~#if value == "" { blank } else { strong(value) }]).join([ #h(1em) ]))
   }
   prose(doc.preparation)
 }) }
