@@ -110,7 +110,7 @@ class Sheet:
         ways: list[Way] = []
         self._read(program.body(name), pieces, ways)
         if name not in program.special:
-            ways += [Way("Also", way.target, (_instruction("Then come back."),)) for way in program.frame_exits]
+            ways += [Way(f"Or a choice from {way.target}", way.target) for way in program.frame_exits]
         return Section(name, blocks(pieces), ways, name in program.endings or not ways)
 
     def _read(self, body: Body, pieces: list[Piece], ways: list[Way], muted: bool = False) -> None:
