@@ -117,7 +117,7 @@ def laid_out(boxes: Sequence[Box], arrows: Sequence[Arrow], groups: Mapping[str,
     for group in dict.fromkeys(groups[name] for name in ids if name in groups):
         members = [ids[name] for name in ids if groups.get(name) == group]
         if len(members) > 1:
-            clusters[group] = graph.add_subgraph(members, f"cluster{len(clusters)}", margin=7)
+            clusters[group] = graph.add_subgraph(members, f"cluster{len(clusters)}", margin=7, label=" ", fontsize=7)
     with _silenced():
         graph.layout("dot")
     *_, width, height = _numbers(graph.graph_attr["bb"])
@@ -144,7 +144,15 @@ def _placed(box: Box, x: float, y: float) -> Box:
 
 def _frame(name: str, bottom_left: Point, top_right: Point) -> Box:
     (left, bottom), (right, top) = bottom_left, top_right
-    return Box(name, [], [], right - left, bottom - top, left, top)
+    return Box(
+        name,
+        wrapped(visible(name), TYPE_SIZE, right - left - 2 * _PADDING)[:1],
+        [],
+        right - left,
+        bottom - top,
+        left,
+        top,
+    )
 
 
 def _path(points: list[Point], backward: bool) -> str:

@@ -1,10 +1,11 @@
 """The page's evaluator against the Python one: the same answers must give the same passages, text and values."""
 
 import json
+from pathlib import Path
 from random import Random
 
 import pytest
-from support import BUNDLED, SHARED, flow_of, needs_shared, wander
+from support import BUNDLED, SHARED, flow_of, wander
 
 import flowrun
 from flowrun import bundled
@@ -12,6 +13,16 @@ from flowrun.engine.state import Fault, Menu
 from flowrun.engine.walk import Walk
 from flowrun.program.prose import blocks
 
+PUBLIC = [
+    SHARED / "twine/stories" / name
+    for name in (
+        "cellar-crawl",
+        "cloak-of-darkness.twee",
+        "genshin-flowchart.html",
+        "fogo-na-aldeia.html",
+        "univ-life.twee",
+    )
+]
 REPLAY = """(walks) => walks.map((answers) => {
   const play = new Play(), running = play.run();
   let prompt;
@@ -87,9 +98,9 @@ def assert_parity(new_context, write):
     return assert_parity
 
 
-@pytest.mark.parametrize("name", BUNDLED)
-def test_bundled_flows(assert_parity, name):
-    assert_parity(flowrun.load(name), 100)
+@pytest.mark.parametrize("source", [*BUNDLED, *filter(Path.exists, PUBLIC)], ids=lambda source: Path(source).name)
+def test_bundled_flows_and_public_stories(assert_parity, source):
+    assert_parity(flowrun.load(source), 100 if source in BUNDLED else 15)
 
 
 @pytest.mark.parametrize(
@@ -97,15 +108,6 @@ def test_bundled_flows(assert_parity, name):
 )
 def test_the_whole_language(assert_parity, twee, format):
     assert_parity(flow_of(twee, format), 100)
-
-
-@needs_shared
-@pytest.mark.parametrize(
-    "name",
-    ["cellar-crawl", "cloak-of-darkness.twee", "genshin-flowchart.html", "fogo-na-aldeia.html", "univ-life.twee"],
-)
-def test_public_stories(assert_parity, name):
-    assert_parity(flowrun.load(SHARED / "twine/stories" / name), 15)
 
 
 @pytest.mark.parametrize("name", BUNDLED)
