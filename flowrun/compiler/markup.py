@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from flowrun import limits
 from flowrun.compiler import tags
-from flowrun.compiler.code import STRING, Code, Refused, unquoted
+from flowrun.compiler.code import ANY_STRING, Code, Refused, unquoted
 from flowrun.errors import Location
 from flowrun.program.expressions import OPAQUE, Const, Expr, Op, shown
 from flowrun.program.model import exits_of
@@ -161,7 +161,8 @@ class Markup:
         if self.depth or not _HOLDS_MARKUP.search(source):
             return ()
         texts = (
-            Passage(at.passage, unquoted(text), file=at.file, text_line=at.line) for text in re.findall(STRING, source)
+            Passage(at.passage, unquoted(text), file=at.file, text_line=at.line)
+            for text in re.findall(ANY_STRING, source)
         )
         ways = (way for text in texts for way in exits_of(type(self)(text, Context(self.context.story), 1).parse()))
         known = self.context.story.passages
