@@ -8,6 +8,7 @@ from flowrun.progress import Progress
 _STEPS_FOR_A_STATE = 4
 _BYTES_FOR_A_STEP = 200
 _JUMPS_FOR_A_STEP = 4
+_CHOICES_FOR_A_STEP = 20
 _REPORT_EVERY = 20_000
 
 
@@ -25,8 +26,9 @@ class Budget:
             self._progress(f"{self._spent:,} steps searched")
         return self._spent <= self.most
 
-    def count_jumps(self, state: State) -> None:
-        self._spent += state.hops // _JUMPS_FOR_A_STEP
+    def count_work(self, state: State) -> None:
+        """A step that jumps on and on, or offers a great many choices, counts as several."""
+        self._spent += state.hops // _JUMPS_FOR_A_STEP + len(state.choices) // _CHOICES_FOR_A_STEP
 
     def keep(self, state: State, extra_bytes: int = 0) -> None:
         text = sum([len(value) for value in state.values.values() if isinstance(value, str)])

@@ -103,7 +103,7 @@ class Chain:
     def _number(self, state: State) -> int:
         """The outcome or the state that play comes to, going straight through a few forced choices."""
         for shortcuts in range(_MOST_SHORTCUTS + 1):
-            self.budget.count_jumps(state)
+            self.budget.count_work(state)
             for name in state.entered:
                 if outcome := self._outcome_at[name] if name in self._outcome_at else self._admit(name):
                     return outcome

@@ -120,7 +120,7 @@ class Search:
         self.fired.update(state.fired)
         self.entered.update(state.entered)
         self.included.update(state.included)
-        self.budget.count_jumps(state)
+        self.budget.count_work(state)
         prompt = state.prompt
         key = (prompt.code, prompt.at) if isinstance(prompt, Fault) else self.liveness.key(state)
         point = self.points.get(key)

@@ -178,15 +178,15 @@ class Lowering:
         label, target = self.evaluator(node.label, node.at), node.target and self.evaluator(node.target, node.at)
         usual = self.evaluator(node.usual or Const(False), node.at)
 
-        def choice(values: dict[str, Value]) -> tuple[Choice]:
+        def choice(values: dict[str, Value]) -> Choice:
             name = shown(target(values)) if target else None
-            return (Choice(shown(label(values)) or name or "Continue", name, bool(usual(values)), node, resume),)
+            return Choice(shown(label(values)) or name or "Continue", name, bool(usual(values)), node, resume)
 
         constant = all(isinstance(expr, Const | None) for expr in (node.label, node.target, node.usual))
         fixed = choice({}) if constant else None
 
         def run(state: State) -> Instruction:
-            state.choices += fixed or choice(state.values)
+            state.choices.append(fixed or choice(state.values))
             return after
 
         return run

@@ -34,8 +34,9 @@ class Machine:
     def step(self, state: State, answer: Value) -> State:
         """The state after an answer: the index of a choice, or one of a query's options."""
         prompt = state.prompt
-        after = State(state.passage, state.values.copy(), state.choices, state.jump, state.visit)
+        after = State(state.passage, state.values.copy(), (), state.jump, state.visit)
         if isinstance(prompt, Query):
+            after.choices += state.choices
             after.values[prompt.question.variable] = answer
             return self._run(after, prompt.resume)
         assert isinstance(prompt, Menu)
@@ -43,11 +44,9 @@ class Machine:
         after.fired.append(id(choice.link))
         if choice.target is not None:
             after.jump = choice.target, choice.link.at
-        elif choice.link.action == "once":
-            after.choices = tuple(other for other in state.choices if other is not choice)
-        elif choice.link.action == "back":
-            return self._run(after, self._go_back)
-        return self._run(after, choice.resume)
+            return self._run(after, choice.resume)
+        after.choices += (other for other in state.choices if other is not choice or choice.link.action != "once")
+        return self._run(after, self._go_back if choice.link.action == "back" else choice.resume)
 
     def status(self, state: State) -> str:
         """The status line. It shows a dash for a value that is not set yet, and never faults."""
@@ -79,7 +78,7 @@ class Machine:
         """A passage or a link has run to its end: jump if it asked to, and otherwise wait for a choice."""
         if state.jump is None:
             if not state.entered:  # A link that can be taken again may have offered the same choices again.
-                state.choices = tuple({(id(choice.link), choice.target): choice for choice in state.choices}.values())
+                state.choices = list({(id(choice.link), choice.target): choice for choice in state.choices}.values())
             state.prompt = Menu(state.choices, not state.choices or state.passage in self._endings)
             return None
         name, at = state.jump
@@ -109,7 +108,7 @@ class Machine:
             state.visit = Visit(name, state.values.copy(), state.visit)
         if not self._quiet:
             state.scenes.append(Scene(name, True, []))
-        state.passage, state.choices, state.jump = name, (), None
+        state.passage, state.choices, state.jump = name, [], None
         state.entered.append(name)
         if name not in self._entries:
             self._entries[name] = self._lowering.chain(self.program.framed(self._lowering.passage(name)), self._settle)

@@ -24,7 +24,7 @@ class Choice(NamedTuple):
 class Menu(NamedTuple):
     """The end of a passage. It is an `ending` when tagged as one, or when there is no way on."""
 
-    choices: tuple[Choice, ...]
+    choices: Sequence[Choice]
     ending: bool
 
     @property
@@ -103,13 +103,13 @@ class State:
         self,
         passage: str,
         values: dict[str, Value],
-        choices: tuple[Choice, ...] = (),
+        choices: Iterable[Choice] = (),
         jump: tuple[str, Location] | None = None,
         visit: Visit | None = None,
     ) -> None:
         self.passage = passage
         self.values = values
-        self.choices = choices
+        self.choices = list(choices)
         self.jump = jump
         self.visit = visit
         self.hops = 0

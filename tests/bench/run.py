@@ -54,7 +54,10 @@ def once(command):
     _, status, usage = os.wait4(process.pid, 0)
     timer.cancel()
     failed = status and "The input ended" not in messages
-    return (float("nan") if failed else perf_counter() - started), usage.ru_maxrss / 1024
+    seconds = perf_counter() - started
+    if failed and seconds < PATIENCE:
+        sys.exit(f"{command} failed: {messages}")
+    return seconds, usage.ru_maxrss / 1024
 
 
 def timed(command):
@@ -66,7 +69,7 @@ def timed(command):
 
 
 def cell(seconds, memory):
-    return "failed" if seconds != seconds else f"{seconds:.3g} s, {memory:.0f} MB"
+    return f"stopped at {PATIENCE} s" if seconds >= PATIENCE else f"{seconds:.3g} s, {memory:.0f} MB"
 
 
 def made(shape, size):
@@ -114,7 +117,7 @@ def targets():
     beside("`odds`, a walk over 500 hit points", "odds walk.twee --set full=500", "icepool", peers.icepool())
     beside("`odds`, over 2,000", "odds walk.twee --set full=2000")
     beside("`odds`, a duel of 20 by 20 hit points", "odds duel.twee")
-    once([*FLOWRUN, "export", made("mixed", 500), "-o", "500.dot"])
+    once([*FLOWRUN, "export", made("mixed", 500), "-o", "500.dot", "--layout", "map"])
     beside("PDF chart, 500 passages", f"export {made('mixed', 500)} -o out.pdf", "plain `dot`", peers.dot("500.dot"))
 
 
