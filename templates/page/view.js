@@ -55,4 +55,6 @@ function showStep(walk, move, restart) {
   if (prompt.kind) controls = questionControls(prompt, play.values.get(prompt.variable), move);
   byId("controls").replaceChildren();
   for (const control of controls) byId("controls").append(control);
+  // A CSS counter would number these too, but the browser then walks the whole gamebook at every step.
+  controls.filter((control) => control.matches(".choice")).slice(0, 9).forEach((control, index) => (control.ariaKeyShortcuts = index + 1));
 }

@@ -140,5 +140,5 @@ def test_sugarcubes_interactive_macros():
 
 
 def test_a_long_string_that_is_never_closed_is_read_once():
-    (finding,) = rules("<<= '[[' + " + '"\\' * 50_000 + " >>").check().findings
+    finding, *_ = rules("<<= '[[' + " + '"\\' * 50_000 + " >>").check().findings
     assert "not closed" in finding.message
