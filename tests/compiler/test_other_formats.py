@@ -143,3 +143,13 @@ def test_thousands_of_else_hooks_are_survived():
 
 def test_a_chapbook_variable_may_be_a_lone_dollar():
     assert flow_of(":: Start\n$: 2\n--\n{$}", "Chapbook").walk().text == "2"
+
+
+@pytest.mark.parametrize("unit", ["(a:)", "(if: true)", "(a:)+", "(if: true)+(if: true)[", "(font: 1)"])
+def test_long_chains_of_harlowe_macros_are_survived(unit):
+    assert flow_of(f":: Start\n[[Next]]{unit * 2000}[x]\n:: Next", "Harlowe").walk().choices == ["Next"]
+
+
+def test_a_macro_with_no_hook_keeps_its_mark_and_leaves_later_hooks_alone():
+    walk = flow_of(':: Start\n(save-game: "a")(set: $n to 1)$n [(set: $n to 2)]$n', "Harlowe").walk()
+    assert walk.text == '[not run: (save-game: "a")] 1 2'

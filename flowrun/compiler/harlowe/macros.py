@@ -1,13 +1,14 @@
 """Harlowe's macros. `(link-goto:)` is compiled by the method `macro_linkgoto`."""
 
 import re
+from contextlib import nullcontext
 from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
 from flowrun import limits
 from flowrun.compiler.code import STRING, Refused, unquoted
 from flowrun.compiler.harlowe.code import STYLING, macro_name
-from flowrun.compiler.harlowe.text import HarloweText
+from flowrun.compiler.harlowe.text import TO_HOOK, HarloweText
 from flowrun.compiler.markup import WEB_ADDRESS, Match, written_by
 from flowrun.errors import Location
 from flowrun.program.expressions import OPAQUE, PREVIOUS, Const, Expr, Op, Var
@@ -18,6 +19,7 @@ _PUNCTUATION = re.compile(rf"(?s)(?<=[\w)])'s\b|{STRING}|\\.|[(),]")
 _LAST_VISITED = re.compile(r"\(history:\s*\)'s last")
 _FARTHEST_ELSE = 200
 _PRINTED = ("either", "random", "floor", "ceil", "trunc", "min", "max", "abs", "str", "string", "text")
+_COMMANDS = ("set", "put", "print", "display", "goto", "redirect", "gotourl", "openurl", "linkgoto", "linkundo")
 _ALIASES = {
     "put": "set",
     "redirect": "goto",
@@ -49,10 +51,11 @@ class Harlowe(HarloweText):
             return self.write(found[0])
         call = Call(macro_name(found[0]), arguments, self.at(found))
         if STYLING.fullmatch(call.name):
-            self.attach(lambda body: self.out.extend(body))
-        elif call.name in _PRINTED:
-            self.macro_print(call._replace(arguments=[self.text[found.start() : self.position]]))
-        else:
+            self.attach(None)
+            return None
+        if call.name in _PRINTED:
+            call = Call("print", [self.text[found.start() : self.position]], call.at)
+        with self.changed() if call.name in _COMMANDS else nullcontext():
             getattr(self, f"macro_{_ALIASES.get(call.name, call.name)}", self.foreign)(call)
         return None
 
@@ -91,7 +94,7 @@ class Harlowe(HarloweText):
                 Unsupported(reason, call.at, body + links, "script" if cause == "script" else "foreign", writes)
             )
 
-        if not self.attach(add):
+        if not self.attach(add, TO_HOOK):
             add(())
 
     def named_links(self, call: Call) -> Body:
@@ -112,24 +115,18 @@ class Harlowe(HarloweText):
         self.printed(self.argument(call), call.source, call.at)
 
     def macro_display(self, call: Call) -> None:
-        self.command(Include(self.argument(call), call.at))
+        self.out.append(Include(self.argument(call), call.at))
 
     def macro_goto(self, call: Call) -> None:
-        self.command(Goto(self.argument(call), call.at, now=True))
+        self.out.append(Goto(self.argument(call), call.at, now=True))
 
     def macro_gotourl(self, call: Call) -> None:
         address = self.argument(call)
         text = str(address.value) if isinstance(address, Const) else ""
-        self.command(Text(text, self.style, text if WEB_ADDRESS.match(text) else ""))
-
-    def command(self, node: Node) -> None:
-        """Changers apply to a command as they do to a hook."""
-        self.open_hook("command", self.passage.at)
-        self.out.append(node)
-        self.close()
+        self.out.append(Text(text, self.style, text if WEB_ADDRESS.match(text) else ""))
 
     def macro_replace(self, call: Call) -> None:
-        self.attach(lambda body: self.out.extend(body))
+        self.attach(None)
 
     def macro_link(self, call: Call) -> None:
         link = Link(self.label(self.argument(call), call.at), None, call.at)
@@ -141,9 +138,7 @@ class Harlowe(HarloweText):
         target = self.argument(call, 1) if len(call.arguments) > 1 else label
         link = Link(Const("Continue") if label is OPAQUE else self.label(label, call.at), target, call.at)
         if call.name == "linkgoto" or not self.attach(lambda body: self.offer(link._replace(body=body))):
-            self.open_hook("link", call.at)
             self.offer(link)
-            self.close()
 
     def macro_linkundo(self, call: Call) -> None:
         self.offer(Link(self.label(self.argument(call), call.at), None, call.at, action="back"))

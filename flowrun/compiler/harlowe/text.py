@@ -1,9 +1,12 @@
 """Harlowe's markup, apart from its macros."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import ClassVar, TypeAlias
 
+from flowrun import limits
+from flowrun.compiler.code import Refused
 from flowrun.compiler.harlowe.code import HarloweCode
 from flowrun.compiler.markup import WEB_ADDRESS, Block, Context, Markup, Match
 from flowrun.errors import Location
@@ -16,8 +19,10 @@ from flowrun.story.model import Passage
 Changer: TypeAlias = Callable[[Body], None]
 
 _HOOK = r"(?:\|[\w-]++[>)])?\[(?:=++)?"
-_ATTACHED = re.compile(rf"\s*+(?={_HOOK})|\s*+\+\s*+(?=[($_])|(?=\([\w-]++:)")
-_DIRECTLY_ATTACHED = re.compile(rf"(?={_HOOK})|\s*+\+\s*+(?=\([\w-]++:)")
+# What may come between a changer and the thing that it changes.
+TO_HOOK = re.compile(rf"\s*+(?={_HOOK})|\s*+\+\s*+(?=\([\w-]++:|[$_]\w)")
+_TO_HOOK_OR_COMMAND = re.compile(rf"{TO_HOOK.pattern}|(?=\([\w-]++:)")
+_DIRECTLY_TO_HOOK = re.compile(rf"(?={_HOOK})|\s*+\+\s*+(?=\([\w-]++:)")
 
 
 class HarloweText(Markup):
@@ -43,19 +48,38 @@ class HarloweText(Markup):
     def __init__(self, passage: Passage, context: Context, depth: int = 0) -> None:
         super().__init__(passage, context, depth)
         self.changers: list[Changer] = []
+        self.changers_open = 0
         self.hook_words: dict[str, str] = {}
 
-    def attach(self, changer: Changer, pattern: re.Pattern[str] = _ATTACHED) -> bool:
-        """Hold the changer for the hook that follows, if one does."""
+    def attach(self, changer: Changer | None, pattern: re.Pattern[str] = _TO_HOOK_OR_COMMAND) -> bool:
+        """Hold the changer for the hook that follows, if one does. A style needs no changer."""
         attached = pattern.match(self.text, self.position)
-        self.changers = [*self.changers, changer] if attached else []
-        self.position = attached.end() if attached else self.position
-        return bool(attached)
+        if not attached:
+            with self.changed():
+                return False
+        self.position = attached.end()
+        self.changers += [changer] if changer else []
+        return True
+
+    @contextmanager
+    def changed(self) -> Iterator[None]:
+        """Changers that are being held apply to a link or a command as they do to a hook."""
+        if not self.changers:
+            yield
+            return
+        self.open_hook("command", self.passage.at)
+        try:
+            yield
+        finally:
+            self.close()
 
     def open_hook(self, name: str, at: Location) -> None:
         changers, self.changers = self.changers, []
+        if self.changers_open + len(changers) > limits.NESTING:
+            raise Refused(f"Macros are chained past the limit of {limits.NESTING} levels.")
 
         def close(body: Body) -> None:
+            self.changers_open -= len(changers)
             outer = self.out
             for changer in reversed(changers[1:]):
                 self.out = []
@@ -65,6 +89,7 @@ class HarloweText(Markup):
             (changers[0] if changers else self.out.extend)(body)
 
         self.open(name, at, close)
+        self.changers_open += len(changers)
 
     def on_hook(self, found: Match) -> None:
         at = self.at(found)
@@ -95,9 +120,8 @@ class HarloweText(Markup):
     def on_link(self, found: Match) -> None:
         at = self.at(found)
         label, target = _divided(found[0][2:-2])
-        self.open_hook("link", at)
-        self.offer(Link(self.label(Const(label or target), at), self.target(target or label, at), at))
-        self.close()
+        with self.changed():
+            self.offer(Link(self.label(Const(label or target), at), self.target(target or label, at), at))
 
     def target(self, text: str, at: Location) -> Expr:
         """Harlowe renders a target as it does any text, unless a passage has that very name."""
@@ -113,7 +137,7 @@ class HarloweText(Markup):
             return self.write(found[0])
         at = self.at(found)
         value = self.expression(found[0], at)
-        if not self.attach(lambda body: self.out.append(If((Arm(value, body, at),), False, at)), _DIRECTLY_ATTACHED):
+        if not self.attach(lambda body: self.out.append(If((Arm(value, body, at),), False, at)), _DIRECTLY_TO_HOOK):
             self.show(value, at)
         return None
 
