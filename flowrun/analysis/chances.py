@@ -1,6 +1,6 @@
 """The chance of each outcome of a chain: exact, or its least and greatest over the open choices."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
@@ -24,6 +24,11 @@ Chance: TypeAlias = Fraction | Bounds
 
 def bounds(chance: Chance) -> Bounds:
     return chance if isinstance(chance, Bounds) else Bounds(chance, chance)
+
+
+def spanned(chance: Chance, written: Callable[[Fraction], str], joint: str = " to ") -> str:
+    """Both ends of a chance, or just one where they read the same."""
+    return joint.join(dict.fromkeys(map(written, bounds(chance))))
 
 
 def chances(chain: Chain) -> tuple[dict[str, Chance], Fraction | None]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from flowrun import limits
 from flowrun.analysis.chain import Chain, Rules
-from flowrun.analysis.chances import Chance, chances
+from flowrun.analysis.chances import Bounds, Chance, bounds, chances
 from flowrun.analysis.choosing import Choosing
 from flowrun.analysis.liveness import Liveness
 from flowrun.engine.machine import Machine
@@ -27,6 +27,14 @@ class Odds(NamedTuple):
     inputs: dict[str, Value]
     outcomes: dict[str, Chance]
     rolls: Fraction | None
+
+    def chance(self, outcome: str) -> Chance:
+        return self.outcomes.get(outcome, Fraction(0))
+
+    def change_from(self, core: "Odds", outcome: str) -> Chance:
+        old, new = bounds(core.chance(outcome)), bounds(self.chance(outcome))
+        change = Bounds(new.least - old.least, new.greatest - old.greatest)
+        return change.least if change.least == change.greatest else change
 
 
 def outcome_names(rows: Sequence[Odds]) -> list[str]:

@@ -3,7 +3,6 @@
 import csv
 import io
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any
 
 from flowrun.analysis.chances import Bounds, Chance, bounds
@@ -12,13 +11,11 @@ from flowrun.numbers import fraction_text
 from flowrun.program.expressions import shown
 from flowrun.text import visible
 
-_ZERO = Fraction(0)
-
 
 def odds_json(rows: Sequence[Odds], varied: Sequence[Odds] | None = None, module: str = "") -> dict[str, Any]:
     data = [{"inputs": row.inputs, **_results(row)} for row in rows]
     for entry, core, other in zip(data, rows, varied or (), strict=False):
-        changes = {name: _change(core, other, name) for name in outcome_names([core, other])}
+        changes = {name: other.change_from(core, name) for name in outcome_names([core, other])}
         difference = {name: _chance(change) for name, change in changes.items()}
         entry["compare"] = {"module": module, **_results(other), "difference": difference}
     return {"rows": data}
@@ -27,10 +24,12 @@ def odds_json(rows: Sequence[Odds], varied: Sequence[Odds] | None = None, module
 def odds_csv(rows: Sequence[Odds], varied: Sequence[Odds] | None = None, module: str = "") -> str:
     """Chances are decimals, since a spreadsheet takes 1/20 for a date."""
     names = outcome_names([*rows, *(varied or ())])
-    groups = {"": [[row.outcomes.get(name, _ZERO) for name in names] for row in rows]}
+    groups = {"": [[row.chance(name) for name in names] for row in rows]}
     if varied:
-        groups[f" with {module}"] = [[row.outcomes.get(name, _ZERO) for name in names] for row in varied]
-        groups[" change"] = [[_change(*pair, name) for name in names] for pair in zip(rows, varied, strict=True)]
+        groups[f" with {module}"] = [[row.chance(name) for name in names] for row in varied]
+        groups[" change"] = [
+            [other.change_from(core, name) for name in names] for core, other in zip(rows, varied, strict=True)
+        ]
     is_open = any(isinstance(chance, Bounds) for group in groups.values() for line in group for chance in line)
     ends = (" min", " max") if is_open else ("",)
     text = io.StringIO()
@@ -53,12 +52,6 @@ def _cell(text: str) -> str:
 def _results(odds: Odds) -> dict[str, Any]:
     outcomes = {name: _chance(chance) for name, chance in odds.outcomes.items()}
     return {"outcomes": outcomes, "rolls": None if odds.rolls is None else fraction_text(odds.rolls)}
-
-
-def _change(core: Odds, other: Odds, name: str) -> Chance:
-    old, new = bounds(core.outcomes.get(name, _ZERO)), bounds(other.outcomes.get(name, _ZERO))
-    change = Bounds(new.least - old.least, new.greatest - old.greatest)
-    return change.least if change.least == change.greatest else change
 
 
 def _chance(chance: Chance) -> str | dict[str, str]:

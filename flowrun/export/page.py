@@ -8,7 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from flowrun.engine.settings import checked, starting_values
+from flowrun.engine.settings import starting_values
 from flowrun.export import Job
 from flowrun.export.grid import grid
 from flowrun.export.page_program import program_data
@@ -27,13 +27,13 @@ _BOX_WIDTH, _BOX_HEIGHT = 104, 22
 def to_html(job: Job, home: str = "") -> str:
     """`home` is a page to link back to."""
     program = job.compiled()
-    sheet, settings = Sheet(program, job.settings), checked(program, job.settings)
+    sheet = Sheet(program, job.settings)
     data = {
         **program_data(program),
         "id": _identity(job, program),
         "edition": program.edition,
-        "settings": list(settings.items()),
-        "given": list(starting_values(program, settings).items()),
+        "settings": list(sheet.settings.items()),
+        "given": list(starting_values(program, sheet.settings).items()),
         "diagram": _diagram(program) if len(program.places) >= _FEWEST_FOR_A_DIAGRAM else None,
     }
     steps = arranged(sheet.sections, program.start, folding=False)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
+from flowrun.analysis.graph import reached
 from flowrun.engine.evaluation import evaluator
 from flowrun.engine.state import Broken
 from flowrun.errors import Location
@@ -61,11 +62,7 @@ class Folding:
                 exprs = expressions_of(node._replace(usual=None) if isinstance(node, Link) else node)
                 names = variables(*map(self.folded, exprs))
                 (feeds[node.variable] if isinstance(node, Set) else read).update(names)
-        pending = list(read)
-        for name in pending:
-            pending += (fresh := feeds[name] - read)
-            read |= fresh
-        return read
+        return set(reached(read, feeds.get))
 
 
 def value_of(expr: Expr, values: Mapping[str, Value]) -> Value | None:

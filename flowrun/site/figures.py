@@ -2,10 +2,9 @@
 
 import tomllib
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from typing import Any, NamedTuple
 
-from flowrun.analysis.chances import bounds
+from flowrun.analysis.chances import bounds, spanned
 from flowrun.analysis.odds import Odds, outcome_names, varying_inputs
 from flowrun.engine.settings import fixed_options
 from flowrun.errors import FlowError
@@ -51,7 +50,7 @@ def survey(flow: Flow, modules: Mapping[str, Flow]) -> Survey:
         try:
             variants[name] = varied.odds(inputs, max_steps=_MOST_STEPS)
         except FlowError:
-            continue  # The module's check result, on the same page, says what is wrong.
+            continue  # It may need other inputs than the core rule's, and then gets no chart.
     rows = variants[""]
     axis = next(iter(varying_inputs(rows)), "")
     fixed = _named(flow, {name: value for name, value in rows[0].inputs.items() if name != axis})
@@ -83,7 +82,7 @@ def comparison(flows: Mapping[str, Flow]) -> dict[str, Any] | None:
 
 
 def chance_of(odds: Odds, outcome: str) -> str:
-    return " to ".join(dict.fromkeys(map(percent, bounds(odds.outcomes.get(outcome, Fraction(0))))))
+    return spanned(odds.chance(outcome), percent)
 
 
 def _row(folder: str, flow: Flow, inputs: Mapping[str, Value], counted: str) -> dict[str, Any]:
@@ -92,7 +91,7 @@ def _row(folder: str, flow: Flow, inputs: Mapping[str, Value], counted: str) -> 
         "folder": folder,
         "title": flow.title,
         "death": chance_of(odds, counted),
-        "width": round(float(bounds(odds.outcomes.get(counted, Fraction(0))).greatest) * 100, 2),
+        "width": round(float(bounds(odds.chance(counted)).greatest) * 100, 2),
         "outcomes": ", ".join(f"{name} {chance_of(odds, name)}" for name in odds.outcomes),
         "inputs": _named(flow, odds.inputs),
     }

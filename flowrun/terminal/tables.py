@@ -6,7 +6,7 @@ from fractions import Fraction
 from rich.table import Table
 from rich.text import Text
 
-from flowrun.analysis.chances import Bounds, Chance, bounds
+from flowrun.analysis.chances import Bounds, Chance, bounds, spanned
 from flowrun.analysis.odds import Odds, outcome_names, varying_inputs
 from flowrun.numbers import fraction_text, percent, points
 from flowrun.program.expressions import shown
@@ -14,7 +14,6 @@ from flowrun.terminal.screen import console, show, symbol, text
 
 _COLOURS = ("cyan", "magenta", "yellow", "green", "blue", "red")
 _LONGEST_FRACTION = 36
-_ZERO = Fraction(0)
 
 
 def show_odds(rows: Sequence[Odds], title: str, *, exact: bool = True) -> None:
@@ -33,15 +32,15 @@ def show_comparison(core: Sequence[Odds], varied: Sequence[Odds], title: str, mo
     table = _table(*varying, "outcome", "core", module, "change", left=len(varying))
     for before, after in zip(core, varied, strict=True):
         for index, name in enumerate(outcome_names([before, after])):
-            old, new = before.outcomes.get(name, _ZERO), after.outcomes.get(name, _ZERO)
-            changes = dict.fromkeys(points(a - b) for a, b in zip(bounds(new), bounds(old), strict=True))
+            old, new = before.chance(name), after.chance(name)
+            change = spanned(after.change_from(before, name), points, " / ")
             inputs = [text("" if index else shown(before.inputs[key])) for key in varying]
             table.add_row(
                 *inputs,
                 text(name),
                 _percent(old),
                 _percent(new),
-                text(" / ".join(changes), "dim" if old == new else "bold"),
+                text(change, "dim" if old == new else "bold"),
             )
     console().print(table)
     show(text("Changes are in percentage points.", "dim"))
@@ -58,7 +57,7 @@ def _show_one(odds: Odds, exact: bool) -> None:
     for (name, chance), colour in zip(odds.outcomes.items(), _COLOURS * len(odds.outcomes), strict=False):
         least, greatest = (round(end * width) for end in bounds(chance))
         bar = text((symbol("█", "#") * least + symbol("░", ".") * (greatest - least)), colour)
-        fraction = " to ".join(dict.fromkeys(map(fraction_text, bounds(chance))))
+        fraction = spanned(chance, fraction_text)
         fraction = fraction if len(fraction) <= _LONGEST_FRACTION else "long: see --json"
         table.add_row(text(name), _percent(chance), bar, *[text(fraction, "dim")] * exact)
     console().print(table)
@@ -74,11 +73,11 @@ def _show_range(rows: Sequence[Odds]) -> None:
     keys = (Text.assemble(mark, " ", text(name)) for mark, name in zip(marks, names, strict=True))
     table = _table(*varying, *(keys if width > 0 else names), "rolls", "")
     for row in rows:
-        bar, total = Text(), _ZERO
+        bar, total = Text(), Fraction(0)
         for mark, name in zip(marks, names, strict=True):
-            total += bounds(row.outcomes.get(name, _ZERO)).least
+            total += bounds(row.chance(name)).least
             bar.append(mark.plain * (round(total * width) - len(bar)), mark.style)
-        cells = [_percent(row.outcomes.get(name, _ZERO)) for name in names]
+        cells = [_percent(row.chance(name)) for name in names]
         table.add_row(*(text(shown(row.inputs[key])) for key in varying), *cells, _rolls(row), bar)
     console().print(table)
 
@@ -95,7 +94,7 @@ def _table(*headers: str | Text, left: int = -1) -> Table:
 
 
 def _percent(chance: Chance) -> Text:
-    return text(" to ".join(dict.fromkeys(map(percent, bounds(chance)))), "" if chance else "dim")
+    return text(spanned(chance, percent), "" if chance else "dim")
 
 
 def _rolls(odds: Odds) -> str:
