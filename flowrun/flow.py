@@ -80,6 +80,7 @@ class Flow:
         from flowrun.compiler import compile_story
 
         program = compile_story(self.story, self.start, self.name)
+        program.modules = self.modules
         if program.starts_midway and program.questions and not any(each.stops_search for each in program.findings):
             from flowrun.analysis.entry import Entries
 
@@ -121,7 +122,7 @@ class Flow:
         """Look for faults in the links, and in every state that a play can reach."""
         from flowrun.analysis.check import check
 
-        return check(self.program, self.modules, max_steps, progress)
+        return check(self.program, max_steps, progress)
 
     def odds(
         self,

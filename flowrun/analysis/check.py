@@ -1,6 +1,6 @@
 """All checks of one program, as one report."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
 from flowrun.analysis.structure import Structure
@@ -14,20 +14,15 @@ _MOST_SEARCHED_FOR_WITNESSES = 5000
 _reports: WeakKeyDictionary[Program, dict[int | None, Report]] = WeakKeyDictionary()
 
 
-def check(
-    program: Program,
-    modules: Sequence[str] = (),
-    most_steps: int | None = None,
-    progress: Progress | None = None,
-) -> Report:
+def check(program: Program, most_steps: int | None = None, progress: Progress | None = None) -> Report:
     """A program is searched once, however often it is asked about: the map and the site both mark its findings."""
     known = _reports.setdefault(program, {})
     if most_steps not in known:
-        known[most_steps] = _check(program, modules, most_steps, progress)
+        known[most_steps] = _check(program, most_steps, progress)
     return known[most_steps]
 
 
-def _check(program: Program, modules: Sequence[str], most_steps: int | None, progress: Progress | None) -> Report:
+def _check(program: Program, most_steps: int | None, progress: Progress | None) -> Report:
     structure = Structure(program)
     findings = [*program.findings, *structure.findings()]
     # Where a story has logic that flowrun passes over, its plays are not the story's, and prove nothing.
@@ -39,7 +34,7 @@ def _check(program: Program, modules: Sequence[str], most_steps: int | None, pro
         from flowrun.analysis.search import Search
 
         search = Search(program, Budget(program, most_steps, progress))
-        plays = Consistency(search, structure, modules)
+        plays = Consistency(search, structure)
         findings = _merged([finding for finding in findings if not plays.refutes(finding)], plays.findings())
     findings.sort(key=lambda finding: (finding.at.file, finding.at.line))
     links = sum(map(len, program.targets.values())) - sum(len(program.targets[name]) for name in program.placeless)

@@ -1,6 +1,6 @@
 """Faults that show only in play, read off a search of every state."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from flowrun.analysis.dead_branches import DeadBranches
 from flowrun.analysis.search import Point, Search
@@ -19,8 +19,8 @@ _MOST_WITNESSES = 200
 
 
 class Consistency:
-    def __init__(self, search: Search, structure: Structure, modules: Sequence[str]) -> None:
-        self.search, self.structure, self.modules = search, structure, modules
+    def __init__(self, search: Search, structure: Structure) -> None:
+        self.search, self.structure = search, structure
         self.program = search.program
         self.machine = Machine(self.program)
         self.points = [point for point in search.points.values() if point.reach]
@@ -43,7 +43,7 @@ class Consistency:
         self.witnesses += 1
         if self.witnesses > _MOST_WITNESSES:
             return finding
-        return finding._replace(witness=witness(self.search, self.machine, point, combinations, self.modules))
+        return finding._replace(witness=witness(self.search, self.machine, point, combinations))
 
     def faults(self) -> Iterator[Finding]:
         for point in self.points:

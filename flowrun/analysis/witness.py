@@ -1,7 +1,5 @@
 """A shortest play that shows a fault, told in plain words."""
 
-from collections.abc import Sequence
-
 from flowrun.analysis.search import Point, Search
 from flowrun.engine.machine import Machine
 from flowrun.engine.record import write_record
@@ -12,7 +10,7 @@ from flowrun.program.expressions import Value, shown, variables
 from flowrun.program.nodes import Assert, If, expressions_of
 
 
-def witness(search: Search, machine: Machine, goal: Point, combinations: int, modules: Sequence[str]) -> Witness:
+def witness(search: Search, machine: Machine, goal: Point, combinations: int) -> Witness:
     combination = combinations & -combinations
     walk = Walk(machine, manual=True)
     for state, answer in search.answers_to(goal, combination):
@@ -22,7 +20,7 @@ def witness(search: Search, machine: Machine, goal: Point, combinations: int, mo
                 continue  # The search had forgotten this parameter; the walk has not.
             answer = next(value for value, guard in search.guards[asked.variable].items() if guard & combination)
         walk.take(answer)
-    return Witness(walk.path, walk.values, _in_words(walk), write_record(walk, modules))
+    return Witness(walk.path, walk.values, _in_words(walk), write_record(walk))
 
 
 def _in_words(walk: Walk) -> str:

@@ -41,4 +41,4 @@ def play(
             Player(save.flow, walk, save, keys).play()
         finally:
             if record and (walk.steps or not record.exists()):
-                write_whole(record, write_record(walk, save.flow.modules))
+                write_whole(record, write_record(walk))

@@ -74,7 +74,7 @@ def moves(steps: Sequence[Step]) -> Iterator[str]:
             yield f"{'roll' if prompt.dice else 'answer'} {prompt.question.variable} = {_written(step.answer)}"
 
 
-def write_record(walk: Walk, modules: Sequence[str] = ()) -> str:
+def write_record(walk: Walk) -> str:
     """The walk, with what holds at its end as expectations."""
     ending = [
         f"at {_written(walk.passage)}",
@@ -82,7 +82,7 @@ def write_record(walk: Walk, modules: Sequence[str] = ()) -> str:
     ]
     if isinstance(walk.prompt, Fault):
         ending = [f"fault {walk.prompt.code}"]
-    return "\n".join([*heading(walk, modules), "", *moves(walk.steps), "", *ending]) + "\n"
+    return "\n".join([*heading(walk, walk.machine.program.modules), "", *moves(walk.steps), "", *ending]) + "\n"
 
 
 def choice_names(choices: Sequence[Choice]) -> list[str]:

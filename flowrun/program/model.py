@@ -49,6 +49,7 @@ class Program:
     bodies: dict[str, Body] = field(default_factory=dict)
     plain: dict[str, list[str]] = field(default_factory=dict)
     name: str = ""
+    modules: list[str] = field(default_factory=list)
     format: str = ""
     opening: Body = ()
     before: Body = ()

@@ -201,3 +201,9 @@ def test_long_loops_of_jumps_and_tangled_includes_count_toward_the_limit():
         for n in range(30)
     )
     assert codes(f':: Start [end]\n<<set $x to random(1)>><<include "I0">>\n{parts}:: I30') == []
+
+
+def test_a_witness_names_its_modules_though_the_map_was_drawn_first():
+    flow = flowrun.load("forge-dying", ["audit"])
+    flow.render("svg", "map")
+    assert replays(flowrun.load("forge-dying"), flow.check().findings[0])
