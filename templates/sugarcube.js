@@ -36,7 +36,7 @@ question("pick", (place, answer, prompt, ...words) => {
 });
 
 question("roll", (place, answer, text, prompt) => {
-  const dice = readDice(text);
+  const dice = readDice(text, false, DICE_LIMITS);
   if (!dice) throw new Error(`"${text}" is not dice`);
   numberField(place, answer, prompt, dice.low, dice.high);
   place.append(button(`Roll ${text}`, () => answer(prompt, dice.roll())));

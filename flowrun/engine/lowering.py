@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Sequence
 from functools import cache
+from typing import cast
 
 from flowrun import limits
 from flowrun.engine.evaluation import Evaluator, evaluator, number
@@ -242,7 +243,7 @@ def answers_to(node: Question, arguments: list[Value]) -> tuple[Sequence[Value],
             dice = parse_dice(shown(arguments[0]))
         except FlowError as error:
             raise Broken("arithmetic", error.message, node.at) from None
-        return dice.totals, dice
+        return cast(Sequence[int], dice.results), dice
     low, high = map(number, arguments)
     if low is None or high is None or (low > high and node.kind == "ask"):
         raise Broken("arithmetic", f"No number lies from {shown(arguments[0])} up to {shown(arguments[1])}.", node.at)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from flowrun import limits
 from flowrun.engine.answers import matching, read_answer
@@ -118,7 +118,7 @@ class Walk:
         if text.strip():
             self.take(read_answer(text, prompt))
         elif isinstance(prompt, Query) and prompt.dice:
-            self.take(prompt.dice.roll(self._random))
+            self.take(cast(int, prompt.dice.roll(self._random)))
         else:
             self.take(read_answer("", prompt) if self.default is None else self.default)
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from flowrun import limits
 from flowrun.analysis.entry import Entries
+from flowrun.program.dice import LIMITS
 from flowrun.program.expressions import OPAQUE, Const, Expr, Var
 from flowrun.program.model import Program
 from flowrun.program.nodes import Assert, Body, Goto, Group, If, Include, Link, Node, Print, Question, Set
@@ -23,6 +24,7 @@ def program_data(program: Program) -> dict[str, Any]:
             "rolls": limits.JUMPS,
             "depth": limits.NESTING,
             "text": limits.TEXT_LENGTH,
+            "dice": LIMITS,
         },
         "opening": _body(program.opening),
         "before": _body(program.before),

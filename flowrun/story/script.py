@@ -1,8 +1,10 @@
 """The story script that teaches SugarCube the six added macros."""
 
+import json
 import re
 from dataclasses import replace
 
+from flowrun import limits
 from flowrun.bundled import template_text
 from flowrun.story.model import Story
 
@@ -19,6 +21,7 @@ def own_script(story: Story) -> str:
 
 def macro_script() -> str:
     code = "\n".join(template_text(name) for name in ("dice.js", "sugarcube.js"))
+    code = f"const DICE_LIMITS = {json.dumps(limits.for_dice())};\n{code}"
     note = "Twine needs this to play the flow. flowrun writes it afresh on export."
     return f"{_OPENING}: {note} */\n(() => {{\n{code}}})();\n{_CLOSING}"
 

@@ -173,7 +173,7 @@ class Play {
     const given = exprs.map((expr) => this.value(expr));
     const [low, high] = given.map(numberOf);
     let takes = { options: [...new Set(given)] };
-    if (kind === "roll") takes = readDice(given[0]);
+    if (kind === "roll") takes = readDice(given[0], false, FLOW.limits.dice);
     if (kind === "ask" || kind === "draw") takes = (low <= high || (kind === "draw" && low > high)) && { low: Math.min(low, high), high: Math.max(low, high) };
     if (!takes) throw new Fault(`"${prompt}" has no possible answer.`);
     const { value } = yield* this.wait({ kind, variable, prompt, dice: kind === "roll" && given[0], ...takes });

@@ -1,7 +1,7 @@
 /* A walk is its list of moves: ["choose", label, target, index], ["answer", variable, value], ["draw", variable, value]
    or ["jump", passage]. Undo and resuming replay the list. */
 const accepts = (prompt, value) =>
-  prompt.kind === "write" || (prompt.options ? prompt.options.includes(value) : Number.isInteger(value) && value >= prompt.low && value <= prompt.high);
+  prompt.kind === "write" || (prompt.allows ? prompt.allows(value) : prompt.options ? prompt.options.includes(value) : Number.isInteger(value) && value >= prompt.low && value <= prompt.high);
 
 class Walk {
   moves = [];

@@ -83,7 +83,7 @@ def attempt(target, text, thoroughly):
     with contextlib.suppress(FlowError):
         if target == "dice":
             dice = parse_dice(text)
-            assert (len(weights(dice)), dice.roll(Random()) in dice.totals) == (len(dice.totals), True)
+            assert (len(weights(dice)), dice.roll(Random()) in dice.results) == (len(dice.results), True)
         elif target == "walk":
             WALKED.replay(read_record(f"flowrun walk 1\n{text}", "file"))
         else:
