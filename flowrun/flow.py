@@ -57,7 +57,7 @@ class Flow:
             story = overlay(story, choose_story(read_stories(bundled.find_module(module, path)), None))
         if start is not None and start not in story.passages:
             raise FlowError(f'There is no passage "{start}" to start from.{suggestion(start, story.passages)}')
-        self.story = story
+        self.story = story if start is None else story.started_elsewhere()
 
     def varied(self, modules: Sequence[str | Path] = (), start: str | None = None) -> Flow:
         """The same flow with more modules, or another start."""

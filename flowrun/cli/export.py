@@ -7,7 +7,17 @@ from typing import Annotated
 import typer
 
 from flowrun import bundled, load
-from flowrun.cli.options import FLOW_HELP, Modules, Settings, Source, Start, StoryName, complete_flow, pairs
+from flowrun.cli.options import (
+    FLOW_HELP,
+    Modules,
+    Settings,
+    Source,
+    Start,
+    StoryName,
+    complete_flow,
+    mention_guessed_start,
+    pairs,
+)
 from flowrun.errors import FlowError
 from flowrun.export import FORMATS, LAYOUTS, PAPERS
 from flowrun.terminal.output import progress, say
@@ -32,6 +42,7 @@ def export(
 ) -> None:
     """Write a flow as a page, a printable PDF, a diagram or a Twine file."""
     flow = load(source, modules or (), start, story)
+    mention_guessed_start(flow)
     with progress() as report:
         if output != "-":
             flow.export(output, format, layout, paper, pairs(settings), report)

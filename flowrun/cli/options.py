@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from flowrun import bundled
+from flowrun import Flow, bundled
 from flowrun.errors import FlowError
+from flowrun.terminal.output import say
 
 
 def complete_flow(incomplete: str) -> list[str]:
@@ -20,17 +21,24 @@ def complete_module(incomplete: str) -> list[str]:
     return sorted(name for name in names if name.startswith(incomplete))
 
 
-FLOW_HELP = "A bundled flow's name, a file, or a folder of Twee files."
+FLOW_HELP = "A bundled flow's name, a Twine or flowchart file, or a folder of Twee files."
 Source = Annotated[str, typer.Argument(metavar="FLOW", help=FLOW_HELP, autocompletion=complete_flow)]
 Modules = Annotated[
     list[str] | None,
     typer.Option("--with", metavar="MODULE", help="Lay a module over the flow.", autocompletion=complete_module),
 ]
 Start = Annotated[str | None, typer.Option("--from", metavar="PASSAGE", help="Start at this passage.")]
-StoryName = Annotated[str | None, typer.Option("--story", metavar="NAME", help="One story of an archive.")]
+StoryName = Annotated[
+    str | None, typer.Option("--story", metavar="NAME", help="One story of an archive, or one chart of several.")
+]
 Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Give an input its value.")]
 Json = Annotated[bool, typer.Option("--json", help="Write JSON.")]
 MaxSteps = Annotated[int | None, typer.Option(metavar="N", min=1, help="Stop a search after this many steps.")]
+
+
+def mention_guessed_start(flow: Flow) -> None:
+    if guess := flow.story.guessed_start:
+        say(f"{guess.at}: {guess.message}", dim=True)
 
 
 def pairs(given: list[str] | None, option: str = "--set", form: str = "NAME=VALUE") -> dict[str, str]:

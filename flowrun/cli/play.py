@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from flowrun import load
-from flowrun.cli.options import Modules, Settings, Source, Start, StoryName, pairs
+from flowrun.cli.options import Modules, Settings, Source, Start, StoryName, mention_guessed_start, pairs
 from flowrun.files import make_folder, refuse_unwritable, write_whole
 from flowrun.terminal.output import say
 
@@ -29,6 +29,7 @@ def play(
     from flowrun.terminal.saves import Save
 
     flow = load(source, modules or (), start, story)
+    mention_guessed_start(flow)
     save = Save(flow, character, story)
     if record:
         make_folder(record.parent)

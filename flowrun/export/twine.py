@@ -7,11 +7,10 @@ from uuid import UUID
 from flowrun.errors import FlowError
 from flowrun.export import Job
 from flowrun.export.grid import grid
-from flowrun.story.model import Passage, Story
+from flowrun.story.model import FORMAT_VERSIONS, Passage, Story
 from flowrun.story.script import with_macros
 
 _SPACING, _EDGE = 175, 100
-_FORMATS = {"sugarcube": "2.37.3", "harlowe": "3.3.9", "chapbook": "2.3.0", "snowman": "2.0.2"}
 
 
 def to_twee(job: Job) -> str:
@@ -42,7 +41,7 @@ def _completed(job: Job) -> Story:
     story.start = job.start or story.start or ("Start" if "Start" in story.passages else "")
     if not story.format:
         name = job.compiled().format
-        story.format, story.format_version = name.title().replace("cube", "Cube"), _FORMATS[name]
+        story.format, story.format_version = name.title().replace("cube", "Cube"), FORMAT_VERSIONS[name]
     if any("position" not in passage.metadata for passage in story.passages.values()):
         story.passages = _positioned(job)
     return story

@@ -1,6 +1,9 @@
 """From a path to its stories, and modules laid over a story."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from flowrun.errors import FlowError, Location, suggestion
@@ -10,23 +13,25 @@ from flowrun.story.twee import read_twee
 from flowrun.story.twine_json import read_json
 
 _TWEE_SUFFIXES = (".tw", ".twee", ".tw2", ".twee2")
+_NO_PASSAGES = (
+    "No passages were found. In Twee, each starts with a line like :: Start. "
+    "A flowchart is one file, whose name ends .mmd, .md, .dot, .drawio, .canvas or .graphml."
+)
 
 
 def read_stories(path: Path) -> list[Story]:
-    """Every story at `path`: one, unless it is a library archive."""
+    """Every story at `path`: one, unless it is a library archive or a file of several charts."""
     sources = _folder_files(path) if path.is_dir() else [path]
     stories = [_read_folder(path, sources)] if path.is_dir() else _read_file(path)
     if not any(story.passages or story.findings for story in stories):
-        raise FlowError(
-            "No passages were found. In Twee, each starts with a line like :: Start", Location(str(path), 1)
-        )
+        raise FlowError(_NO_PASSAGES, Location(str(path), 1))
     for story in stories:
         story.sources = sources
     return stories
 
 
 def choose_story(stories: list[Story], title: str | None) -> Story:
-    """The story with that title, or at that place in the archive, counting from 1."""
+    """The story with that title, or at that place in the file, counting from 1."""
     if title is None and len(stories) == 1:
         return stories[0]
     chosen = [story for story in stories if story.title == title]
@@ -35,7 +40,7 @@ def choose_story(stories: list[Story], title: str | None) -> Story:
         return chosen[0]
     titles = [story.title for story in stories]
     hint = f' No single story is called "{title}".{"" if chosen else suggestion(title, titles)}' if title else ""
-    menu = "".join(f"\n  {number}. {name}" for number, name in enumerate(titles, 1))
+    menu = "".join(f"\n  {number}. {name or '(untitled)'}" for number, name in enumerate(titles, 1))
     raise FlowError(f"{stories[0].file} holds these stories.{hint} Give a name or a number with --story:{menu}")
 
 
@@ -55,18 +60,47 @@ def overlay(story: Story, module: Story) -> Story:
 
 
 def _read_file(path: Path) -> list[Story]:
-    suffix = path.suffix.lower()
-    if suffix in (".html", ".htm", ".tws"):
-        from flowrun.story.archive import TWINE_1, read_html
+    if path.suffix.lower() == ".tws":
+        from flowrun.story.archive import TWINE_1
 
-        if suffix == ".tws":
-            raise FlowError(TWINE_1, Location(str(path), 1))
-        return read_html(read_text(path), str(path))
-    if suffix == ".json":
-        return [read_json(read_text(path), str(path))]
-    story = Story(str(path))
-    read_twee(read_text(path), str(path), story)
+        raise FlowError(TWINE_1, Location(str(path), 1))
+    return READERS.get(path.suffix.lower(), _read_twee)(read_text(path), str(path))
+
+
+def _read_twee(text: str, file: str) -> list[Story]:
+    story = Story(file)
+    read_twee(text, file, story)
     return [story]
+
+
+def _read_html(text: str, file: str) -> list[Story]:
+    from flowrun.story.archive import read_html
+
+    return read_html(text, file)
+
+
+def _read_chart(format: str, text: str, file: str) -> list[Story]:
+    from flowrun.story.drawings.passages import stories_of
+
+    return stories_of(import_module(f"flowrun.story.drawings.formats.{format}").read(text, file), file)
+
+
+def _read_xml(text: str, file: str) -> list[Story]:
+    return _read_chart("graphml" if "<graphml" in text else "drawio", text, file)
+
+
+# By suffix. Any other file is Twee. A reader imports its parser when it is called, so that play starts at once.
+READERS: dict[str, Callable[[str, str], list[Story]]] = {
+    **dict.fromkeys((".html", ".htm"), _read_html),
+    ".json": lambda text, file: [read_json(text, file)],
+    **dict.fromkeys((".mmd", ".mermaid"), partial(_read_chart, "mermaid")),
+    **dict.fromkeys((".md", ".markdown", ".mdx"), partial(_read_chart, "markdown")),
+    **dict.fromkeys((".dot", ".gv"), partial(_read_chart, "dot")),
+    **dict.fromkeys((".drawio", ".dio"), partial(_read_chart, "drawio")),
+    ".canvas": partial(_read_chart, "canvas"),
+    ".graphml": partial(_read_chart, "graphml"),
+    ".xml": _read_xml,
+}
 
 
 def _folder_files(folder: Path) -> list[Path]:

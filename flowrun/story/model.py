@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from flowrun import limits
 from flowrun.errors import FlowError, Location
 from flowrun.findings import Finding
 
+FORMAT_VERSIONS = {"sugarcube": "2.37.3", "harlowe": "3.3.9", "chapbook": "2.3.0", "snowman": "2.0.2"}
 _POINT = re.compile(r" *{0} *, *{0} *".format(r"-?([0-9]{1,20}(\.[0-9]*)?|\.[0-9]+)(e-?[0-9]{1,2})?"))
 
 
@@ -50,6 +51,17 @@ class Story:
     def top(self) -> Location:
         """Where to report what concerns the whole story."""
         return self.data_at or Location(self.file, 1)
+
+    @property
+    def guessed_start(self) -> Finding | None:
+        """What to tell the user, if this is a chart that could start in several places."""
+        return next(
+            (each for each in self.findings if (each.code, each.severity) == ("unclear-start", "warning")), None
+        )
+
+    def started_elsewhere(self) -> "Story":
+        """Once the user names a start, any doubt about the story's own is beside the point."""
+        return replace(self, findings=[each for each in self.findings if each.code != "unclear-start"])
 
     def add(self, passage: Passage) -> None:
         """Add a passage. Of two with one name the later wins, as in Tweego, and the clash is a finding."""

@@ -11,15 +11,19 @@ _TEXT_KEY = re.compile(r'"text"\s*:')
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def read_json(text: str, file: str) -> Story:
-    refuse_too_many(text.count('"text"'), file)
-    top = Location(file, 1)
+def parse_json(text: str, file: str) -> Any:
     try:
-        data = json.loads(text)
+        return json.loads(text)
     except json.JSONDecodeError as error:
         raise FlowError(f"This is not valid JSON: {error.msg}.", Location(file, error.lineno)) from None
     except (RecursionError, ValueError):
-        raise FlowError("This JSON is nested too deeply, or holds too long a number.", top) from None
+        raise FlowError("This JSON is nested too deeply, or holds too long a number.", Location(file, 1)) from None
+
+
+def read_json(text: str, file: str) -> Story:
+    refuse_too_many(text.count('"text"'), file)
+    top = Location(file, 1)
+    data = parse_json(text, file)
     if not isinstance(data, dict) or not isinstance(data.get("passages"), list):
         raise FlowError('This JSON is not a Twine story: it has no "passages" list.', top)
     story = Story(file, title=str(data.get("name") or ""), data_at=top)

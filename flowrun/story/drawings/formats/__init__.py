@@ -1,0 +1,1 @@
+"""A module for each format, whose `read(text, file)` gives the Drawings of a file."""

@@ -1,0 +1,56 @@
+"""Names for passages and tags, made from a chart's words."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from flowrun.story.drawings.words import Words, text_of
+
+_LONGEST = 60
+_SENTENCE_END = re.compile(r"(?<=\w{3}[.?!])\s(?![a-z])|(?<=[。？！])")
+# What would end or divide a link, or start a macro, becomes its nearest harmless likeness.
+_LIKENESSES = {"->": "→", "<-": "←", "<<": "«", ">>": "»", "[": "(", "]": ")", "{": "(", "}": ")", "|": "/", "\\": "/"}
+_UNSAFE = re.compile("|".join(map(re.escape, _LIKENESSES)))
+_SPECIAL_PASSAGE = re.compile(r"(?:Story|Passage|Menu)[A-Z]\w+")
+_SPECIAL_TAG = re.compile(r"end|nobr|init|widget|script|stylesheet|startup|header|footer|twee2|outcome-.*")
+
+
+def gist(words: Words) -> str:
+    """The first sentence or line, or as much of it as makes a short name."""
+    text = words.text
+    if len(text) > _LONGEST or () in words.lines:
+        first_paragraph = words.lines[: (*words.lines, ()).index(())]
+        text = _SENTENCE_END.split(Words(first_paragraph).text[: 4 * _LONGEST], maxsplit=1)[0]
+    if len(text) > _LONGEST and not any(text_of(line)[:1].islower() for line in words.lines[1:]):
+        text = text_of(words.lines[0])
+    if len(text) <= _LONGEST:
+        return re.sub(r"(?<=[^.\s])\.$", "", text)
+    cut = text[:_LONGEST]
+    return (cut.rpartition(" ")[0] if " " in cut[_LONGEST // 2 :] else cut[:-1]).rstrip(",;:( ") + "…"
+
+
+def passage_names(gists: Iterable[str]) -> list[str]:
+    """A different name for each, that can stand in a link. Repeats are numbered in order."""
+    wanted = list(map(_linkable, gists))
+    taken, names = set(wanted), []
+    uses: Counter[str] = Counter()
+    for base in wanted:
+        name = base
+        uses[base] += 1
+        while uses[base] > 1 and (name := f"{base} ({uses[base]})") in taken:
+            uses[base] += 1
+        names.append(name)
+    return names
+
+
+def tag_for(title: str) -> str:
+    """A hyphen stands for a space, unless the title has hyphens of its own."""
+    tag = title.replace(" ", "_" if "-" in title else "-").replace("Twine.", "Twine_")
+    return tag.capitalize() if _SPECIAL_TAG.fullmatch(tag) else tag
+
+
+def _linkable(text: str) -> str:
+    name = _UNSAFE.sub(lambda found: _LIKENESSES[found[0]], text)
+    name = re.sub(r'(?<![^\s(])"', "“", name).replace('"', "”")
+    name = name.lstrip("~ ") or "Step"
+    return f"{name} box" if _SPECIAL_PASSAGE.fullmatch(name) else name

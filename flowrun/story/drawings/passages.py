@@ -1,0 +1,81 @@
+"""A drawing as a Story: a passage for each box, and a link for each arrow."""
+
+from flowrun.errors import FlowError, Location
+from flowrun.findings import Finding
+from flowrun.story.drawings import sugarcube
+from flowrun.story.drawings.checks import slips, unclear_start
+from flowrun.story.drawings.conventions import Way, Ways, read_conventions
+from flowrun.story.drawings.model import Box, Drawing
+from flowrun.story.drawings.names import gist, passage_names, tag_for
+from flowrun.story.drawings.placement import read_positions
+from flowrun.story.drawings.start import likely_starts, reached, without_marker
+from flowrun.story.model import FORMAT_VERSIONS, Passage, Story
+
+_NOTES = "StoryInit"
+
+
+def stories_of(drawings: list[Drawing], file: str) -> list[Story]:
+    """Empty pages are passed over, and so are pages with no arrows where others have some."""
+    charts = [each for each in drawings if each.arrows or each.fault] or [each for each in drawings if each.boxes]
+    stories = [_story(chart) for chart in charts or drawings or [Drawing(Location(file, 1))]]
+    if not any(story.passages for story in stories):
+        raise FlowError(stories[0].findings[0].message, stories[0].findings[0].at)
+    return stories
+
+
+def _story(drawing: Drawing) -> Story:
+    story = Story(drawing.at.file, format="SugarCube", format_version=FORMAT_VERSIONS["sugarcube"], data_at=drawing.at)
+    read_positions(drawing)
+    ways = read_conventions(drawing)
+    story.title = drawing.title
+    if not ways:
+        fault = drawing.fault or FlowError("This chart has no boxes.", drawing.at)
+        story.findings.append(Finding("syntax", "error", fault.at or drawing.at, fault.message))
+        return story
+    starts, is_clear = likely_starts(drawing, ways)
+    starts[0] = without_marker(drawing, ways, starts[0])
+    writer = _Writer(drawing, ways, starts)
+    story.start = writer.names[starts[0]]
+    if drawing.notes:
+        notes = "\n\n".join(map(sugarcube.prose, drawing.notes))
+        story.add(Passage(_NOTES, notes, file=story.file, line=drawing.at.line, text_line=drawing.at.line))
+    for id in writer.names:
+        story.add(writer.passage(writer.boxes[id]))
+    story.findings += [*drawing.findings, *slips(drawing, ways, writer.names)]
+    if not is_clear:
+        story.findings.append(unclear_start(story.passages[story.start].at, [writer.names[id] for id in starts]))
+    return story
+
+
+class _Writer:
+    """`names` holds the boxes in the order that play meets them."""
+
+    def __init__(self, drawing: Drawing, ways: Ways, starts: list[str]) -> None:
+        self.drawing, self.ways, self.start = drawing, ways, starts[0]
+        order = reached(ways, [*starts, *ways], {})
+        self.boxes = {id: drawing.boxes[id]._replace(words=drawing.boxes[id].words.unwrapped()) for id in order}
+        self.gists = {id: self.gist(box) for id, box in self.boxes.items()}
+        self.names = dict(zip(order, passage_names(self.gists.values()), strict=True))
+
+    def gist(self, box: Box) -> str:
+        if box.words:
+            return gist(box.words)
+        ways = self.ways[box.id]
+        return "Start" if box.id == self.start else "Choose" if len(ways) > 1 else "Next" if ways else "End"
+
+    def passage(self, box: Box) -> Passage:
+        links = [sugarcube.link(self.label(way), self.names[way.target]) for way in self.ways[box.id]]
+        text = "\n".join([sugarcube.prose(box.words), *links]).strip()
+        titles = (group.words for group in self.drawing.groups_around(box) if group.words)
+        tags = (*dict.fromkeys(tag_for(gist(title)) for title in titles), *["end"] * self.is_ending(box))
+        return Passage(self.names[box.id], text, tags, {}, self.drawing.at.file, box.line, box.line)
+
+    def label(self, way: Way) -> str:
+        """An unlabelled arrow of a fork is known by where it leads."""
+        return way.label or ("Continue" if len(self.ways[way.source]) == 1 else self.gists[way.target])
+
+    def is_ending(self, box: Box) -> bool:
+        """A pill whose arrows only lead back to the start is an ending that offers another go."""
+        ways = self.ways[box.id]
+        starts_over = box.shape == "terminal" and box.id != self.start and all(way.target == self.start for way in ways)
+        return not ways or box.shape == "end" or starts_over

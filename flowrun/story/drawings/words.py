@@ -1,0 +1,168 @@
+"""The words of a label, from plain text, HTML or Markdown. Of their looks, only lines, bold and italics are kept."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from html import unescape
+from itertools import groupby, pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_BOLD = {"b", "strong", *(f"h{level}" for level in range(1, 7))}
+_ITALIC = {"i", "em"}
+_BLOCKS = {"div", "p", "tr", "li", "ul", "ol", "table", "hr", "pre", "blockquote", "center", *_BOLD - {"b", "strong"}}
+_CELLS = {"td", "th", "vr"}
+_INLINE = "a|big|br|code|del|font|img|ins|kbd|label|mark|o|o:p|s|small|span|strike|su[bp]|tbody|thead|tt|u|wbr"
+# Anything else in angle brackets is text, such as <your name>.
+_TAG = re.compile(
+    rf"""<(/?)({"|".join(sorted(_BOLD | _ITALIC | _BLOCKS | _CELLS))}|{_INLINE})"""
+    r"""(?:\s++[\w:-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]++))*+[\s/]*+>|<!--[^<>]*+>|<style\b[^<]*+</style>""",
+    re.IGNORECASE,
+)
+_BLANKS = re.compile(r"[\s\u200b\ufeff]+")
+_LETTERED = re.compile(r"\(?[a-z][.)] ")
+_MARKDOWN_SIGN = re.compile(r"[*_`#\[<>&\\~]|^\s*(?:[-+=]|\d+[.)])", re.MULTILINE)
+
+
+class Span(NamedTuple):
+    text: str
+    bold: bool = False
+    italic: bool = False
+
+
+Line = tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Words:
+    """An empty line parts paragraphs. None is first or last."""
+
+    lines: tuple[Line, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.lines)
+
+    @classmethod
+    def joined(cls, parts: Iterable["Words"]) -> "Words":
+        return _tidied(line for part in parts for line in part.lines)
+
+    @cached_property
+    def text(self) -> str:
+        """All of it on one line."""
+        return " ".join([text_of(line) for line in self.lines if line])
+
+    def unwrapped(self) -> "Words":
+        """Without the breaks that only made a sentence fit its box."""
+        if len(self.lines) < 2:
+            return self
+        lines: list[list[Span]] = []
+        for _, group in groupby(self.lines, bool):
+            paragraph = list(group)
+            is_sentence = text_of(paragraph[-1]).endswith((".", "?", "!"))
+            lines.append(list(paragraph[0]))
+            for before, line in pairwise(paragraph):
+                if is_sentence and _runs_on(text_of(before), text_of(line)):
+                    lines[-1] += [Span(" "), *line]
+                else:
+                    lines.append(list(line))
+        return _tidied(lines)
+
+    def as_aside(self) -> "Words":
+        """A paragraph in italics, to follow other words."""
+        return Words(((), *(tuple(span._replace(italic=True) for span in line) for line in self.lines)))
+
+
+def text_of(line: Line) -> str:
+    return "".join([span.text for span in line])
+
+
+def _runs_on(before: str, line: str) -> bool:
+    return not before.endswith(tuple(".?!:;")) and line.lstrip("*_(\"'")[:1].islower() and not _LETTERED.match(line)
+
+
+def from_text(text: str) -> Words:
+    return _tidied([Span(line)] for line in text.split("\n"))
+
+
+def from_html(html: str) -> Words:
+    return _tidied(_html_lines(html))
+
+
+def from_markdown(markdown: str) -> Words:
+    if not _MARKDOWN_SIGN.search(markdown):
+        return from_text(markdown)
+    return from_html(_markdown().render(markdown).replace("</p>\n<p>", "<br><br>"))
+
+
+@cache
+def _markdown() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark", {"breaks": True}).enable("table").disable(["code", "reference"])
+
+
+def _html_lines(html: str) -> Iterator[list[Span]]:
+    line: list[Span] = []
+    bold = italic = position = 0
+    list_counts: list[int | None] = []
+    has_words = False
+    for tag in _TAG.finditer(html):
+        line.append(Span(unescape(html[position : tag.start()]), bold > 0, italic > 0))
+        has_words = has_words or bool(line[-1].text.strip())
+        name, step, position = (tag[2] or "").lower(), -1 if tag[1] else 1, tag.end()
+        if name == "br" or (name in _BLOCKS and has_words):
+            yield line
+            line, has_words = [], False
+        if name in _BOLD:
+            bold = max(0, bold + step)
+        elif name in _ITALIC:
+            italic = max(0, italic + step)
+        elif name in _CELLS:
+            line.append(Span(" "))
+        elif name in ("ul", "ol"):
+            if step > 0:
+                list_counts.append(_first_number(tag[0]) if name == "ol" else None)
+            else:
+                del list_counts[-1:]
+        elif name == "li" and step > 0:
+            line = [Span(_next_marker(list_counts))]
+    yield [*line, Span(unescape(html[position:]), bold > 0, italic > 0)]
+
+
+def _first_number(list_tag: str) -> int:
+    start = re.search(r"""start=["']?([0-9]{1,9})""", list_tag)
+    return int(start[1]) if start else 1
+
+
+def _next_marker(list_counts: list[int | None]) -> str:
+    if not list_counts or (number := list_counts[-1]) is None:
+        return "• "
+    list_counts[-1] = number + 1
+    return f"{number}. "
+
+
+def _tidied(lines: Iterable[Iterable[Span]]) -> Words:
+    kept: list[Line] = []
+    for line in map(_collapsed, lines):
+        if line or (kept and kept[-1]):
+            kept.append(line)
+    return Words(tuple(kept if kept and kept[-1] else kept[:-1]))
+
+
+def _collapsed(line: Iterable[Span]) -> Line:
+    """Blanks as a browser shows them, and neighbours of one style as one span."""
+    spans: list[Span] = []
+    for style, run in groupby((span for span in line if span.text), lambda span: span[1:]):
+        text = _BLANKS.sub(" ", "".join([span.text for span in run]))
+        if not spans or spans[-1].text.endswith(" "):
+            text = text.lstrip()
+        if text:
+            spans.append(Span(text, *style))
+    if spans and spans[-1].text.endswith(" "):
+        last = spans.pop()
+        if last.text != " ":
+            spans.append(last._replace(text=last.text[:-1]))
+    return tuple(spans)
