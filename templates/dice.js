@@ -6,6 +6,7 @@
  * @property {boolean} faces Whether a result is the kept dice, highest first, in place of their total.
  * @property {string} words
  * @property {string} asks
+ * @property {boolean} several Whether a player may have more than one face to type.
  * @property {number} low
  * @property {number} high
  * @property {() => number | number[]} roll
@@ -14,7 +15,6 @@
  */
 /** @typedef {Record<"characters" | "nesting" | "dice" | "sides" | "number" | "spread" | "faces" | "ranked" | "rolls" | "pairs" | "cutOff", number>} DiceLimits */
 
-/* exported readDice */
 /**
  * Null if the text is not dice, or is past a limit.
  * @param {unknown} written
@@ -348,6 +348,7 @@ function readDice(written, faces, limits) {
     faces: !!faces,
     words: joined([`${term.fixed ? "Take" : "Roll"} ${term.told[0]}`, ...term.told.slice(1)]),
     asks: faces ? "each face" : (term.asks ?? "the total"),
+    several: dice.length > 1 || dice.some((die) => die.pieces * die.throws > 1),
     low: term.low + 0,
     high: term.high + 0,
     roll: () => resultOf((die) => die.least + Math.floor(Math.random() * (die.most - die.least + 1))),

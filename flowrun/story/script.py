@@ -20,8 +20,12 @@ def own_script(story: Story) -> str:
 
 
 def macro_script() -> str:
-    code = "\n".join(template_text(name) for name in ("dice.js", "sugarcube.js"))
-    code = f"const DICE_LIMITS = {json.dumps(limits.for_dice())};\n{code}"
+    """Minified, because it stands in the author's own file."""
+    from rjsmin import jsmin
+
+    parts = ["dice", *(f"twine/{name}" for name in ("markup", "replay", "questions", "tables", "macros"))]
+    code = "\n".join(jsmin(template_text(f"{part}.js")) for part in parts)
+    code = f"const DICE_LIMITS = {json.dumps(limits.for_dice())};\n{code}\n"
     note = "Twine needs this to play the flow. flowrun writes it afresh on export."
     return f"{_OPENING}: {note} */\n(() => {{\n{code}}})();\n{_CLOSING}"
 
