@@ -1,4 +1,4 @@
-"""Installs flowrun and its tools into .venv, then runs every check. Arguments are passed on to pytest."""
+"""Installs flowrun and its tools into .venv and tests/js, then runs every check. Arguments go on to pytest."""
 
 import os
 import shutil
@@ -14,7 +14,7 @@ TOOLS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
 def run(*command):
     print("+", *command, flush=True)
     if status := subprocess.run(
-        [shutil.which(command[0], path=TOOLS) or command[0], *command[1:]], cwd=ROOT
+        [shutil.which(command[0], path=TOOLS) or shutil.which(command[0]) or command[0], *command[1:]], cwd=ROOT
     ).returncode:
         sys.exit(status)
 
@@ -37,4 +37,6 @@ run("ruff", "check")
 run("ruff", "format", "--check")
 run("mypy")
 run("lint-imports")
+run("npm", "ci", "--prefix", "tests/js", "--ignore-scripts", "--no-audit", "--no-fund")
+run("npm", "run", "check", "--prefix", "tests/js")
 run("pytest", "--numprocesses", "auto", "--quiet", *sys.argv[1:])
