@@ -7,7 +7,7 @@ const button = (/** @type {string} */ words, /** @type {() => void} */ click) =>
 const labelled = (/** @type {string} */ words, /** @type {JQuery} */ field) => jQuery("<label>").text(`${words} `).append(field);
 
 /** @type {(low: number, high: number) => JQuery<HTMLInputElement>} */
-const numberField = (low, high) => field({ type: "number", step: 1, min: low, max: high });
+const numberField = (low, high) => field({ type: "number", step: 1, min: low, max: high }).css("width", "5em");
 
 function field(/** @type {Record<string, string | number>} */ attributes) {
   return jQuery(document.createElement("input")).attr({ autocomplete: "off", ...attributes }).css({ minWidth: 0, width: "8em" });
@@ -61,7 +61,7 @@ function pick(prompt, ...words) {
 const yesno = (prompt) => ({
   prompt,
   controls: (give) => [prompt, button("Yes", () => give(true)), button("No", () => give(false))],
-  shown: (value) => (value ? "yes" : "no"),
+  shown: (value) => (value ? "Yes" : "No"),
 });
 
 /** @type {(written: unknown, prompt: string, faces: boolean) => Question} */

@@ -245,7 +245,16 @@ def test_dice_in_words(text, words, asks):
 
 
 NEAREST = {
-    "4d6dl1": ["4d6-L", "4d6 drop lowest", "4d6, drop the lowest", "4d6d1", "4d6 drop 1", "/r 4d6dl1", "4d6pl1"],
+    "4d6dl1": [
+        "4d6-L",
+        "4d6-lowest",
+        "4d6 drop lowest",
+        "4d6, drop the lowest",
+        "4d6d1",
+        "4d6 drop 1",
+        "/r 4d6dl1",
+        "4d6pl1",
+    ],
     "4d6kh3": ["4d6b3", "4d6 keep 3", "4d6 keep highest 3", "[highest 3 of 4d6]", "{4d6}kh3", "4d6 best 3"],
     "2d20kh1": ["2d20 adv", "d20 with advantage", "2d20h", "2d20 highest"],
     "2d20kl1+5": ["1d20+5 disadvantage", "2d20L+5"],
@@ -255,6 +264,8 @@ NEAREST = {
     "6d10>=8": ["6d10=>8", "6d10t8", "6d10 vs 8+"],
     "2d6r<=2": ["2d6r1r2", "2d6rr<=2"],
     "{1d8,1d6}kh1": ["max(1d8, 1d6)", "{1d8,1d6}"],
+    "7d10!kh3": ["7k3"],
+    "{1d4-1,1}kh1": ["1d4-1 (minimum 1)"],
     "(2d6+6)": ["(2d6+6"],
     "5*(2d6)": ["5(2d6)"],
 }
@@ -273,6 +284,7 @@ def test_dice_that_are_not_understood_get_the_nearest_form(text, nearest):
         ("", "Write them like"),
         ("1d6/2", "do not divide"),
         ("1d20+5>=15", "To test a total"),
+        ("1d20 + STR", r"write \$STR"),
         ("1d0", "needs a side"),
         ("(-1)d6", "no such thing as -1 dice"),
         ("(1d4)d6", "into a variable"),

@@ -163,7 +163,7 @@ def test_each_kind_of_question(play):
     assert "luck" not in twine.variables
     twine.answer("Roll 1d6!")
     assert (twine.variables["hit"], twine.variables["pool"]) == (5, [6, 3])
-    assert twine.text.endswith(f"Sure? no. Attack: 5. Pool: 6, 3, 2. Luck: {twine.variables['luck']}. Done")
+    assert twine.text.endswith(f"Sure? No. Attack: 5. Pool: 6, 3, 2. Luck: {twine.variables['luck']}. Done")
 
 
 def test_a_question_holds_back_everything_after_it(play):

@@ -23,10 +23,12 @@ _HABITS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"d?(fudge|fate)(dice|die)?|df\.\d|d\{-1,0,1\}", "df"),
     (r"percentile(dice)?", "d%"),
     (r"^(\d*)(?:[wtдк]|dd)(?=\d)", r"\1d"),
+    (r"^(\d+)k(\d+)", lambda found: f"{found[1]}d10!kh{found[2]}" if int(found[1]) > int(found[2]) else found[0]),
     (r"^(\d+)[xk](\d+)(?![\dd])", r"\1d\2"),
     (r"d(ice|ie)?(?![\da-z%(])", "d6"),
     (r"\[?(high|low)est(\d*)of([^\]]+)\]?", lambda found: f"{found[3]}k{found[1][0]}{found[2] or 1}"),
     (r"\[explode([^\]]+)\]", r"\1!"),
+    (r"^(.+?),?\(?min(?:imum)?(\d+)\)?$", r"{\1,\2}kh1"),
     (r"(max|best)\((.+,.+)\)", r"{\2}kh1"),
     (r"(min|worst)\((.+,.+)\)", r"{\2}kl1"),
     (r"^[12]?(d\d+)(.*?)\(?(dis(adv(antage)?)?)\)?$", r"2\1kl1\2"),
@@ -36,6 +38,7 @@ _HABITS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(?:keep|take)?(\d??)(?:lowest|lower|low|worst)(\d*)", lambda found: _kept(found, "kl")),
     (r"(?:keep|take)?(\d??)(?:highest|higher|high|best|top)(\d*)", lambda found: _kept(found, "kh")),
     ("keep|take", "kh"),
+    (r"-k([lh])", r"d\1"),
     (r"-(\d*)([lh])(\d*)", lambda found: f"d{found[2]}{found[1] or found[3] or 1}"),
     (_DIE + r"[bh](\d*)", lambda found: f"{found[1]}kh{found[2] or 1}"),
     (_DIE + r"[wl](\d*)", lambda found: f"{found[1]}kl{found[2] or 1}"),
@@ -62,6 +65,8 @@ def advice(text: str) -> str:
         return "Dice do not divide. Roll first, and then use Math.floor($x / 2) or the like."
     if re.search(r"([-+*]\d+|[)}]|\}k[hl]?\d*)[<>=]+\d+$", written):
         return "A test such as >=8 counts single dice. To test a total, roll first, and then use <<if>>."
+    if name := re.search(r"[-+*]\s*(?!(?i:low|high))([A-Za-z][A-Za-z_]{2,30})\s*$", text[-_LONGEST_TO_MEND:]):
+        return f"If {name[1]} is a variable, write ${name[1]}."
     nearest = next(filter(_is_dice, _mended(written)), None) if len(written) <= _LONGEST_TO_MEND else None
     return f'Did you mean "{nearest}"?' if nearest else "Write them like 1d20+3, 4d6dl1, 1d6!, 6d10>=8 or d%."
 

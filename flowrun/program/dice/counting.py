@@ -147,7 +147,8 @@ def _best_rolls(group: Group) -> Ways:
             worse[index] -= tying
             before, standings = standings, Counter()
             for (beating, reaching), ways in before.items():
-                standings[beating, reaching] += ways * worse[index]
+                if reaching + len(rolls) - index > kept:  # Enough rolls are left to make up the number.
+                    standings[beating, reaching] += ways * worse[index]
                 standings[beating, min(reaching + 1, kept)] += ways * tying
                 if beating + 1 < kept:
                     standings[beating + 1, min(reaching + 1, kept)] += ways * better[index]
