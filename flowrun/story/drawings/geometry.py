@@ -56,6 +56,9 @@ class Rect(NamedTuple):
         return Rect(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
 
+NOWHERE = Rect(0, 0, 0, 0)
+
+
 class Segment(NamedTuple):
     start: Point
     end: Point

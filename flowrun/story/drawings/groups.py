@@ -72,7 +72,7 @@ class _Doors:
 
     def steps(self, group: str) -> list[str]:
         members = self.members[group]
-        steps = [box for box in members if box.id in self.joined or box.shape not in ("text", "note")]
+        steps = [box for box in members if box.id in self.joined or (box.words and box.shape not in ("text", "note"))]
         return [box.id for box in steps or members]
 
     def apart_from(self, group: str, ends: set[str]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from flowrun import limits
 from flowrun.errors import FlowError, Location
 from flowrun.findings import Finding
-from flowrun.story.drawings.geometry import Point, Rect
+from flowrun.story.drawings.geometry import NOWHERE, Point, Rect
 from flowrun.story.drawings.words import Words
 
 # A terminal is a pill, which may be a start or an end. Text has no outline, and a note looks like a slip of paper.
@@ -20,7 +20,7 @@ class Box(NamedTuple):
     line: int
     shape: Shape = "step"
     group: str = ""
-    rect: Rect | None = None
+    rect: Rect = NOWHERE
 
 
 class Group(NamedTuple):
@@ -28,7 +28,7 @@ class Group(NamedTuple):
     words: Words
     line: int
     group: str = ""
-    rect: Rect | None = None
+    rect: Rect = NOWHERE
 
 
 class Arrow(NamedTuple):
@@ -66,6 +66,9 @@ class Drawing:
 
     def place(self, line: int) -> Location:
         return Location(self.at.file, line)
+
+    def has_shape(self, id: str) -> bool:
+        return id in self.boxes or id in self.groups
 
     def shape(self, id: str) -> Box | Group:
         return self.boxes.get(id) or self.groups[id]

@@ -78,4 +78,4 @@ class _Writer:
         """A pill whose arrows only lead back to the start is an ending that offers another go."""
         ways = self.ways[box.id]
         starts_over = box.shape == "terminal" and box.id != self.start and all(way.target == self.start for way in ways)
-        return not ways or box.shape == "end" or starts_over
+        return not ways or (box.shape == "end" and bool(box.words)) or starts_over
