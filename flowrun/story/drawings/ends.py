@@ -49,7 +49,7 @@ class _Ends:
             is_ornament = not (arrow.heads or arrow.source or arrow.target)
             if found.source and found.target and not (found.source == found.target and not found.heads):
                 self.drawing.arrows.append(found)
-                if not (arrow.source and arrow.target):
+                if not all(end in self.by_id or self.drawing.has_shape(end) for end in (arrow.source, arrow.target)):
                     self.drawing.findings.append(self.attached(found))
             elif not is_ornament:
                 self.drawing.findings.append(self.dangling(found))

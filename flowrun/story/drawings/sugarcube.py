@@ -20,7 +20,8 @@ _KEYWORD = (
 )
 # SugarCube runs a label as code if it can: 1-3 would show as -2. None of these can be code with a value.
 _NEVER_CODE = re.compile(
-    rf"(?!(?:{_KEYWORD})\b)[\w'’]++[,:]? (?!(?:{_KEYWORD})\b)[^\W_]"
+    rf"(?!(?:{_KEYWORD})\b)[\w'’]++ (?!(?:{_KEYWORD})\b)[^\W_]"
+    r"|(?i:yes|no), "
     r"|(?:(?![a-z])[^\W\d][\w'’ ]*+|yes|no|true|false|else|0|[1-9][0-9]{0,8})[.?!+]?$"
 )
 
