@@ -1,4 +1,6 @@
-"""Fuzzes one parser with Hypothesis:  python tests/bench/fuzz.py twee|markup|expression|dice|walk [MINUTES]
+"""Fuzzes one parser with Hypothesis:  python tests/bench/fuzz.py PARSER [MINUTES]
+
+PARSER is twee, markup, expression, dice, walk, mermaid, states, markdown, dot, drawio, canvas or graphml.
 
 A fault is any exception but flowrun's own, or an input that takes much more than four times as long when it is
 repeated four times as often.
@@ -15,13 +17,15 @@ from time import monotonic, process_time
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from flowrun import FlowError
+from flowrun import Flow, FlowError
 from flowrun.engine.record import read_record
 from flowrun.program.dice import parse_dice, weights
 from flowrun.story.archive import read_html
+from flowrun.story.loader import READERS
 from flowrun.story.twine_json import read_json
 
 sys.path.append(str(Path(__file__).parent.parent))
+from charts import edge, shape
 from support import flow_of, wander
 
 FORMATS = "SugarCube", "Harlowe", "Chapbook", "Snowman"
@@ -49,6 +53,85 @@ TOKENS = {
         "¦"
     ),
 }
+MERMAID = '\n¦\n¦ ¦A¦B¦Yes¦ --> ¦A --> B\n¦-->¦--¦-¦.¦;¦:¦"¦`¦*¦_¦#35;¦<br>¦<b¦%%¦%%{¦{¦}¦\nend\n¦:::¦class '.split("¦")
+# Each chart's suffix, what its tokens stand in, and those tokens.
+CHARTS = {
+    "mermaid": (
+        ".mmd",
+        "flowchart\n¦",
+        MERMAID + '[¦]¦(¦)¦[/¦|¦ & ¦==¦-.¦.->¦<-->¦~~~¦[" "]¦\nsubgraph ¦@{¦shape: ¦label: ¦e@'.split("¦"),
+    ),
+    "states": (
+        ".mmd",
+        "stateDiagram\n¦",
+        [*MERMAID, *"[*]¦\nstate ¦\nstate A {\n¦ as ¦<<choice>>¦\nnote left of A¦\nend note".split("¦")],
+    ),
+    "markdown": (
+        ".md",
+        "¦",
+        "```mermaid\ngraph\n¦```dot\ndigraph{¦\n```\n¦~~~¦---\n¦# ¦> ¦- ¦[¦*¦\n¦ ¦A-->B¦a->b¦}¦title: ".split("¦"),
+    ),
+    "dot": (
+        ".dot",
+        "digraph {¦}",
+        'a ¦b ¦a->b ¦->¦--¦{¦}¦[¦]¦[label=¦=¦"¦"\\N"¦<¦>¦<b>¦\\¦;¦,¦:¦+¦\n¦#¦//¦/*¦subgraph ¦cluster¦node ¦[shape=record]¦[shape=point]¦[style=invis]¦[dir=back]¦digraph'.split(
+            "¦"
+        ),
+    ),
+    "drawio": (
+        ".drawio",
+        '<mxGraphModel><root><mxCell id="1"/>¦</root></mxGraphModel>',
+        [
+            *(
+                shape(id, label, 40 * n, 70 * n, style, parent)
+                for n, (id, label) in enumerate([("a", "A"), ("b", ""), ("c", "Yes")])
+                for style in ("", "note", "swimlane;childLayout=stackLayout", "text")
+                for parent in "1ae"
+            ),
+            *(
+                edge(source, target, style=style, id=id)
+                for source, target in ["ab", "bc", "ce", "fa", ("a", (50, 80)), ((0, 0), (45, 60))]
+                for style, id in [("", "e"), ("edgeStyle=x;endArrow=none;exitX=nan;exitY=1", "f")]
+            ),
+            shape("t", "No", 60, 60, "text"),
+            shape("g", "", -9, -9, size=(500, 500)),
+            "<",
+            "&x;",
+        ],
+    ),
+    "canvas": (
+        ".canvas",
+        '{"edges":[{"fromNode":"a","toNode":"b"},{"fromNode":"b","toNode":"g"}],"nodes":[{"id":"a","text":"¦"}]}',
+        [
+            *'"},{"id":"b","text":"¦"},{"id":"g","type":"group","x":-1,"y":-1,"width":9,"height":9,"label":"¦","x":1e999,"file":"¦","text":[],"y":"'.split(
+                "¦"
+            ),
+            *"\\n¦\\ud800¦[[¦]]¦[¦](¦|¦*¦_¦`¦# ¦- ¦1. ¦> ¦<¦<b ¦&¦Yes¦a¦ ¦?¦\\\\".split("¦"),
+        ],
+    ),
+    "graphml": (
+        ".graphml",
+        "<graphml><graph>¦</graph></graphml>",
+        [
+            *(
+                f'<node id="{id}">{inside}</node>'
+                for id in "ab"
+                for inside in (
+                    "",
+                    "<graph/>",
+                    '<graph><node id="a"/></graph>',
+                    '<data key="text">[[a]]//</data>',
+                    "<data><NodeLabel/></data>",
+                )
+            ),
+            *(f'<edge source="{source}" target="{target}"/>' for source, target in ("ab", "ba", "aa", "ac")),
+            '<data key="start">a</data>',
+            "<node/>",
+            "</graph><graph>",
+        ],
+    ),
+}
+TOKENS |= {name: tokens for name, (*_, tokens) in CHARTS.items()}
 WALKED = flow_of(':: Start\n<<ask "$a" 1 3 "A">><<set $b to random(2)>>[[A]]\n:: A\n[[Start]]')
 
 
@@ -65,6 +148,9 @@ def use(flow):
 
 
 def flows(target, text):
+    if target in CHARTS:
+        suffix, frame, _ = CHARTS[target]
+        return [Flow(Path("chart"), story) for story in READERS[suffix](frame.replace("¦", text), "chart")]
     if target == "twee":
         for read in read_html, read_json:
             with contextlib.suppress(FlowError):

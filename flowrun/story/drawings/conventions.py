@@ -87,7 +87,7 @@ def _fold_attached_notes(drawing: Drawing) -> None:
             drawing.arrows.append(arrow)
     for id, notes in asides.items():
         if box := drawing.boxes.get(id):
-            drawing.add_box(box._replace(words=Words.joined([box.words, *(note.as_aside() for note in notes)])))
+            drawing.add_box(box._replace(words=box.words.with_asides(notes)))
         else:
             drawing.notes += notes
 

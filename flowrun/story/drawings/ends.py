@@ -1,6 +1,6 @@
 """Arrows that are not attached to a box."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from math import dist
 
@@ -22,9 +22,9 @@ def attach_ends(drawing: Drawing) -> None:
         _Ends(drawing).settle()
 
 
-def segments(arrows: list[Arrow], margin: float) -> Grid[tuple[int, Segment]]:
-    """Each stretch of each arrow's route, with that arrow's index."""
-    stretches = ((index, Segment(*ends)) for index, arrow in enumerate(arrows) for ends in pairwise(arrow.path))
+def segments(arrows: Iterable[tuple[int, Arrow]], margin: float) -> Grid[tuple[int, Segment]]:
+    """Each stretch of the numbered arrows' routes, with its arrow's number."""
+    stretches = ((index, Segment(*ends)) for index, arrow in arrows for ends in pairwise(arrow.path))
     return Grid((Rect.spanning(*segment).grown(margin), (index, segment)) for index, segment in stretches)
 
 
@@ -35,7 +35,7 @@ class _Ends:
         self.drawing, self.arrows = drawing, drawing.arrows
         self.by_id = {arrow.id: index for index, arrow in enumerate(self.arrows) if arrow.id}
         self.boxes = Grid((box.rect.grown(_TOUCHING), box) for box in drawing.boxes.values())
-        self.lines = segments(self.arrows, _TOUCHING)
+        self.lines = segments(enumerate(self.arrows), _TOUCHING)
         self.known: dict[tuple[int, bool], str] = {}
 
     def settle(self) -> None:

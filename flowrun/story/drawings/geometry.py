@@ -6,6 +6,8 @@ from itertools import product
 from math import hypot
 from typing import Generic, NamedTuple, TypeVar
 
+from flowrun import limits
+
 T = TypeVar("T")
 _FARTHEST = 1e9
 _FINEST_CELL_BITS = 7
@@ -70,17 +72,19 @@ class Segment(NamedTuple):
         return Point(x + share * across, y + share * down)
 
 
-def coordinate(written: object, default: float = 0) -> float:
+def coordinate(written: object) -> float:
     """A drawing tool shows a shape whose position is missing or absurd, so neither is an error."""
     try:
-        number = float(str(written))
+        number = float(str(written or 0))
     except ValueError:
-        return default
-    return number if abs(number) < _FARTHEST else default
+        return 0
+    return number if abs(number) < _FARTHEST else 0
 
 
 class Grid(Generic[T]):
-    """Finds what may cover a point. Each size of rectangle has cells of its own, so that none is in more than four."""
+    """Finds what may cover a point. Each size of rectangle has cells of its own, so that none is in more than four.
+    Only the first of a great heap are found: no eye could tell them apart, and the work would grow as their square.
+    """
 
     def __init__(self, items: Iterable[tuple[Rect, T]]) -> None:
         self._scales: defaultdict[tuple[int, int], defaultdict[tuple[int, int], list[T]]]
@@ -94,4 +98,4 @@ class Grid(Generic[T]):
     def around(self, point: Point) -> Iterator[T]:
         x, y = int(point.x), int(point.y)
         for (across, down), cells in self._scales.items():
-            yield from cells.get((x >> across, y >> down), ())
+            yield from cells.get((x >> across, y >> down), [])[: limits.HEAPED_SHAPES]

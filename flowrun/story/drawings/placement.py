@@ -39,7 +39,7 @@ def _reading_order(box: Box) -> tuple[float, float]:
 
 def _find_frames(drawing: Drawing) -> None:
     """A box that is drawn round steps of the chart is their group."""
-    joined, grid = drawing.joined(), Grid((box.rect, box) for box in drawing.boxes.values())
+    joined, grid = drawing.joined(), Grid({box.rect: box for box in drawing.boxes.values()}.items())
     for inner in [box for box in drawing.boxes.values() if box.id in joined or box.words]:
         for outer in grid.around(inner.rect.centre):
             roomy = outer.rect.area > 2 * inner.rect.area and outer.rect.holds(inner.rect)
@@ -108,18 +108,19 @@ def _give_words_to_groups(drawing: Drawing) -> None:
 
 def _give_words_to_arrows(drawing: Drawing) -> None:
     """Loose text labels the nearest arrow that has no label. The arrows of a fork, which need one, come first."""
-    texts = [box for box in _loose_words(drawing) if box.shape == "text" or ANSWER.fullmatch(box.words.text)]
+    short = (box for box in _loose_words(drawing) if len(box.words.text) <= _LONGEST_LABEL)
+    texts = [box for box in short if box.shape == "text" or ANSWER.fullmatch(box.words.text)]
     if not texts:
         return
     arrows, ways_out = drawing.arrows, Counter(arrow.source for arrow in drawing.arrows)
-    grid = segments(arrows, _BESIDE + _WIDEST_LABEL / 2)
+    reach = max(dist(text.rect.centre, text.rect[:2]) for text in texts)
+    grid = segments((each for each in enumerate(arrows) if not each[1].label), _BESIDE + min(reach, _WIDEST_LABEL / 2))
     pairs = []
-    for text in (text for text in texts if len(text.words.text) <= _LONGEST_LABEL):
-        rect = text.rect
-        for index, segment in grid.around(rect.centre):
-            nearest = segment.nearest_to(rect.centre)
-            if not arrows[index].label and rect.distance_to(nearest) <= _BESIDE:
-                pairs.append((ways_out[arrows[index].source] < 2, dist(nearest, rect.centre), index, text.id))
+    for text in texts:
+        for index, segment in grid.around(centre := text.rect.centre):
+            nearest = segment.nearest_to(centre)
+            if text.rect.distance_to(nearest) <= _BESIDE:
+                pairs.append((ways_out[arrows[index].source] < 2, dist(nearest, centre), index, text.id))
     for *_, index, id in sorted(pairs):
         if id in drawing.boxes and not arrows[index].label:
             arrows[index] = arrows[index]._replace(label=drawing.boxes.pop(id).words.text)

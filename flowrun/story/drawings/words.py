@@ -24,7 +24,7 @@ _TAG = re.compile(
 )
 _BLANKS = re.compile(r"[\s\u200b\ufeff]+")
 _LETTERED = re.compile(r"\(?[a-z][.)] ")
-_MARKDOWN_SIGN = re.compile(r"[*_`#\[<>&\\~]|^\s*(?:[-+=]|\d+[.)])", re.MULTILINE)
+_MARKDOWN_SIGN = re.compile(r"[*_`#\[<>&\\~]|^[ \t]*+(?:[-+=]|\d++[.)])", re.MULTILINE)
 
 
 class Span(NamedTuple):
@@ -47,7 +47,8 @@ class Words:
 
     @classmethod
     def joined(cls, parts: Iterable["Words"]) -> "Words":
-        return _tidied(line for part in parts for line in part.lines)
+        present = [part for part in parts if part]
+        return present[0] if len(present) == 1 else _tidied(line for part in present for line in part.lines)
 
     @cached_property
     def text(self) -> str:
@@ -70,9 +71,10 @@ class Words:
                     lines.append(list(line))
         return _tidied(lines)
 
-    def as_aside(self) -> "Words":
-        """A paragraph in italics, to follow other words."""
-        return Words(((), *(tuple(span._replace(italic=True) for span in line) for line in self.lines)))
+    def with_asides(self, asides: Iterable["Words"]) -> "Words":
+        """Each follows as a paragraph in italics."""
+        lines = (line for aside in asides for line in ((), *aside.lines))
+        return _tidied([*self.lines, *([span._replace(italic=True) for span in line] for line in lines)])
 
 
 def text_of(line: Line) -> str:
@@ -84,11 +86,14 @@ def _runs_on(before: str, line: str) -> bool:
 
 
 def from_text(text: str) -> Words:
+    if "\n" not in text:
+        line = _BLANKS.sub(" ", text).strip()
+        return Words(((Span(line),),) if line else ())
     return _tidied([Span(line)] for line in text.split("\n"))
 
 
 def from_html(html: str) -> Words:
-    return _tidied(_html_lines(html))
+    return _tidied(_html_lines(html)) if "<" in html else from_text(unescape(html).replace("\n", " "))
 
 
 def from_markdown(markdown: str) -> Words:

@@ -34,7 +34,7 @@ def read(text: str, file: str) -> list[Drawing]:
         except FlowError as fault:
             found = [Drawing(block.at, fault=fault)]
         for drawing in found:
-            drawing.title = drawing.title or from_markdown(block.heading).text
+            drawing.title = drawing.title or block.heading
         drawings += found
     if drawings:
         return drawings
@@ -49,7 +49,7 @@ def _blocks(text: str, file: str) -> Iterator[_Block]:
     heading = ""
     for index, token in enumerate(tokens):
         if token.type == "heading_open":
-            heading = tokens[index + 1].content
+            heading = from_markdown(tokens[index + 1].content).text
         elif token.type == "fence" and token.map and (language := _LANGUAGE.match(token.info)):
             yield _Block(language[1].lower(), token.content, Location(file, token.map[0] + 2), heading)
 

@@ -3,8 +3,8 @@
 import re
 import zlib
 from base64 import b64decode
+from binascii import a2b_qp
 from contextlib import suppress
-from urllib.parse import unquote
 
 from flowrun import limits
 from flowrun.errors import FlowError, Location
@@ -29,7 +29,7 @@ def read(text: str, file: str) -> list[Drawing]:
         if not models and page.text.strip():
             xml = _unpacked(page.text, room, at)
             room -= len(xml)
-            models = [parse_xml(xml if xml.startswith("<") else unquote(xml), file, at.line)]
+            models = [parse_xml(xml, file, at.line)]
         title = "" if len(pages) == 1 and _UNNAMED_PAGE.fullmatch(name) else name
         drawings += [Page(model, Drawing(at, title)).read() for model in models]
     return drawings
@@ -42,5 +42,10 @@ def _unpacked(packed: str, room: int, at: Location) -> str:
         if len(data) > room:
             raise FlowError(f"Unpacked, this file is larger than the limit of {limits.FILE_BYTES >> 20} MB.", at)
         if inflater.eof:
-            return data.decode()
+            return (data if data.startswith(b"<") else _unquoted(data)).decode()
     raise FlowError("This page's compressed data is damaged.", at)
+
+
+def _unquoted(data: bytes) -> bytes:
+    """%3C is =3C in quoted-printable, whose decoder needs none of the time and memory that urllib's does."""
+    return a2b_qp(data.replace(b"=", b"=3D").replace(b"%", b"="))
