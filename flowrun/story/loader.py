@@ -82,7 +82,9 @@ def _read_html(text: str, file: str) -> list[Story]:
 def _read_chart(format: str, text: str, file: str) -> list[Story]:
     from flowrun.story.drawings.passages import stories_of
 
-    return stories_of(import_module(f"flowrun.story.drawings.formats.{format}").read(text, file), file)
+    reader = import_module(f"flowrun.story.drawings.formats.{format}")
+    # A chart that was copied from a web page is indented with no-break spaces.
+    return stories_of(reader.read(text.replace("\xa0", " "), file), file)
 
 
 def _read_xml(text: str, file: str) -> list[Story]:

@@ -65,6 +65,11 @@ def test_arrows_run_as_they_are_shown():
     assert ways(chart("graph { a -- b -- c }", "dot")) == ["a -> b", "b -> c"]
 
 
+def test_boxes_with_no_outline_are_still_steps_and_no_break_spaces_are_spaces():
+    flow = chart("digraph {\n\xa0\xa0node [shape=none]\n\xa0\xa0a -> {b c} -> d }", "dot")
+    assert ways(flow) == ["a -b-> b", "a -c-> c", "b -> d", "c -> d"]
+
+
 def test_each_graph_of_a_file_is_a_story(write):
     flows = flowrun.load_all(write("digraph { a -> b }\n\ndigraph {\n c -> d }\n// done", "two.dot"))
     assert [(ways(flow), flow.story.passages[flow.story.start].line) for flow in flows] == [
@@ -82,6 +87,11 @@ def test_each_graph_of_a_file_is_a_story(write):
         ('digraph {\n a [label="x]\n}', 2, "quoted string"),
         ("flowchart TD\nA --> B", 1, "near 'flowchart'"),
         ("// nothing", 1, "no graph"),
+        (
+            f"digraph {{ subgraph s {{{' '.join(map(str, range(1001)))}}}\nsubgraph s {{}} -> subgraph s {{}} }}",
+            2,
+            "arrows",
+        ),
         ("digraph {}", 1, "no boxes"),
         ("digraph {" + "{" * 50, 1, "limit of 40"),
         ("digraph {\n" + "->".join(["{" + " ".join(map(str, range(1001))) + "}"] * 2) + "}", 2, "1,000,000 arrows"),

@@ -34,10 +34,10 @@ def test_junctions_are_passed_through():
 
 def test_titles_legends_and_notes_are_not_passages():
     flow = flowchart(
-        "T[Combat rules]", "A --> B", "A -.- N[Once a turn]", "subgraph Legend", "x[Step] --> y[Next step]", "end"
+        "T[Combat rules]", "A --> B", "A -.- N[Once a turn]", "subgraph Legend", "x[Step] -->|may| y[Next step]", "end"
     )
     assert (ways(flow), shown(flow)) == (["A -> B"], "A\n\nOnce a turn")
-    assert [note.text for note in flow.notes] == ["Combat rules", "Step", "Next step"]
+    assert [note.text for note in flow.notes] == ["Legend", "Combat rules", "Step", "may", "Next step"]
     assert found(flow) == [("loose-box", 2)]
 
 
@@ -60,6 +60,10 @@ def test_the_start(lines, start, findings):
     flow = flowchart(*lines)
     said = [(each.code, each.severity) for each in flow.check().findings if each.code != "unlabelled-fork"]
     assert (flow.walk().passage, said) == (start, findings)
+
+
+def test_a_fork_with_no_labels_never_offers_the_same_words_twice():
+    assert flowchart("A --> B[Rest] & C[Rest] & D[Run]").walk().choices == ["Rest", "Rest (2)", "Run"]
 
 
 def test_an_unclear_start_is_mentioned_until_one_is_named():
@@ -125,6 +129,7 @@ def test_labels_stay_text_in_play_and_in_the_converted_twee(label, form):
 
 def test_a_label_that_sugarcube_would_work_out_is_quoted():
     twee = flowchart("A -->|1-3| B", "A -->|Yes| C", "A -->|on a 6| D", 'A -->|"alert(1)"| E').render("twee").decode()
+    assert '[["1, 2"->B]]' in flowchart("A -->|1, 2| B").render("twee").decode()
     assert '[["1-3"->B]]\n[[Yes->C]]\n[[on a 6->D]]\n[["alert(1)"->E]]' in twee
 
 

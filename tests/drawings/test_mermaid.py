@@ -43,6 +43,7 @@ def test_chains_ampersands_and_two_heads():
         ("A _**Save Clue**_ and *this*", "A Save Clue and this"),
         ("2*3*4, hit_point_max, a * b * c", "2*3*4, hit_point_max, a * b * c"),
         ("<b>Say</b> <your name> if 1 < 2; 50%% off", "Say <your name> if 1 < 2; 50%% off"),
+        ("10<sup>2</sup> R&D", "10^2 R&D"),
         ("fa:fa-dice Roll", "Roll"),
     ],
 )

@@ -77,6 +77,22 @@ def test_an_arrow_into_another_goes_where_that_one_goes(end):
     assert ways(flow) == [*FORK, "Miss -> Damage"]
 
 
+def test_two_arrows_that_meet_head_to_head_on_a_third_both_join_it():
+    sides = shape("l", "Left", 0, 200), edge("q", "l", "Maybe"), edge("l", (259, 230)), edge("m", (261, 230))
+    flow = drawio(ASK, LEFT, BELOW, *sides, edge("q", "d", "Yes"), edge("q", "m", "No"))
+    assert ways(flow)[3:] == ["Left -> Damage", "Miss -> Damage"]
+
+
+def test_an_arrow_under_another_is_not_a_choice():
+    flow = drawio(ASK, LEFT, BELOW, edge("q", "d", "Yes"), edge("q", "m", "No"), edge("q", "m", id="again"))
+    assert (ways(flow), found(flow)) == (FORK, [])
+
+
+def test_loose_text_at_the_top_of_a_frame_is_its_title():
+    frame = shape("f", "", 180, 260, size=(200, 140)), text("t", "After", 230, 240)
+    assert tags(drawio(shape("a", "Hit", 200, 100), BELOW, *frame, edge("a", "d"))) == {"Damage": "After end"}
+
+
 def test_arrows_run_towards_their_heads_and_ornaments_are_nothing():
     backwards, rule = (
         edge("d", "q", "Yes", "startArrow=classic;endArrow=none"),

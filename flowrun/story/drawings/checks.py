@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from flowrun.errors import Location
 from flowrun.findings import Finding
-from flowrun.story.drawings.conventions import Way, Ways
 from flowrun.story.drawings.model import Box, Drawing
 from flowrun.story.drawings.phrases import ANSWER, QUESTION
+from flowrun.story.drawings.ways import Way, Ways
 from flowrun.text import listed, quoted
 
 

@@ -52,6 +52,5 @@ def tag_for(title: str) -> str:
 def _linkable(text: str) -> str:
     name = _UNSAFE.sub(lambda found: _LIKENESSES[found[0]], text)
     name = re.sub(r"(&#?\w+);", r"\1", name)  # SugarCube would decode an entity in a name, and not in a link to it.
-    name = re.sub(r'(?<![^\s(])"', "“", name).replace('"', "”")
-    name = name.lstrip("~ ") or "Step"
+    name = re.sub(r'(?<![^\s(])"', "“", name).replace('"', "”").lstrip("~ ") or "Step"
     return f"{name} box" if _SPECIAL_PASSAGE.fullmatch(name) else name

@@ -1,22 +1,26 @@
 """A drawing as a Story: a passage for each box, and a link for each arrow."""
 
+from collections import Counter
+from collections.abc import Iterator
+
 from flowrun.errors import FlowError, Location
 from flowrun.findings import Finding
 from flowrun.story.drawings import sugarcube
 from flowrun.story.drawings.checks import slips, unclear_start
-from flowrun.story.drawings.conventions import Way, Ways, read_conventions
+from flowrun.story.drawings.conventions import read_conventions
 from flowrun.story.drawings.model import Box, Drawing
 from flowrun.story.drawings.names import gist, passage_names, tag_for
 from flowrun.story.drawings.placement import read_positions
-from flowrun.story.drawings.start import likely_starts, reached, without_marker
+from flowrun.story.drawings.start import likely_starts, without_marker
+from flowrun.story.drawings.ways import Ways, reached
 from flowrun.story.model import FORMAT_VERSIONS, Passage, Story
 
 _NOTES = "StoryInit"
 
 
 def stories_of(drawings: list[Drawing], file: str) -> list[Story]:
-    """Empty pages are passed over, and so are pages with no arrows where others have some."""
-    charts = [each for each in drawings if each.arrows or each.fault] or [each for each in drawings if each.boxes]
+    """Empty pages are passed over. A file with nothing else, or with no chart that can be read, is refused."""
+    charts = [each for each in drawings if each.boxes or each.arrows or each.fault]
     stories = [_story(chart) for chart in charts or drawings or [Drawing(Location(file, 1))]]
     if not any(story.passages for story in stories):
         raise FlowError(stories[0].findings[0].message, stories[0].findings[0].at)
@@ -54,25 +58,29 @@ class _Writer:
         self.drawing, self.ways, self.start = drawing, ways, starts[0]
         order = reached(ways, [*starts, *ways], {})
         self.boxes = {id: drawing.boxes[id]._replace(words=drawing.boxes[id].words.unwrapped()) for id in order}
-        self.gists = {id: self.gist(box) for id, box in self.boxes.items()}
+        self.gists = {id: self.gist_of(box) for id, box in self.boxes.items()}
         self.names = dict(zip(order, passage_names(self.gists.values()), strict=True))
 
-    def gist(self, box: Box) -> str:
+    def gist_of(self, box: Box) -> str:
         if box.words:
             return gist(box.words)
         ways = self.ways[box.id]
         return "Start" if box.id == self.start else "Choose" if len(ways) > 1 else "Next" if ways else "End"
 
     def passage(self, box: Box) -> Passage:
-        links = [sugarcube.link(self.label(way), self.names[way.target]) for way in self.ways[box.id]]
-        text = "\n".join([sugarcube.prose(box.words), *links]).strip()
+        text = "\n".join([sugarcube.prose(box.words), *self.links(box)]).strip()
         titles = (group.words for group in self.drawing.groups_around(box) if group.words)
         tags = (*dict.fromkeys(tag_for(gist(title)) for title in titles), *["end"] * self.is_ending(box))
         return Passage(self.names[box.id], text, tags, {}, self.drawing.at.file, box.line, box.line)
 
-    def label(self, way: Way) -> str:
+    def links(self, box: Box) -> Iterator[str]:
         """An unlabelled arrow of a fork is known by where it leads."""
-        return way.label or ("Continue" if len(self.ways[way.source]) == 1 else self.gists[way.target])
+        ways = self.ways[box.id]
+        alike = Counter(self.gists[way.target] for way in ways if not way.label)
+        for way in ways:
+            name, words = self.names[way.target], self.gists[way.target]
+            unlabelled = "Continue" if len(ways) == 1 else words if alike[words] == 1 else name
+            yield sugarcube.link(way.label or unlabelled, name)
 
     def is_ending(self, box: Box) -> bool:
         """A pill whose arrows only lead back to the start is an ending that offers another go."""

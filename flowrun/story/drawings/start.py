@@ -1,20 +1,18 @@
 """Where a chart starts."""
 
-from collections.abc import Iterable
-
-from flowrun.story.drawings.conventions import Ways, arrivals, islands
 from flowrun.story.drawings.model import Box, Drawing
 from flowrun.story.drawings.phrases import START, STARTS_SOMETHING
+from flowrun.story.drawings.ways import Ways, arrivals, islands, reached
 
 
 def likely_starts(drawing: Drawing, ways: Ways) -> tuple[list[str], bool]:
     """The boxes that may be the start, the likeliest first, and whether that one is clearly so."""
     boxes, entered = drawing.boxes, arrivals(ways)
-    for says_so in _is_marked, _says_start, _is_called_start:
+    for says_so in _is_marked, _says_start:
         if said := [id for id, box in boxes.items() if says_so(box) and ways[id]]:
             said = [id for id in said if not entered[id]] or said
             return said, len(said) == 1
-    hinted = {id for id, box in boxes.items() if STARTS_SOMETHING.match(box.words.text)}
+    hinted = {id for id, box in boxes.items() if STARTS_SOMETHING.match(box.words.text) or START.fullmatch(id)}
     sizes = {id: len(island) for island in islands(ways) for id in island}
     heads = _heads(ways, sorted(boxes, key=lambda id: (entered[id] > 0, id not in hinted)))
     heads.sort(key=lambda id: (id not in hinted, -sizes[id], entered[id] > 0))
@@ -31,27 +29,12 @@ def without_marker(drawing: Drawing, ways: Ways, start: str) -> str:
     return ways.pop(start)[0].target
 
 
-def reached(ways: Ways, firsts: Iterable[str], seen: dict[str, None]) -> dict[str, None]:
-    """Add to `seen`, nearest first, all that can be reached from each of `firsts` in turn."""
-    for first in firsts:
-        waiting = [first]
-        for id in waiting:
-            if id not in seen:
-                seen[id] = None
-                waiting += [way.target for way in ways[id]]
-    return seen
-
-
 def _is_marked(box: Box) -> bool:
     return box.shape == "start" and not box.group
 
 
 def _says_start(box: Box) -> bool:
     return bool(START.fullmatch(box.words.text))
-
-
-def _is_called_start(box: Box) -> bool:
-    return box.id.casefold() == "start"
 
 
 def _heads(ways: Ways, ids: list[str]) -> list[str]:

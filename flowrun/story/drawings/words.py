@@ -11,18 +11,24 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-_BOLD = {"b", "strong", *(f"h{level}" for level in range(1, 7))}
+_HEADINGS = {f"h{level}" for level in range(1, 7)}
+_BOLD = {"b", "strong", *_HEADINGS}
 _ITALIC = {"i", "em"}
-_BLOCKS = {"div", "p", "tr", "li", "ul", "ol", "table", "hr", "pre", "blockquote", "center", *_BOLD - {"b", "strong"}}
+_BLOCKS = {"div", "p", "tr", "li", "ul", "ol", "table", "hr", "pre", "blockquote", "center", *_HEADINGS}
 _CELLS = {"td", "th", "vr"}
-_INLINE = "a|big|br|code|del|font|img|ins|kbd|label|mark|o|o:p|s|small|span|strike|su[bp]|tbody|thead|tt|u|wbr"
+_OTHER = (
+    "a|abbr|article|big|body|br|caption|cite|code|col|colgroup|del|font|html|img|ins|kbd|label|mark|meta|o|o:p|s|section"
+    "|small|span|strike|su[bp]|tbody|tfoot|thead|tt|u|wbr"
+)
 # Anything else in angle brackets is text, such as <your name>.
 _TAG = re.compile(
-    rf"""<(/?)({"|".join(sorted(_BOLD | _ITALIC | _BLOCKS | _CELLS))}|{_INLINE})"""
+    rf"""<(/?)({"|".join(sorted(_BOLD | _ITALIC | _BLOCKS | _CELLS))}|{_OTHER})"""
     r"""(?:\s++[\w:-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]++))*+[\s/]*+>|<!--[^<>]*+>|<style\b[^<]*+</style>""",
     re.IGNORECASE,
 )
-_BLANKS = re.compile(r"[\s\u200b\ufeff]+")
+_ENTITY = re.compile(r"&#?\w{1,30};")
+_BLANKS = re.compile(r"\s+")
+_ZERO_WIDTH = dict.fromkeys(map(ord, "\u200b\ufeff"))
 _LETTERED = re.compile(r"\(?[a-z][.)] ")
 _MARKDOWN_SIGN = re.compile(r"[*_`#\[<>&\\~]|^[ \t]*+(?:[-+=]|\d++[.)])", re.MULTILINE)
 
@@ -38,7 +44,7 @@ Line = tuple[Span, ...]
 
 @dataclass(frozen=True)
 class Words:
-    """An empty line parts paragraphs. None is first or last."""
+    """An empty line parts paragraphs, and is never the first or the last."""
 
     lines: tuple[Line, ...] = ()
 
@@ -85,15 +91,19 @@ def _runs_on(before: str, line: str) -> bool:
     return not before.endswith(tuple(".?!:;")) and line.lstrip("*_(\"'")[:1].islower() and not _LETTERED.match(line)
 
 
+def decoded(text: str) -> str:
+    return _ENTITY.sub(lambda entity: unescape(entity[0]), text)
+
+
 def from_text(text: str) -> Words:
     if "\n" not in text:
-        line = _BLANKS.sub(" ", text).strip()
+        line = _one_spaced(text).strip()
         return Words(((Span(line),),) if line else ())
     return _tidied([Span(line)] for line in text.split("\n"))
 
 
 def from_html(html: str) -> Words:
-    return _tidied(_html_lines(html)) if "<" in html else from_text(unescape(html).replace("\n", " "))
+    return _tidied(_html_lines(html)) if "<" in html else from_text(decoded(html).replace("\n", " "))
 
 
 def from_markdown(markdown: str) -> Words:
@@ -115,7 +125,7 @@ def _html_lines(html: str) -> Iterator[list[Span]]:
     list_counts: list[int | None] = []
     has_words = False
     for tag in _TAG.finditer(html):
-        line.append(Span(unescape(html[position : tag.start()]), bold > 0, italic > 0))
+        line.append(Span(decoded(html[position : tag.start()]), bold > 0, italic > 0))
         has_words = has_words or bool(line[-1].text.strip())
         name, step, position = (tag[2] or "").lower(), -1 if tag[1] else 1, tag.end()
         if name == "br" or (name in _BLOCKS and has_words):
@@ -127,6 +137,8 @@ def _html_lines(html: str) -> Iterator[list[Span]]:
             italic = max(0, italic + step)
         elif name in _CELLS:
             line.append(Span(" "))
+        elif name == "sup" and step > 0:
+            line.append(Span("^"))
         elif name in ("ul", "ol"):
             if step > 0:
                 list_counts.append(_first_number(tag[0]) if name == "ol" else None)
@@ -134,7 +146,7 @@ def _html_lines(html: str) -> Iterator[list[Span]]:
                 del list_counts[-1:]
         elif name == "li" and step > 0:
             line = [Span(_next_marker(list_counts))]
-    yield [*line, Span(unescape(html[position:]), bold > 0, italic > 0)]
+    yield [*line, Span(decoded(html[position:]), bold > 0, italic > 0)]
 
 
 def _first_number(list_tag: str) -> int:
@@ -157,11 +169,15 @@ def _tidied(lines: Iterable[Iterable[Span]]) -> Words:
     return Words(tuple(kept if kept and kept[-1] else kept[:-1]))
 
 
+def _one_spaced(text: str) -> str:
+    return _BLANKS.sub(" ", text if text.isascii() else text.translate(_ZERO_WIDTH))
+
+
 def _collapsed(line: Iterable[Span]) -> Line:
     """Blanks as a browser shows them, and neighbours of one style as one span."""
     spans: list[Span] = []
     for style, run in groupby((span for span in line if span.text), lambda span: span[1:]):
-        text = _BLANKS.sub(" ", "".join([span.text for span in run]))
+        text = _one_spaced("".join([span.text for span in run]))
         if not spans or spans[-1].text.endswith(" "):
             text = text.lstrip()
         if text:

@@ -87,7 +87,7 @@ def _yed_label(element: Element) -> Words:
     """A group has a label for when it is open, and another for when it is folded."""
     texts = [label.text.strip() for label in _yed_parts(element, "NodeLabel", "EdgeLabel")]
     return Words.joined(
-        from_html(re.sub(r"</?(?:html|body)>", "", text)) if text.startswith("<html>") else from_text(text)
+        from_html(text) if text.startswith("<html>") else from_text(text)
         for text in (texts[:1] if element.all("graph") else texts)
     )
 

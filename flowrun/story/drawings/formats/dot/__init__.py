@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import partial
-from html import unescape
 from typing import Any
 
 from pygraphviz import graphviz as cgraph
@@ -12,11 +11,10 @@ from pygraphviz import graphviz as cgraph
 from flowrun.errors import FlowError, Location
 from flowrun.story.drawings.formats.dot.parser import HTML_MARK, STAMP, parsed, sources
 from flowrun.story.drawings.model import Arrow, Box, Drawing, Group, Shape
-from flowrun.story.drawings.words import Words, from_html, from_text
+from flowrun.story.drawings.words import Words, decoded, from_html, from_text
 
 _SHAPES: dict[str, Shape] = {
     "diamond": "question",
-    "mdiamond": "start",
     **dict.fromkeys(("doublecircle", "msquare"), "end"),
     **dict.fromkeys(("plaintext", "plain", "none"), "text"),
     "note": "note",
@@ -135,4 +133,4 @@ def _words(label: str, **names: str) -> Words:
     escapes = {"n": "\n", "l": "\n", "r": "\n"}
     named = _ESCAPE.sub(lambda found: names.get(found[1], found[0]), label)
     text = _ESCAPE.sub(lambda found: escapes.get(found[1], found[1]), named)
-    return from_text(re.sub(r"&#?\w{1,30};", lambda entity: unescape(entity[0]), text))
+    return from_text(decoded(text))

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
@@ -96,21 +97,25 @@ def _stamps(tokens: list[re.Match[str]]) -> Iterator[tuple[int, str]]:
 
 
 def _refuse_multiplying(tokens: list[re.Match[str]], text: str, at: Location) -> None:
-    """A few lines of {a b c} -> {d e f} can ask Graphviz for more arrows than memory holds."""
+    """A few lines of {a b c} -> {d e f} can ask Graphviz for more arrows than memory holds. This counts high."""
     arrows = names = operand = tails = 0
-    opened: list[tuple[int, int]] = []
-    for previous, token in pairwise(tokens):
+    opened: list[tuple[str, int, int]] = []
+    sizes: Counter[str] = Counter()  # A subgraph that is named again brings all that it held before.
+    for index, (previous, token) in enumerate(pairwise(tokens)):
+        continues = previous[0].lower() in _CONTINUING
         if token.lastgroup == "arrow":
             tails = operand
         elif token[0] == "{":
-            opened.append((names, 0 if previous[0] in (";", "}", "]") else tails))
-            tails = 0
+            name = previous[0].strip('"') if tokens[index - 1][0].lower() == "subgraph" else ""
+            opened.append((name, names, tails if name or continues else 0))
+            names, tails = names + sizes[name], 0
         elif token[0] == "}" and opened:
-            names_before, tails = opened.pop()
+            name, names_before, tails = opened.pop()
             operand = names - names_before
             arrows += tails * operand
+            sizes[name] = operand if name else 0
         elif token.lastgroup == "name" and previous[0] not in ("=", ":", "+"):
-            tails *= previous[0].lower() in _CONTINUING
+            tails = tails if continues else 0
             names, arrows, operand = names + 1, arrows + tails, operand + 1 if previous[0] == "," else 1
         if arrows > limits.ARROWS:
             refuse_too_many_arrows(arrows, _place(text, token.start(), at))
@@ -171,8 +176,7 @@ def _syntax_error(text: str, at: Location) -> FlowError:
     if not (error := re.search(r"Error: (.*?) in line (\d+)(.*)", said)):
         return FlowError("Graphviz cannot read this graph.", at)
     detail = re.sub(r" \(missing (.*?)\?.*", r" (missing \1?)", error[3].rstrip()) or ": the graph has no closing }"
-    if "scanning" in detail:  # Graphviz names the line where it gave up looking for the string's end.
-        return FlowError(
-            f"DOT {error[1]}{detail}.", _place(text, max((t.start() for t in _tokens(text)), default=0), at)
-        )
-    return FlowError(f"DOT {error[1]}{detail}.", Location(at.file, at.line + int(error[2]) - 1))
+    line = at.line + int(error[2]) - 1
+    if "scanning" in detail:  # Graphviz names the line where it gave up, not the one where the string began.
+        line = _place(text, max((token.start() for token in _tokens(text)), default=0), at).line
+    return FlowError(f"DOT {error[1]}{detail}.", Location(at.file, line))
