@@ -5,12 +5,18 @@ from typing import NamedTuple
 
 
 class Location(NamedTuple):
-    """A place in a source file, with the passage and the markup found there when they are known."""
+    """A place in a source file, with the passage and the markup found there when they are known.
+
+    Markup runs from `column` of `line` to just before `end_column` of `end_line`. All count from 1, and 0 is unknown.
+    """
 
     file: str
     line: int
     passage: str = ""
     source: str = ""
+    column: int = 0
+    end_line: int = 0
+    end_column: int = 0
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"

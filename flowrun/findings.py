@@ -1,5 +1,6 @@
 """What a check reports."""
 
+import json
 from typing import Any, Literal, NamedTuple, get_args
 
 from flowrun.errors import Location
@@ -12,7 +13,7 @@ class Witness(NamedTuple):
     """A shortest play that shows a fault. `walk` is the text of a walk file that replays it."""
 
     path: list[str]
-    values: dict[str, int | bool | str]
+    values: dict[str, Any]
     words: str
     walk: str
 
@@ -39,8 +40,13 @@ class Finding(NamedTuple):
             "line": self.at.line,
             "passage": self.at.passage or None,
             "message": self.message,
-            "witness": self.witness and {"path": self.witness.path, "values": self.witness.values},
+            "witness": self.witness and {"path": self.witness.path, "values": _as_json(self.witness.values)},
         }
+
+
+def _as_json(values: dict[str, Any]) -> Any:
+    """JSON has no infinity and no NaN, and JavaScript writes them as null."""
+    return json.loads(json.dumps(values), parse_constant=lambda _: None)
 
 
 class Report(NamedTuple):

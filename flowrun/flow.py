@@ -10,21 +10,22 @@ from typing import TYPE_CHECKING
 from flowrun import bundled
 from flowrun.errors import FlowError, suggestion
 from flowrun.files import read_text, refuse_unwritable, write_whole
-from flowrun.story.loader import choose_story, overlay, read_stories
+from flowrun.story.loader import choose_story, read_stories
+from flowrun.story.modules import with_modules
 
 if TYPE_CHECKING:
     import networkx as nx
 
-    from flowrun.analysis.odds import Odds
+    from flowrun.analysis.odds.table import Odds
     from flowrun.engine.machine import Machine
     from flowrun.engine.record import Record
     from flowrun.engine.walk import Walk
     from flowrun.errors import RuleError
     from flowrun.export import Job
     from flowrun.findings import Report
-    from flowrun.program.expressions import Value
     from flowrun.program.model import Program
     from flowrun.program.prose import Block
+    from flowrun.program.values import Answer
     from flowrun.progress import Progress
     from flowrun.story.model import Story
 
@@ -53,8 +54,7 @@ class Flow:
         self.path, self.modules, self.start = path, [str(module) for module in modules], start
         self.name = name or (path.resolve().name if path.is_dir() else path.stem)
         self._core = story
-        for module in modules:
-            story = overlay(story, choose_story(read_stories(bundled.find_module(module, path)), None))
+        story = with_modules(story, [choose_story(read_stories(bundled.find_module(m, path)), None) for m in modules])
         if start is not None and start not in story.passages:
             raise FlowError(f'There is no passage "{start}" to start from.{suggestion(start, story.passages)}')
         self.story = story if start is None else story.started_elsewhere()
@@ -79,12 +79,11 @@ class Flow:
     def program(self) -> Program:
         from flowrun.compiler import compile_story
 
-        program = compile_story(self.story, self.start, self.name)
-        program.modules = self.modules
+        program = compile_story(self.story, self.start, self.name, self.modules)
         if program.starts_midway and program.questions and not any(each.stops_search for each in program.findings):
-            from flowrun.analysis.entry import Entries
+            from flowrun.analysis.entry import with_skipped_questions
 
-            program.opening += tuple(Entries(program).skipped_by(program.start))
+            return with_skipped_questions(program)
         return program
 
     @property
@@ -98,7 +97,7 @@ class Flow:
 
         return passage_graph(self.program)
 
-    def walk(self, settings: Mapping[str, Value] = {}, seed: int | None = None) -> Walk:
+    def walk(self, settings: Mapping[str, Answer] = {}, seed: int | None = None) -> Walk:
         """Start playing. Each setting answers the first question about its variable."""
         from flowrun.engine.walk import Walk
 
@@ -106,13 +105,17 @@ class Flow:
 
     def replay(self, record: Record | str | Path, seed: int | None = None) -> tuple[Walk, RuleError | None]:
         """Follow a recorded walk as far as it holds, and return it with what stopped it, if anything did."""
+        from flowrun.engine.machine import Machine
         from flowrun.engine.record import read_record
         from flowrun.engine.replay import replay
         from flowrun.engine.walk import Walk
 
         if isinstance(record, str | Path):
             record = read_record(read_text(Path(record)), str(record))
-        walk = Walk(self.as_recorded(record)._machine, record.settings, seed, manual=True)
+        machine = self.as_recorded(record)._machine
+        if record.subjects("fault"):  # A witness shows what a check found, even where play would go on.
+            machine = Machine(machine.program, exacting=True)
+        walk = Walk(machine, record.settings, seed, manual=True)
         problem = replay(record, walk)
         walk.manual = False
         walk.advance()
@@ -120,32 +123,32 @@ class Flow:
 
     def check(self, max_steps: int | None = None, progress: Progress | None = None) -> Report:
         """Look for faults in the links, and in every state that a play can reach."""
-        from flowrun.analysis.check import check
+        from flowrun.analysis.checks.report import check
 
         return check(self.program, max_steps, progress)
 
     def odds(
         self,
-        settings: Mapping[str, Value | Sequence[Value]] = {},
+        settings: Mapping[str, Answer | Sequence[Answer]] = {},
         choose: Mapping[str, str] = {},
         max_steps: int | None = None,
         progress: Progress | None = None,
     ) -> list[Odds]:
         """Exact odds, a row for each combination of settings. A setting may be a range or a list of values."""
-        from flowrun.analysis.odds import odds_table
+        from flowrun.analysis.odds.table import odds_table
 
         return odds_table(self.program, settings, choose, max_steps, progress)
 
     def compare(
         self,
         module: str | Path,
-        settings: Mapping[str, Value | Sequence[Value]] = {},
+        settings: Mapping[str, Answer | Sequence[Answer]] = {},
         choose: Mapping[str, str] = {},
         max_steps: int | None = None,
         progress: Progress | None = None,
     ) -> tuple[list[Odds], list[Odds]]:
         """The odds without the module and with it, row for row. An input may belong to only one of the two."""
-        from flowrun.analysis.odds import compared
+        from flowrun.analysis.odds.table import compared
 
         return compared(self.program, self.varied([module]).program, settings, choose, max_steps, progress)
 
@@ -154,7 +157,7 @@ class Flow:
         format: str,
         layout: str = "chart",
         paper: str = "a4",
-        settings: Mapping[str, Value] = {},
+        settings: Mapping[str, Answer] = {},
         progress: Progress | None = None,
     ) -> bytes:
         """The flow in one of the export formats. With `settings`, paper is one character's sheet."""
@@ -174,7 +177,7 @@ class Flow:
         format: str | None = None,
         layout: str = "chart",
         paper: str = "a4",
-        settings: Mapping[str, Value] = {},
+        settings: Mapping[str, Answer] = {},
         progress: Progress | None = None,
     ) -> None:
         """Write the file whole, or not at all. Its suffix picks the format, unless one is given."""

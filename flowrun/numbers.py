@@ -10,15 +10,20 @@ def fraction_text(value: Fraction) -> str:
     return top if value.denominator == 1 else f"{top}/{Decimal(value.denominator):f}"
 
 
-def percent(chance: Fraction) -> str:
+def decimal_text(value: Fraction) -> str:
+    """For a number that is known to twelve places or better, and so is not written as a fraction."""
+    return f"{float(value):.13f}"
+
+
+def percent(chance: Fraction, exact: bool = True) -> str:
     """Only an exact 0 or 1 reads as 0% or 100%."""
     hundredths = int(chance * 10_000 + Fraction(1, 2))
-    if 0 < chance < 1 and hundredths in (0, 10_000):
-        return ">99.99%" if hundredths else "<0.01%"
-    return f"{chance * 100}%" if chance in (0, 1) else f"{hundredths / 100:.2f}%"
+    if exact and chance in (0, 1):
+        return f"{chance * 100}%"
+    return {0: "<0.01%", 10_000: ">99.99%"}.get(hundredths, f"{hundredths / 100:.2f}%")
 
 
-def points(difference: Fraction) -> str:
+def points(difference: Fraction, exact: bool = True) -> str:
     """A change of chance, in percentage points."""
-    size = percent(abs(difference)).removesuffix("%")
-    return "0" if not difference else ("+" if difference > 0 else "−") + size
+    size = percent(abs(difference), exact).removesuffix("%")
+    return size if not difference else ("+" if difference > 0 else "−") + size

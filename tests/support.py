@@ -63,7 +63,7 @@ def wander(walk, random, steps):
     for _ in range(steps):
         prompt = walk.prompt
         if isinstance(prompt, Query):
-            walk.take(random.choice(prompt.options))
+            walk.take(prompt.dice.roll(random) if prompt.dice and prompt.dice.faces else random.choice(prompt.options))
         elif isinstance(prompt, Menu) and prompt.choices:
             walk.take(random.randrange(len(prompt.choices)))
         else:

@@ -46,7 +46,7 @@ def test_examples_and_links(page):
 
 def test_every_finding_has_an_entry_that_shows_it():
     source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "flowrun").rglob("*.py"))
-    codes = set(re.findall(r'(?:Finding|Broken|Fault)\(\s*"([a-z-]+)"', source))
+    codes = set(re.findall(r'(?:Finding|Broken|Fault|Misuse)\(\s*"([a-z-]+)"', source))
     entries = dict(
         re.findall(r"(?ms)^## ([a-z-]+)$(.*?)(?=^## |\Z)", (ROOT / "docs/findings.md").read_text(encoding="utf-8"))
     )

@@ -1,12 +1,15 @@
 """How much work a search may do."""
 
 from flowrun import limits
+from flowrun.engine.memory import fingerprint
 from flowrun.engine.state import State
 from flowrun.program.model import Program
+from flowrun.program.values import COLLECTIONS
 from flowrun.progress import Progress
 
 _STEPS_FOR_A_STATE = 4
 _BYTES_FOR_A_STEP = 200
+_BYTES_FOR_AN_ITEM = 12
 _JUMPS_FOR_A_STEP = 4
 _CHOICES_FOR_A_STEP = 20
 _REPORT_EVERY = 20_000
@@ -28,10 +31,13 @@ class Budget:
 
     def count_work(self, state: State) -> None:
         """A step that jumps on and on, or offers a great many choices, counts as several."""
-        self._spent += state.hops // _JUMPS_FOR_A_STEP + len(state.choices) // _CHOICES_FOR_A_STEP
+        self._spent += state.work // _JUMPS_FOR_A_STEP + len(state.choices) // _CHOICES_FOR_A_STEP
 
     def keep(self, state: State, extra_bytes: int = 0) -> None:
-        text = sum([len(value) for value in state.values.values() if isinstance(value, str)])
+        values = state.values.values()
+        text = sum([len(value) for value in values if isinstance(value, str)])
+        if not COLLECTIONS.isdisjoint(map(type, values)):
+            text += _BYTES_FOR_AN_ITEM * sum(len(part) for part in fingerprint(values) if isinstance(part, tuple))
         self._spent += _STEPS_FOR_A_STATE + len(state.values) // 4 + (text + extra_bytes) // _BYTES_FOR_A_STEP
 
     def spent_on(self, cause: str) -> str:

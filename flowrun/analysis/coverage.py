@@ -2,8 +2,9 @@
 
 from flowrun.engine.walk import Walk
 from flowrun.errors import Location
-from flowrun.program.model import Exit, Program
-from flowrun.program.nodes import Goto, Include, Link, every_node
+from flowrun.program.exits import Exit
+from flowrun.program.model import Program
+from flowrun.program.nodes import Goto, Include, Link
 
 
 class Coverage:
@@ -19,16 +20,16 @@ class Coverage:
         fired = {mark for state in states for mark in state.fired}
         run = {name for state in states for name in (*state.entered, *state.included)}
         self._passages |= run
-        nodes = (node for name in run for node in every_node(program.body(name)))
-        self._links.update(node.at for node in nodes if isinstance(node, Link | Goto | Include) and id(node) in fired)
+        nodes = (node for name in run for node in program.with_calls(program.body(name)))
+        self._links.update(node.at for node in nodes if isinstance(node, Link | Goto | Include) and node.id in fired)
 
     @property
     def passages(self) -> list[str]:
-        return [name for name in self.program.places if name not in self.program.special]
+        return [name for name in self.program.places if name not in self.program.frame.special]
 
     @property
     def links(self) -> list[Exit]:
-        return [way for name in self.program.places for way in self.program.exits(name)]
+        return list(dict.fromkeys(way for name in self.program.places for way in self.program.exits(name)))
 
     @property
     def missed_passages(self) -> list[str]:

@@ -6,43 +6,57 @@ then only whether it has a value matters. Both are kept in one integer, two bits
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from functools import cache, reduce
 from operator import or_
+from typing import NamedTuple, assert_never
 
 from flowrun import limits
 from flowrun.analysis.graph import reversed_edges
-from flowrun.analysis.risks import Risks
-from flowrun.engine.state import Menu, Query, State
-from flowrun.program.expressions import (
-    PREVIOUS,
-    Const,
-    Expr,
-    possible_values,
-    shown,
-    spelled,
-    variables,
-)
+from flowrun.analysis.magnitudes import Magnitudes
+from flowrun.engine.memory import fingerprint
+from flowrun.engine.state import CAPTURED, FRAMES, Menu, Query, State
+from flowrun.errors import FlowError
+from flowrun.program.expressions import ARGUMENTS, PREVIOUS, VISITS, Expr, possible_values, spelled, variables
 from flowrun.program.model import Program
 from flowrun.program.nodes import (
     Assert,
     Body,
+    Call,
+    Capture,
+    Change,
+    Each,
     Goto,
     Group,
     If,
     Include,
     Link,
-    Node,
+    Logic,
+    Loop,
     Print,
     Question,
     Set,
+    Skip,
+    Table,
     Unsupported,
-    every_node,
+    Widget,
+    assigned_by,
     expressions_of,
     only_shows,
 )
+from flowrun.program.prose import Layout, Text
+from flowrun.program.values import Scalar, shown
+from flowrun.program.visits import asked_by, counted_passages
 
 _NEEDED, _STEERS = 1, 3
 _MOST_INCLUDES_TRACED = 2000
+
+
+class Onward(NamedTuple):
+    """What is live where play can leave a body early: at its passage's end, and after <<continue>> and <<break>>."""
+
+    at_end: int = 0
+    skips: tuple[int, ...] = ()
 
 
 class Liveness:
@@ -54,43 +68,63 @@ class Liveness:
 
     def __init__(self, program: Program, forgettable: Collection[str] = (), *, text_matters: bool) -> None:
         self.program, self.forgettable, self.text_matters = program, forgettable, text_matters
-        self.shift = {name: 2 * index for index, name in enumerate([*sorted(program.written), PREVIOUS])}
+        self.counted = counted_passages(program)
+        names = [*sorted(program.written), PREVIOUS, *(f"{VISITS}{name}" for name in self.counted)]
+        self.shift = {name: 2 * index for index, name in enumerate(names)}
+        captures = (node.variables for node in program.logic if isinstance(node, Capture))
+        self.capturable = self.bits({ARGUMENTS}.union(*captures), _STEERS)
         self.everything = self.bits(self.shift, _STEERS)
         self.lasting = self.bits([name for name in self.shift if name[0] != "_"], _STEERS)
-        self.risks = Risks(program)
+        self.magnitudes = Magnitudes(program)
         self.at_entry: dict[str, int] = {}
-        self.at_node: dict[int, int] = {}
+        self.at_node: dict[str, int] = {}
         self.names = cache(self._names)
         self._gave_up = False
         self._including: list[str] = []
         self._included: dict[tuple[str, int, int], int] = {}
-        if program.written or program.reads_trail:
+        self._here: str | None = None
+        if program.written or program.reads_trail or self.counted:
             self._solve()
 
     def key(self, state: State) -> tuple[object, ...]:
         """Equal for states from which every play goes alike."""
         steering, needed = self.names(self.live(state))
         values, prompt = state.values, state.prompt
-        held = tuple(map(values.get, steering))
-        place = (prompt.resume, prompt.options, prompt.dice) if isinstance(prompt, Query) else None
-        offered = tuple([(id(choice.link), choice.target, choice.usual) for choice in state.choices])
+        held = tuple([self._value(state, name) for name in steering] if self.counted else map(values.get, steering))
+        place = (prompt.resume, prompt.listed, prompt.dice) if isinstance(prompt, Query) else None
+        offered = tuple([(choice.link.id, choice.target, choice.usual, choice.slot) for choice in state.choices])
         has = tuple([name in values for name in needed]) if needed else ()
+        if self.program.has_collections:
+            return (
+                state.passage,
+                place,
+                offered,
+                state.jump,
+                has,
+                fingerprint((*held, *map(values.get, (FRAMES, CAPTURED)))),
+            )
         # The types tell true from 1, which Python does not.
-        return state.passage, place, offered, state.jump, held, tuple(map(type, held)), has
+        return state.passage, place, offered, state.jump, has, held, tuple(map(type, held))
+
+    def _value(self, state: State, name: str) -> object:
+        if not name.startswith(VISITS):
+            return state.values.get(name)
+        passage = name.removeprefix(VISITS)
+        return min(state.values.get(VISITS, {}).get(passage, 0), self.counted[passage])
 
     def live(self, state: State) -> int:
         prompt = state.prompt
         if isinstance(prompt, Query):
-            return self._without(self.at_node.get(id(prompt.question), 0), prompt.question.variable)
+            return self._without(self.at_node.get(prompt.question.id, 0), prompt.question.variable)
         live = 0
         for choice in prompt.choices if isinstance(prompt, Menu) else ():
             live |= (
-                self.at_node.get(id(choice.link), 0) if choice.link.body else self.at_entry.get(choice.target or "", 0)
+                self.at_node.get(choice.link.id, 0) if choice.link.body else self.at_entry.get(choice.target or "", 0)
             )
         return live
 
     def answer_steers(self, question: Question) -> bool:
-        return self._level(self.at_node.get(id(question), 0), question.variable) == _STEERS
+        return self._level(self.at_node.get(question.id, 0), question.variable) == _STEERS
 
     def widest_variable(self, states: Iterable[State]) -> str:
         """The variable with the most values among the states, in words."""
@@ -98,12 +132,12 @@ class Liveness:
         counts: Counter[str] = Counter()
         for state in states:
             for name in self.names(self.live(state))[0]:
-                seen[name].add(state.values.get(name))
+                seen[name].add(fingerprint([self._value(state, name)]))
             if isinstance(query := state.prompt, Query) and self.answer_steers(query.question):
-                counts[query.question.variable] = len(query.options)
+                with suppress(FlowError):
+                    counts[query.question.variable] = len(query.options)
         counts |= Counter({name: len(values) for name, values in seen.items() if name != PREVIOUS})
-        widest = [("a hidden roll" if "#" in name else spelled(name), count) for name, count in counts.most_common(1)]
-        return "".join(f": {name} takes {count:,} values" for name, count in widest)
+        return "".join(f": {_called(name)} takes {count:,} values" for name, count in counts.most_common(1))
 
     def bits(self, names: Collection[str], level: int) -> int:
         # A forgettable variable that is kept must be kept exactly, since the question that would renew it is skipped.
@@ -125,8 +159,9 @@ class Liveness:
     def _solve(self) -> None:
         program = self.program
         moves = {name: self._moves(name) for name in (program.story.passages if program.framed(()) else program.bodies)}
-        targets = program.plain | {
-            name: [shown(value) for node in nodes for value in _targets(node)] for name, nodes in moves.items()
+        targets = {
+            **program.plain,
+            **{name: [shown(value) for node in nodes for value in _targets(node)] for name, nodes in moves.items()},
         }
         sources = reversed_edges(targets.items())
         pending = dict.fromkeys(program.story.passages)
@@ -144,7 +179,7 @@ class Liveness:
                 pending.update(dict.fromkeys(sources.get(name, ())))
         if self._gave_up:
             self.at_entry = dict.fromkeys(program.story.passages, self.lasting)
-        self._before(program.opening, self.at_entry.get(program.start, 0))
+        self._before(program.frame.opening, self.at_entry.get(program.start, 0), Onward())
 
     def _moves(self, name: str) -> list[Link | Goto]:
         nodes = self.program.with_includes(self.program.framed(self.program.skeleton(name)), self.program.skeleton)
@@ -153,79 +188,124 @@ class Liveness:
     def _passage(self, name: str, moves: list[Link | Goto]) -> int:
         """A link's setter runs after the whole passage, and one with no target leads back to the same choices."""
         self._included.clear()
+        self._here = name
         at_end, earlier = reduce(or_, (self._entries(node) for node in moves if isinstance(node, Goto)), 0), -1
         links = [node for node in moves if isinstance(node, Link)]
         while at_end != earlier:
             earlier = at_end
             for link in links:
-                jumps = (self._entries(node) for node in every_node(link.body) if isinstance(node, Goto))
-                live = self._before(link.body, reduce(or_, jumps, self._entries(link) if link.target else at_end))
-                self.at_node[id(link)] = self.at_node.get(id(link), 0) | live
+                inside = self.program.with_includes(link.body, self.program.skeleton) if link.body else ()
+                jumps = (self._entries(node) for node in inside if isinstance(node, Goto))
+                after = reduce(or_, jumps, self._entries(link) if link.target else at_end)
+                live = self._before(link.body, after, Onward()) | after & self.capturable
+                self.at_node[link.id] = self.at_node.get(link.id, 0) | live
                 at_end |= live
-        return self._before(self.program.framed(self.program.skeleton(name)), at_end, at_end) & self.lasting
+        return self._before(self.program.framed(self.program.skeleton(name)), at_end, Onward(at_end)) & self.lasting
 
     def _entries(self, node: Link | Goto) -> int:
         lives = (self.lasting if value is None else self.at_entry.get(shown(value), 0) for value in _targets(node))
         return reduce(or_, lives, 0)
 
-    def _before(self, body: Body, live: int, at_end: int = 0) -> int:
+    def _before(self, body: Body, live: int, onward: Onward) -> int:
         for node in reversed(body):
-            live = self._before_node(node, live, at_end)
+            if not isinstance(node, Text | Layout):
+                live = self._before_node(node, live, onward)
+                for name, _ in asked_by(node, self._here) if self.counted else ():
+                    live |= self.bits([f"{VISITS}{each}" for each in ([name] if name else self.counted)], _STEERS)
         return live
 
-    def _before_node(self, node: Node, live: int, at_end: int) -> int:
+    def _before_node(self, node: Logic, live: int, onward: Onward) -> int:
         match node:
             case Set(name, expr):
                 return self._without(live, name) | (self._uses(expr, self._level(live, name) == _STEERS) if expr else 0)
+            case Change(name):  # Any other variable may hold what it changes.
+                return (self._without(live, name) if name else live) | self._steered_by(node)
             case Question(variable=name):
-                self.at_node[id(node)] = self.at_node.get(id(node), 0) | live
+                self.at_node[node.id] = self.at_node.get(node.id, 0) | live
                 skippable = node.once and name not in self.forgettable
                 kept = live | self.bits([name], _NEEDED) if skippable else self._without(live, name)
-                return reduce(or_, (self._uses(argument, True) for argument in node.arguments), kept)
+                return kept | self._steered_by(node)
             case If(arms):
                 steers = self.text_matters or not only_shows((node,))
-                lives = (
-                    self._before(arm.body, live, at_end) | self._uses(arm.test or Const(True), steers) for arm in arms
-                )
-                return reduce(or_, lives, 0 if node.exclusive or (arms and arms[-1].test is None) else live)
+                tests = (self._uses(arm.test, steers) for arm in arms if arm.test)
+                passed = 0 if node.exclusive or (arms and arms[-1].test is None) else live
+                return reduce(or_, (self._before(arm.body, live, onward) for arm in arms), reduce(or_, tests, passed))
             case Link():
-                return reduce(
-                    or_,
-                    (self._uses(expr, expr is not node.label or expr is node.target) for expr in expressions_of(node)),
-                    live,
+                uses = (
+                    self._uses(expr, expr is not node.label or expr is node.target) for expr in expressions_of(node)
                 )
+                return reduce(or_, uses, live | (self.at_node.get(node.id, 0) & self.capturable if node.body else 0))
             case Goto():
-                return (at_end | self._entries(node) if node.now else live) | self._uses(node.target, True)
+                return (onward.at_end | self._entries(node) if node.now else live) | self._steered_by(node)
             case Include():
-                lives = (self._before_include(value, live, at_end) for value in possible_values(node.target))
-                return reduce(or_, lives, self._uses(node.target, True))
+                names = (None if value is None else shown(value) for value in possible_values(node.target))
+                bodies = ((name, self.program.bodies.get(name or "", ())) for name in names)
+                return reduce(or_, (self._before_copy(*each, live, onward) for each in bodies), self._steered_by(node))
+            case Call(name):
+                inside = self._before_copy(f"<<{name}", self.program.widgets[name].body, live, onward)
+                steers = self._level(inside, ARGUMENTS) == _STEERS
+                outer = self._without(inside, ARGUMENTS) | live & self.bits([ARGUMENTS], _STEERS)
+                return reduce(or_, (self._uses(argument, steers) for argument in node.arguments), outer)
+            case Capture(names):
+                later = reduce(or_, onward.skips, live)
+                return self._before(node.body, live, onward) | later & self.bits(names, _STEERS)
+            case Loop() | Each():
+                return self._before_loop(node, live, onward)
+            case Skip():
+                return onward.skips[node.leaves]
             case Print(expr) | Assert(expr):
                 return live | self._uses(expr, isinstance(node, Assert))
-            case Group() | Unsupported():
-                return self._before(node.body, live, at_end)
-        return live
+            case Group() | Table() | Unsupported():
+                return self._before(node.body, live, onward)
+            case Widget():
+                return live
+        assert_never(node)
 
-    def _before_include(self, target: object, live: int, at_end: int) -> int:
+    def _before_loop(self, node: Loop | Each, live: int, onward: Onward) -> int:
+        """It goes on from what was found before, without which nested loops would take exponential time."""
+        top, earlier = self.at_node.get(node.id, 0), -1
+        while top != earlier:
+            earlier = top
+            if isinstance(node, Loop):
+                step = self._before(node.step, top, onward)
+                round_ = self._before(node.body, step, Onward(onward.at_end, (step, live)))
+                top |= self._before(node.before, live | round_ | self._steered_by(node), onward)
+            else:
+                round_ = self._before(node.body, top, Onward(onward.at_end, (top, live)))
+                top |= live | reduce(self._without, assigned_by(node), round_)
+        self.at_node[node.id] = top
+        return top | (self._steered_by(node) if isinstance(node, Each) else 0)
+
+    def _before_copy(self, name: str | None, body: Body, live: int, onward: Onward) -> int:
+        """Before a passage that is included, or a widget that is called."""
         tangled = len(self._including) > limits.NESTING or len(self._included) > _MOST_INCLUDES_TRACED
-        if target is None or target in self._including or tangled:
+        if name is None or name in self._including or tangled:
             self._assume_the_worst()
             return self.everything
-        name = str(target)
-        if name in self.program.bodies and (name, live, at_end) not in self._included:
+        if (key := (name, live, onward.at_end)) not in self._included:
             self._including.append(name)
-            self._included[name, live, at_end] = self._before(self.program.body(name), live, at_end)
+            self._included[key] = self._before(body, live, Onward(onward.at_end))
             self._including.pop()
-        return self._included.get((name, live, at_end), live)
+        return self._included[key]
+
+    def _steered_by(self, node: Logic) -> int:
+        return self.bits(variables(*expressions_of(node)), _STEERS)
 
     def _assume_the_worst(self) -> None:
         """A computed, recursive or tangled include might run any question or link, with anything after it."""
         if not self._gave_up:
             self._gave_up = True
-            self.at_node = dict.fromkeys(map(id, self.program.logic), self.everything)
+            self.at_node = dict.fromkeys((node.id for node in self.program.logic), self.everything)
 
     def _uses(self, expr: Expr, steers: bool) -> int:
-        return self.bits(variables(expr), _STEERS if steers or self.risks.can_fault(expr) else _NEEDED)
+        return self.bits(variables(expr), _STEERS if steers or self.magnitudes.can_fault(expr) else _NEEDED)
 
 
-def _targets(node: Link | Goto) -> list[int | str | None]:
+def _called(name: str) -> str:
+    if name.startswith(VISITS):
+        return f'visited("{name.removeprefix(VISITS)}")'
+    return "a hidden roll" if "#" in name else spelled(name)
+
+
+def _targets(node: Link | Goto) -> list[Scalar | None]:
     return possible_values(node.target) if node.target else []

@@ -1,27 +1,35 @@
 """Code inside macros, parsed into expression trees. This is SugarCube's JavaScript; other formats adjust it."""
 
 import re
-from typing import ClassVar
+from collections.abc import Callable, Container, Mapping
+from typing import ClassVar, NamedTuple, TypeVar
 
 from flowrun import limits
 from flowrun.errors import Location, suggestion
-from flowrun.program.expressions import COMPARISONS, DIVISIONS, PASSAGE, PREVIOUS, Const, Expr, Op, Var, parts
-from flowrun.program.nodes import Cause, Node, Question, Set
+from flowrun.program import operators as op
+from flowrun.program.expressions import ARGUMENTS, PASSAGE, PREVIOUS, VISITS, Const, Expr, Op, Var, applied
+from flowrun.program.nodes import Cause
+from flowrun.program.values import NULL, number
+
+Part = TypeVar("Part")
 
 STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'"""
 # A string that is never closed runs to the end, so that no later quote starts the same vain search again.
 ANY_STRING = STRING.replace('*+"', '*+"?').replace("*+'", "*+'?")
-_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))", re.DOTALL)
 CURLY_QUOTES = 'Curly quotes do not work in code. Use straight ones: ".'
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))", re.DOTALL)
 _UNARY = 9
-_ARITY = {"abs": 1, "clamp": 3, "random": 2, **dict.fromkeys(DIVISIONS, 1)}
+_WORDS: dict[str, Expr] = {"true": Const(True), "false": Const(False), "null": Const(NULL)}
+_WORDS["undefined"] = applied(op.UNDEFINED)
+_JAVASCRIPT = frozenset("/ new typeof instanceof in void function this var let const if NaN Infinity".split())  # noqa: SIM905
+_BEYOND = "flowrun works out numbers, text, lists and records, but not other code."
 
 
 class Refused(Exception):
-    """The code cannot be compiled. `cause` says whose fault that is."""
+    """The code cannot be compiled. `cause` says whose fault that is, and `at` where, if not at the whole macro."""
 
-    def __init__(self, reason: str, cause: Cause = "mistake") -> None:
-        self.reason, self.cause = reason, cause
+    def __init__(self, reason: str, cause: Cause = "mistake", at: Location | None = None) -> None:
+        self.reason, self.cause, self.at = reason, cause, at
 
 
 def unquoted(literal: str) -> str:
@@ -34,178 +42,215 @@ def unquoted(literal: str) -> str:
     return _ESCAPE.sub(unescaped, text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def operators(*levels: str) -> dict[str, tuple[int, str]]:
-    """Precedence and operator by spelling, given levels of `spelling:operator` from loosest to tightest."""
-    entries = [(level, entry.rpartition(":")) for level, words in enumerate(levels, 1) for entry in words.split()]
-    return {(spelling or name).replace("_", " "): (level, name) for level, (spelling, _, name) in entries}
+class Assignment(NamedTuple):
+    """Gives a variable or a member a `value`, or with none removes it. An `operator` applies it to the old value."""
+
+    target: Var | Op
+    value: Expr | None
+    operator: op.Operator | None = None
+
+
+def precedence(*levels: Mapping[str, op.Operator]) -> dict[str, tuple[int, op.Operator]]:
+    """Level and operator by spelling, given levels from loosest to tightest. Commas part an operator's spellings."""
+    rows = ((level, *row) for level, operators in enumerate(levels, 1) for row in operators.items())
+    return {spelling: (level, operator) for level, spellings, operator in rows for spelling in spellings.split(",")}
+
+
+SUMS, PRODUCTS = {"+": op.ADD, "-": op.SUBTRACT}, {"*": op.MULTIPLY, "/": op.DIVIDE, "%": op.REMAINDER}
 
 
 class Code:
-    """A precedence-climbing parser. Hidden rolls are moved into `nodes`, so that expressions stay pure."""
+    """A precedence-climbing parser. `aliases` are other spellings of variables."""
 
     TOKEN: ClassVar = re.compile(
-        rf"(?s)/\*.*?(?:\*/|$)|({ANY_STRING}|[0-9][\w.]*|(?:Math\.)?[\w$]+|[=!]==?|[-+*/%<>]=|&&|\|\||\+\+|--|\*\*|=>|\S)"
+        rf"(?s)/\*.*?(?:\*/|$)|//[^\n]*|({ANY_STRING}|\.?[0-9](?:[eE][-+]|[\w.])*|(?:Math\.|Object\.)?[\w$]+"
+        r"|[=!]==?|[-+*/%<>]=|&&|\|\||\?\?|\+\+|--|\*\*|=>|\S)"
     )
-    BINARY: ClassVar = operators(
-        "or ||:or",
-        "and &&:and",
-        "is ===:is isnot !==:isnot eq ==:eq neq !=:neq",
-        "lt <:lt lte <=:lte gt >:gt gte >=:gte",
-        "+ -",
-        "* / %",
+    BINARY: ClassVar = precedence(
+        {"or,||": op.OR, "??": op.OR_ELSE},
+        {"and,&&": op.AND},
+        {"is,===": op.IS, "isnot,!==": op.IS_NOT, "eq,==": op.EQUAL, "neq,!=": op.UNEQUAL},
+        {"lt,<": op.BELOW, "lte,<=": op.AT_MOST, "gt,>": op.ABOVE, "gte,>=": op.AT_LEAST},
+        SUMS,
+        PRODUCTS,
     )
     VARIABLE: ClassVar = re.compile(r"\$(?!\d)[\w$]+|_[A-Za-z$_][\w$]*")
-    FUNCTIONS: ClassVar = {
-        **{f"Math.{name}": name for name in (*DIVISIONS, "min", "max", "abs", "clamp")},
-        **{name: name for name in ("random", "either", "passage", "previous")},
-    }
+    FUNCTIONS: ClassVar[Mapping[str, op.Operator]] = op.FUNCTIONS
+    # Whether it has lists and records, and the functions that tell where play has been.
+    IS_SUGARCUBE: ClassVar = True
 
-    def __init__(self, source: str, at: Location, first_draw: int = 0) -> None:
+    def __init__(self, source: str, aliases: Mapping[str, str] = {}) -> None:
         self.tokens = ["", *filter(None, reversed(self.TOKEN.findall(source)))]
-        self.at, self.first_draw = at, first_draw
-        self.nodes: list[Node] = []
-        self.bracketed: set[int] = set()
+        self.aliases, self.has_lines = aliases, "\n" in source
+        self.statements: list[Assignment | Expr] = []
+        self.bracketed: dict[int, Expr] = {}
         self.depth = self.size = 0
-        self.divides = False
+        self.has_effects = False
 
     def whole_expression(self) -> Expr:
-        expr = self.value()
+        expr = self.expression()
         self.expect("")
         return expr
 
-    def assignments(self) -> None:
-        """Parse `$a to 1, $b += 2` into `nodes`."""
+    def all_statements(self) -> list[Assignment | Expr]:
+        """Parse `$a to 1, $b += 2; $bag.push("rope")`."""
         while True:
-            self.assignment()
-            if not (self.accept(",") or self.accept(";")) or not self.peek:
-                return self.expect("")
+            self.statements.append(self.statement())
+            parted = self.accept(",") or self.accept(";") or (self.has_lines and self.VARIABLE.fullmatch(self.peek))
+            if not (parted and self.peek):
+                self.expect("")
+                return self.statements
 
-    def assignment(self) -> None:
-        step = self.take() if self.peek in ("++", "--") else ""
-        variable = self.variable(self.take())
+    def statement(self) -> Assignment | Expr:
+        step = self.take() if self.peek in ("++", "--", "delete") else ""
+        subject = self.members(self.variable(self.take()))
+        if not (isinstance(subject, Var) or (isinstance(subject, Op) and subject.operator is op.MEMBER)):
+            if self.has_effects and not step:
+                return subject
+            raise Refused('This changes nothing. Give a variable its value with "to", as in $hp to 3.', "refusal")
         step = step or self.take()
-        if step in ("to", "="):
-            expr = self.value()
-        elif step in ("++", "--"):
-            expr = Op(step[0], (variable, Const(1)))
-        elif step in ("+=", "-=", "*=", "%=", "/="):
-            expr = self.whole_numbers(self.binary(step[0], variable, self.value()))
-        elif step in (".", "[", "'s"):
-            raise self.unexpected(step)
-        else:
-            raise Refused('Give the variable a value with "to", as in $hp to 3.')
-        self.nodes.append(Set(variable.name, expr, self.at))
-
-    def value(self) -> Expr:
-        return self.whole_numbers(self.expression())
-
-    def whole_numbers(self, expr: Expr) -> Expr:
-        if self.divides and any(isinstance(part, Op) and part.operator == "/" for part in parts(expr)):
-            raise Refused("Division can give a fraction. Round it directly, as in Math.floor($a / 2).", "refusal")
-        return expr
+        if step in ("to", "=", "delete"):
+            return Assignment(subject, None if step == "delete" else self.expression())
+        if step in ("++", "--"):
+            return Assignment(subject, Const(1), op.INCREASE if step == "++" else op.SUBTRACT)
+        if step in ("+=", "-=", "*=", "%=", "/="):
+            return Assignment(subject, self.expression(), (SUMS | PRODUCTS)[step[0]])
+        if step in (".", "[", "'s", "(") or not isinstance(subject, Var):
+            raise Refused(_BEYOND, "foreign")
+        raise Refused('Give the variable a value with "to", as in $hp to 3.')
 
     def expression(self, loosest: int = 0) -> Expr:
         self.depth += 1
         if self.depth > limits.NESTING:
             raise Refused(f"This is nested past the limit of {limits.NESTING} levels.")
-        left = self.operand()
+        left = self.members(self.operand())
         while self.peek in self.BINARY and self.BINARY[self.peek][0] > loosest:
             level, operator = self.BINARY[self.take()]
             left = self.infix(operator, left, level)
         if not loosest and self.accept("?"):
             when_true = self.expression()
             self.expect(":")
-            left = Op("?", (left, when_true, self.expression()))
+            left = applied(op.WHETHER, left, when_true, self.expression())
         self.depth -= 1
         return left
 
-    def infix(self, operator: str, left: Expr, level: int) -> Expr:
+    def infix(self, operator: op.Operator, left: Expr, level: int) -> Expr:
         return self.binary(operator, left, self.expression(level))
 
-    def binary(self, operator: str, left: Expr, right: Expr) -> Expr:
+    def binary(self, operator: op.Operator, left: Expr, right: Expr) -> Expr:
+        if operator in op.COMPARISONS:
+            if self.is_bare(left, (op.NOT,)):
+                raise Refused('"not" applies before the comparison. Add parentheses: not ($x is 3).')
+            if self.is_bare(left, op.COMPARISONS) or self.is_bare(right, op.COMPARISONS):
+                raise Refused('Comparisons cannot be chained. Join them with "and": 1 lt $x and $x lt 5.')
+        return self.chained(operator, left, right)
+
+    def chained(self, operator: op.Operator, *operands: Expr) -> Op:
+        """An operation that makes the tree deeper with no brackets to show it."""
         self.size += 1
-        self.divides |= operator == "/"
         if self.size > limits.OPERATORS:
             raise Refused(f"This has more than the limit of {limits.OPERATORS} operators. Split it up.")
-        if operator in COMPARISONS:
-            if self.is_bare(left, ("not",)):
-                raise Refused('"not" applies before the comparison. Add parentheses: not ($x is 3).')
-            if self.is_bare(left, COMPARISONS) or self.is_bare(right, COMPARISONS):
-                raise Refused('Comparisons cannot be chained. Join them with "and": 1 lt $x and $x lt 5.')
-        return Op(operator, (left, right))
+        self.has_effects |= operator.effect is not None
+        return Op(operator, operands)
 
-    def is_bare(self, expr: Expr, names: tuple[str, ...]) -> bool:
-        return isinstance(expr, Op) and expr.operator in names and id(expr) not in self.bracketed
+    def is_bare(self, expr: Expr, operators: Container[op.Operator]) -> bool:
+        return isinstance(expr, Op) and expr.operator in operators and id(expr) not in self.bracketed
 
     def operand(self) -> Expr:
         token = self.take()
         if token == "(":
             inner = self.expression()
+            self.bracketed[id(inner)] = inner
             self.expect(")")
-            self.bracketed.add(id(inner))
             return inner
-        if token in ("not", "!"):
-            return Op("not", (self.expression(_UNARY),))
+        if token in ("not", "!", "def", "ndef"):
+            inner = self.expression(_UNARY)
+            inner = applied(op.DEFINED, inner) if "def" in token else inner
+            return inner if token == "def" else applied(op.NOT, inner)
         if token in ("-", "+"):
             inner = self.expression(_UNARY)
-            if isinstance(inner, Const) and type(inner.value) is int:
-                return Const(int(token + "1") * inner.value)
-            return Op("neg", (inner,)) if token == "-" else Op("-", (inner, Const(0)))
-        if token in ("def", "ndef"):
-            defined = Op("def", (self.variable(self.take()),))
-            return defined if token == "def" else Op("not", (defined,))
-        if token in ("true", "false"):
-            return Const(token == "true")
+            if isinstance(inner, Const) and type(inner.value) in (int, float):
+                return Const(-number(inner.value)) if token == "-" else inner
+            return applied(op.NEGATE, inner) if token == "-" else applied(op.SUBTRACT, inner, Const(0))
+        if token in _WORDS:
+            return _WORDS[token]
         if token[:1] in "\"'" and re.fullmatch(STRING, token, re.DOTALL):
             return Const(unquoted(token))
-        if token[:1].isdigit():
+        if token.lstrip(".")[:1].isdigit():
             return self.number(token)
         if token in self.FUNCTIONS and self.accept("("):
             return self.call(self.FUNCTIONS[token], self.arguments())
+        if self.IS_SUGARCUBE and token == "[":
+            return applied(op.LIST, *self.sequence(self.expression, "]"))
+        if self.IS_SUGARCUBE and token == "{":
+            return applied(op.RECORD, *(part for entry in self.sequence(self.entry, "}") for part in entry))
+        if self.IS_SUGARCUBE and token in ("passage", "previous", "visited", "hasVisited") and self.accept("("):
+            return _history(token, self.arguments())
         return self.variable(token)
 
+    def members(self, owner: Expr) -> Expr:
+        """Any run of `.name`, `[key]` and `.method(…)` after a value."""
+        while self.IS_SUGARCUBE and self.peek in (".", "["):
+            if self.take() == "[":
+                owner = self.chained(op.MEMBER, owner, self.expression())
+                self.expect("]")
+            elif not (name := self.take()).replace("$", "_").isidentifier():
+                raise self.unexpected(name)
+            elif self.accept("("):
+                owner = self.method(owner, name)
+            elif owner == Var(ARGUMENTS) and name != "length":
+                raise Refused(f"flowrun does not keep {ARGUMENTS}.{name}.", "foreign")
+            else:
+                owner = self.chained(op.MEMBER, owner, Const(name))
+        return owner
+
+    def method(self, owner: Expr, name: str) -> Expr:
+        if not (operator := op.BY_NAME.get(f".{name}")):
+            raise Refused(f"flowrun does not run .{name}().", "foreign")
+        arguments = self.arguments()
+        if not operator.accepts(1 + len(arguments)):
+            raise Refused(f"flowrun does not run .{name}() with {len(arguments)} values.", "foreign")
+        return self.chained(operator, owner, *arguments)
+
+    def entry(self) -> tuple[Expr, Expr]:
+        key = self.take()
+        if not (self.accept(":") and re.fullmatch(rf"(?s)[\w$]+|{STRING}", key)):
+            raise Refused(_BEYOND, "foreign") if self.peek else self.unexpected("")
+        return Const(unquoted(key) if key[0] in "\"'" else key), self.expression()
+
     def number(self, token: str) -> Expr:
-        if not (token.isascii() and token.isdigit()):
+        value = number(token)
+        if value != value:
             hint = ' Dice are rolled with <<roll "$x" "1d6" "Prompt">>.' if re.fullmatch(r"\d+d\d+", token) else ""
-            raise Refused(f"{token} is not a whole number.{hint}", "refusal")
-        if len(token) > 20 or int(token) > limits.INTEGER:
+            raise Refused(f"{token} is not a number.{hint}", "refusal")
+        if value >= limits.INTEGER:
             raise Refused("This number is past the limit of 2^53.", "refusal")
-        return Const(int(token))
+        return Const(value)
 
     def variable(self, token: str) -> Var:
         if not self.VARIABLE.fullmatch(token):
             raise self.unexpected(token)
+        token = self.aliases.get(token, token)
         return Var(token if token.startswith(("$_", "$$")) else token.removeprefix("$") or token)
 
     def arguments(self) -> list[Expr]:
-        found = []
-        while not self.accept(")"):
-            found.append(self.expression())
-            if self.peek != ")":
-                self.expect(",")
+        return self.sequence(self.expression, ")")
+
+    def sequence(self, part: Callable[[], Part], closer: str) -> list[Part]:
+        found: list[Part] = []
+        while not self.accept(closer):
+            if len(found) == limits.ITEMS:
+                raise Refused(f"This has more than the limit of {limits.ITEMS:,} items.")
+            found.append(part())
+            if self.peek != closer:
+                self.expect("," if self.peek else closer)
         return found
 
-    def call(self, name: str, arguments: list[Expr]) -> Expr:
-        if name in ("passage", "previous") and not arguments:
-            return Var(PASSAGE if name == "passage" else PREVIOUS)
-        if name == "random" and len(arguments) == 1:
-            arguments = [Const(0), *arguments]
-        if not arguments or len(arguments) != _ARITY.get(name, len(arguments)) or name in ("passage", "previous"):
-            raise Refused(f"{name} cannot take {len(arguments)} values.")
-        first = arguments[0]
-        if name in DIVISIONS:
-            return Op(name, first.operands) if isinstance(first, Op) and first.operator == "/" else first
-        if name == "random":
-            return self.draw(first, arguments[1])
-        if name == "either":
-            return Op("choose", (self.draw(Const(0), Const(len(arguments) - 1)), *arguments))
-        return Op(name, tuple(arguments))
-
-    def draw(self, low: Expr, high: Expr) -> Var:
-        name = f"_#{self.first_draw + len(self.nodes)}"
-        bounds = (self.whole_numbers(low), self.whole_numbers(high))
-        self.nodes.append(Question("draw", name, bounds, "", False, self.at))
-        return Var(name)
+    def call(self, operator: op.Operator, arguments: list[Expr]) -> Expr:
+        if not operator.accepts(len(arguments)):
+            raise Refused(f"{operator.name} cannot take {len(arguments)} values.")
+        self.has_effects |= operator.effect is not None
+        return applied(operator, *arguments)
 
     @property
     def peek(self) -> str:
@@ -230,10 +275,12 @@ class Code:
             return Refused(CURLY_QUOTES)
         if token in ("=", "to"):
             return Refused(
-                f'"{token}" assigns a value. To compare, write "is".', "refusal" if self.nodes else "mistake"
+                f'"{token}" assigns a value. To compare, write "is".', "refusal" if self.statements else "mistake"
             )
         if token[0] in "\"'" and not re.fullmatch(STRING, token, re.DOTALL):
             return Refused(f"A {token[0]} is not closed.")
+        if token in _JAVASCRIPT:
+            return Refused(_BEYOND, "foreign")
         if token in self.BINARY or token in (")", "]", "}") or token[0].isdigit():
             return Refused(f'"{token}" is out of place.')
         if re.fullmatch(r"[\w$]+", token) and self.peek not in ("(", ".", "["):
@@ -242,4 +289,13 @@ class Code:
                 suggestion(token, words) or f' A variable starts with $, and text needs quotes: ${token} or "{token}".'
             )
             return Refused(f'"{token}" is out of place.{"" if token[0] in "$_" else hint}', "refusal")
-        return Refused("flowrun works out whole numbers, text and true or false, but not other code.", "foreign")
+        return Refused(_BEYOND, "foreign")
+
+
+def _history(function: str, arguments: list[Expr]) -> Expr:
+    if function in ("passage", "previous") and not arguments:
+        return Var(PASSAGE if function == "passage" else PREVIOUS)
+    if function in ("passage", "previous") or (function == "hasVisited" and not arguments):
+        raise Refused(f"{function} cannot take {len(arguments)} values.")
+    visits = applied(op.VISITED, Var(VISITS), *arguments or [Var(PASSAGE)])
+    return visits if function == "visited" else applied(op.HAS_VISITED, *visits.operands)

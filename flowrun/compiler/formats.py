@@ -1,16 +1,18 @@
 """The four story formats: how to tell them apart, and the passages that each treats specially."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from flowrun.compiler.markup import Markup
 from flowrun.story.model import Story
+from flowrun.story.modules import LATE_INIT
 
 _SUGARCUBE_SPECIAL = re.compile(
     r"Story(Init|Author|Banner|Caption|DisplayTitle|Interface|Menu|Subtitle|Share|Settings|Includes)"
     r"|Passage(Ready|Done|Header|Footer)|Menu(Options|Share|Story)"
 )
-_SUGARCUBE_CODE_TAG = re.compile(r"init|widget|twee2|Twine\.\w+|script|stylesheet")
+_SUGARCUBE_CODE_TAG = re.compile(rf"init|{LATE_INIT}|widget|twee2|Twine\.\w+|script|stylesheet")
 _HARLOWE_TAG = re.compile(r"(debug-)?(startup|header|footer)|twee2|Twine\.\w+|script|stylesheet")
 _SIGNS = {
     "sugarcube": r"<<[A-Za-z=]",
@@ -26,12 +28,16 @@ _SIGNS = {
 
 
 class Roles(NamedTuple):
-    """Passages that run without a link to them: `first` once, and `before` and `after` around every passage."""
+    """Passages that run without a link to them: `first` once, and `before` and `after` around every passage.
+
+    The `late` ones are those of modules, which StoryInit includes.
+    """
 
     special: set[str]
     first: list[str]
     before: list[str]
     after: list[str]
+    late: Sequence[str] = ()
     silent: frozenset[str] = frozenset()
     caption: str | None = None
 
@@ -80,7 +86,8 @@ def roles_in(story: Story, name: str) -> Roles:
         return Roles(named, [], [], [])
     return Roles(
         special={*with_tag(_SUGARCUBE_CODE_TAG), *named},
-        first=with_tag("init") + present("StoryInit"),
+        first=[name for name, passage in story.passages.items() if "init" in passage.tags] + present("StoryInit"),
+        late=[name for name, passage in story.passages.items() if LATE_INIT in passage.tags],
         before=present("PassageReady", "PassageHeader"),
         after=present("PassageFooter", "PassageDone", "StoryMenu"),
         silent=frozenset(("PassageReady", "PassageDone")),

@@ -4,9 +4,12 @@ import re
 from typing import ClassVar
 
 from flowrun.compiler.code import STRING, Code, unquoted
-from flowrun.compiler.markup import WEB_ADDRESS, Markup, Match
+from flowrun.compiler.html import HtmlMarkup
+from flowrun.compiler.markup import WEB_ADDRESS
+from flowrun.compiler.scanner import Match
 from flowrun.errors import Location
-from flowrun.program.expressions import OPAQUE, Const, Expr, Op
+from flowrun.program import operators as op
+from flowrun.program.expressions import OPAQUE, Const, Expr, applied
 from flowrun.program.nodes import Arm, Body, If, Include, Link, Print, Unsupported
 from flowrun.program.prose import BOLD, ITALIC, STRIKE, Layout, Text
 
@@ -14,9 +17,9 @@ _VARIABLE_LINE = re.compile(r"\s*([\w$.]+)\s*(?:\((.*)\)\s*)?:(.*)")
 _PROPERTY = re.compile(rf"(?<![\w ])\s*+([\w ]++):\s*+({STRING}|[^,]*+)")
 
 
-class Markdown(Markup):
+class Markdown(HtmlMarkup):
     RULES: ClassVar = {
-        **Markup.RULES,
+        **HtmlMarkup.RULES,
         "link": r"\[\[(?:[^\[\]\n]++|\[(?!\[)|\](?!\]))++\]\]",
         "web_link": r"!?\[[^\[\]\n]*+\]\([^()\s]++\)",
         "verbatim": r"`{1,3}",
@@ -82,7 +85,8 @@ class Snowman(Markdown):
 
 class ChapbookCode(Code):
     VARIABLE: ClassVar = re.compile(r"(?!(?:undefined|null|trail|typeof|new)$)[A-Za-z_$][\w$]*")
-    FUNCTIONS: ClassVar = {name: meaning for name, meaning in Code.FUNCTIONS.items() if "." in name}
+    FUNCTIONS: ClassVar = {name: function for name, function in Code.FUNCTIONS.items() if name.startswith("Math.")}
+    IS_SUGARCUBE = False
 
 
 class Chapbook(Markdown):
@@ -96,13 +100,13 @@ class Chapbook(Markdown):
 
     last_test: Expr | None = None
 
-    def parse(self) -> Body:
+    def read(self) -> None:
         if divider := re.search(r"^--[ \t]*$", self.text, re.MULTILINE):
             for line in re.finditer(r".+", self.text[: divider.start()]):
                 self.position = line.end()
                 self.set_variable(line[0], self.at(line))
             self.position = divider.end()
-        return super().parse()
+        super().read()
 
     def set_variable(self, line: str, at: Location) -> None:
         parts = _VARIABLE_LINE.match(line)
@@ -117,7 +121,7 @@ class Chapbook(Markdown):
 
     def open_condition(self, test: Expr | None, at: Location) -> None:
         def close(body: Body) -> None:
-            self.out += (If((Arm(test, body, at),), False, at),) if test else body
+            self.out += (If((Arm(test, body, at),), "first", at),) if test else body
 
         self.open("modifier", at, close)
 
@@ -130,9 +134,9 @@ class Chapbook(Markdown):
             name = name.lower()
             if name in ("if", "unless"):
                 test = self.expression(source, at)
-                test = self.last_test = test if name == "if" else Op("not", (test,))
+                test = self.last_test = test if name == "if" else applied(op.NOT, test)
             elif name == "else" and self.last_test:
-                test = Op("not", (self.last_test,))
+                test = applied(op.NOT, self.last_test)
             elif name in ("javascript", "css", "note", "todo", "fixme", "nb", "n.b."):
                 inside = self.read_until(r"(?m)^(?=\[[^\[\]\n]+\][ \t]*$)|\Z") or ""
                 self.script(inside if name == "javascript" else "", at)
@@ -149,7 +153,7 @@ class Chapbook(Markdown):
             return self.expression(values[key], at) if key in values else default
 
         if " " not in name:
-            self.show(self.expression(source, at), at)
+            self.show(self.expression(source, at), at, written=found[0])
         elif name == "link to":
             target = value(name)
             self.offer(Link(value("label", target), target, at))
@@ -161,7 +165,7 @@ class Chapbook(Markdown):
         elif name == "back link":
             self.offer(Link(value("label", Const("Back")), None, at, action="back"))
         elif name == "restart link":
-            again = Link(value("label", Const("Restart")), Const(self.context.story.start or "Start"), at)
+            again = Link(value("label", Const("Restart")), Const(self.vocabulary.start), at)
             self.out.append(Unsupported("flowrun goes back to the start, but keeps the variables.", at, (again,)))
         elif name.startswith("embed") and name.endswith("image"):
             self.picture("")
@@ -170,4 +174,4 @@ class Chapbook(Markdown):
             self.out.append(Unsupported(f"flowrun does not run {{{name}}}.", at, writes=(bound,)))
 
     def target(self, text: str, at: Location) -> Expr:
-        return self.label(Const(text), at) if "{" in text and text not in self.context.story.passages else Const(text)
+        return self.label(Const(text), at) if "{" in text and text not in self.vocabulary.passages else Const(text)

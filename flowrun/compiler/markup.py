@@ -1,64 +1,45 @@
-"""What every story format's markup has in common: one pass over the text, with blocks, styles and inline HTML."""
+"""What every story format's markup has in common: one pass over a passage's text, which needs no other passage."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cache
-from html import unescape
-from typing import ClassVar
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar, NamedTuple, Self
 
-from flowrun import limits
-from flowrun.compiler import tags
-from flowrun.compiler.code import ANY_STRING, Code, Refused, unquoted
+from flowrun.compiler.blocks import BlockStack
+from flowrun.compiler.code import Assignment, Code, Refused
+from flowrun.compiler.effects import Effects
+from flowrun.compiler.scanner import Match, any_rule
+from flowrun.compiler.scripts import calls_out, markup_in, names_in, scripted_links, written_by
+from flowrun.compiler.vocabulary import Vocabulary
 from flowrun.errors import Location
-from flowrun.program.expressions import OPAQUE, Const, Expr, Op, shown
-from flowrun.program.model import exits_of
-from flowrun.program.nodes import Body, Cause, Link, Node, Print, Unsupported
+from flowrun.program import operators as op
+from flowrun.program.exits import exits_of
+from flowrun.program.expressions import OPAQUE, Const, Expr, Op
+from flowrun.program.nodes import Body, Cause, Link, Print, Unsupported
 from flowrun.program.prose import BREAK, CHOICE, CODE, ITALIC, Layout, Text
-from flowrun.story.model import Passage, Story
-from flowrun.text import excerpt
+from flowrun.program.values import shown
+from flowrun.story.model import Passage
 
-Match = re.Match[str]
 WEB_ADDRESS = re.compile(r"(?i)(?:https?://|mailto:)\S")
-_HOLDS_MARKUP = re.compile(r"\[\[|<<\w|.\((?:link|go-?to|display)[\w-]*:")
-_SCRIPTED_MOVE = re.compile(
-    r"""(?:Engine\.play|[sS]tory\.show|Story\.get|State\.display)\(\s*(["'])([^\n"']{1,200})\1"""
-)
-_WRITTEN = re.compile(r"(?<![\w$])(?:\$(\w+)|(_\w+))(?=\s*(?:to\b|[-+*/%]?=(?!=)|\+\+|--|[.\['\"]))|into\s+\$(\w+)")
+_URL = re.compile(r"(?i)\w+://|mailto:|tel:|www\.|\.{0,2}/|[^\s.]+\.(?:html?|pdf|png|jpe?g|gif|mp[34]|zip)$")
 
 
-@dataclass
-class Context:
-    """What a passage's markup needs to know about the rest of its story."""
+class Parsed(NamedTuple):
+    """A passage on its own. It `declares` the story to be rules if it uses a macro that flowrun adds.
 
-    story: Story
-    script: str = ""
-    widgets: Mapping[str, Body] = field(default_factory=dict)
-    temporaries: frozenset[str] = frozenset()
-    held_links: dict[str, Body] = field(default_factory=dict)
-    warnings: dict[Location, str] = field(default_factory=dict)
+    `held_links` are those in markup that it stores, by the variable that holds them.
+    """
 
-
-@dataclass
-class Block:
-    """An open block. `close` receives its body, once `out` is the enclosing block's again."""
-
-    name: str
-    at: Location
-    close: Callable[[Body], None]
-    outer: list[Node]
-    style: int
-    joins_lines: bool
+    body: Body
+    heading: str | None
+    declares: bool
+    warnings: Mapping[Location, str]
+    held_links: Mapping[str, Body]
 
 
-class Markup:
+class Markup(BlockStack):
     """Subclasses list their `RULES`, a pattern by name, and give each a method `on_<name>`."""
 
     RULES: ClassVar[dict[str, str]] = {
-        "comment": r"<!--",
-        "element": r"<(?i:script|style)\b",
-        "tag": tags.TAG,
-        "entity": r"&#?\w{1,30};",
         "address": r"https?://[^\s<>\"'\[\]]*[^\s<>\"'\[\].,;:!?)]",
         "newline": r"\n",
     }
@@ -69,20 +50,24 @@ class Markup:
     STYLES: ClassVar[dict[str, int]] = {}
     PARSER: ClassVar[type[Code]] = Code
 
-    def __init__(self, passage: Passage, context: Context, depth: int = 0) -> None:
-        self.passage, self.context, self.depth = passage, context, depth
-        self.text = passage.text.strip()
-        self.position = self.style = self.draws = self.counted = 0
-        self.line = passage.text_line + passage.text.count("\n", 0, passage.text.find(self.text[:1]))
-        self.scanner = _scanner(self.OPENERS, *self.RULES.items())
-        self.href = ""
-        self.joins_lines = False
-        self.out: list[Node] = []
-        self.blocks: list[Block] = []
-        self.closers: dict[str, Match | None] = {}
+    def __init__(self, passage: Passage, vocabulary: Vocabulary, *, quoted: bool = False) -> None:
+        """Markup that is `quoted` stands in a label or a string, and any that it quotes in turn is left as text."""
+        super().__init__(passage)
+        self.vocabulary, self.quoted = vocabulary, quoted
+        self.rules = any_rule(self.OPENERS, *self.RULES.items())
+        self.aliases: Mapping[str, str] = {}
+        self.hidden_variables = 0
+        self.heading: str | None = None
+        self.declares = False
+        self.warnings: dict[Location, str] = {}
+        self.held_links: dict[str, Body] = {}
 
-    def parse(self) -> Body:
-        search = self.scanner.search
+    def parse(self) -> Parsed:
+        self.read()
+        return Parsed(tuple(self.out), self.heading, self.declares, self.warnings, self.held_links)
+
+    def read(self) -> None:
+        search = self.rules.search
         while found := search(self.text, self.position):
             self.write(self.text[self.position : found.start()])
             self.position = found.end()
@@ -94,109 +79,104 @@ class Markup:
         while self.blocks:
             self.left_open(self.blocks[-1])
             self.close()
-        return tuple(self.out)
 
-    def at(self, found: Match) -> Location:
-        """Where the markup is that starts at the match and runs to the present position."""
-        start = max(found.start(), self.counted)
-        self.line += self.text.count("\n", self.counted, start)
-        self.counted = start
-        source = excerpt(self.text[found.start() : min(self.position, found.start() + 240)])
-        return Location(self.passage.file, self.line, self.passage.name, source)
+    def inner(self, text: str, at: Location, *, quoted: bool) -> Self:
+        """A reader for a piece of this passage."""
+        piece = self.passage._replace(text=text, text_line=at.line, text_column=at.column)
+        return type(self)(piece, self.vocabulary, quoted=quoted)
 
-    def write(self, text: str, style: int = 0) -> None:
-        if text:
-            self.out.append(Text(text, self.style | style, self.href))
+    # Code
 
-    def read_until(self, closer: str) -> str | None:
-        """Take the text up to a pattern. The search is remembered, so a run of unclosed openers stays linear."""
-        known = self.closers.get(closer)
-        if closer not in self.closers or (known and known.start() < self.position):
-            known = self.closers[closer] = re.compile(closer, re.IGNORECASE).search(self.text, self.position)
-        if not known:
-            return None
-        inside, self.position = self.text[self.position : known.start()], known.end()
-        return inside
-
-    def open(self, name: str, at: Location, close: Callable[[Body], None]) -> None:
-        if len(self.blocks) >= limits.NESTING:
-            self.position = len(self.text)
-            self.out, self.blocks = self.blocks[0].outer, []
-            raise Refused(f"Blocks are nested past the limit of {limits.NESTING} levels.")
-        self.blocks.append(Block(name, at, close, self.out, self.style, self.joins_lines))
-        self.out = []
-
-    def close(self) -> None:
-        block, body = self.blocks.pop(), tuple(self.out)
-        self.out, self.style, self.joins_lines = block.outer, block.style, block.joins_lines
-        block.close(body)
-
-    def left_open(self, block: Block) -> None:
-        """Called for each block that the end of the passage closes."""
-
-    def refuse(self, refusal: Refused, at: Location, writes: tuple[str, ...] = ()) -> None:
-        self.out.append(Unsupported(refusal.reason, at, (), refusal.cause, writes))
+    def code(self, source: str) -> Code:
+        return self.PARSER(source, self.aliases)
 
     def expression(self, source: str, at: Location) -> Expr:
-        """The expression, after any hidden rolls that it needs; or OPAQUE, after a note of why."""
+        """The expression, after any hidden rolls and changes that it needs; or OPAQUE, after a note of why."""
+        code = self.code(source)
+        expr = self.as_written(code, source, at)
+        return self.hoisted([expr], at)[0] if code.has_effects else expr
+
+    def as_written(self, code: Code, source: str, at: Location) -> Expr:
         try:
-            return self.compiled(source, at, Code.whole_expression) or OPAQUE
+            return code.whole_expression()
         except Refused as refusal:
-            self.refuse(refusal, at)
+            self.refuse(refusal, at, written_by(source))
             return OPAQUE
+
+    def hoisted(self, exprs: Sequence[Expr], at: Location) -> tuple[Expr, ...]:
+        effects = Effects(at, self.hidden_variables)
+        pure = effects.in_order(exprs)
+        self.take_nodes(effects)
+        return pure
+
+    def run(self, statements: Sequence[Assignment | Expr], at: Location) -> None:
+        effects = Effects(at, self.hidden_variables)
+        for statement in statements:
+            effects.statement(statement)
+        self.take_nodes(effects)
+
+    def take_nodes(self, effects: Effects) -> None:
+        self.out += effects.nodes
+        self.hidden_variables = effects.next_name
 
     def assign(self, source: str, at: Location) -> None:
         try:
-            self.compiled(source, at, Code.assignments)
-            if links := self.links_in_strings(source, at):
-                self.context.held_links.update(dict.fromkeys(written_by(source), links))
-                self.out.append(Unsupported("It stores markup.", at, writes=written_by(source)))
+            self.run(self.code(source).all_statements(), at)
         except Refused as refusal:
-            calls_out = _SCRIPTED_MOVE.search(source) or re.match(r"(?![$_]\w)[\w$.]+\(", source)
-            cause: Cause = "script" if refusal.cause == "foreign" and calls_out else refusal.cause
+            cause: Cause = "script" if refusal.cause == "foreign" and calls_out(source) else refusal.cause
             self.out.append(Unsupported(refusal.reason, at, scripted_links(source, at), cause, written_by(source)))
+        else:
+            if links := self.links_in_strings(source, at):
+                self.held_links |= dict.fromkeys(written_by(source), links)
+                self.out.append(Unsupported("It stores markup.", at, writes=written_by(source)))
+
+    def setter(self, source: str, at: Location) -> Body:
+        with self.aside() as nodes:
+            if source.strip():
+                self.assign(source, at)
+        return tuple(nodes)
+
+    def script(self, code: str, at: Location) -> None:
+        if code.strip():
+            self.out.append(Unsupported("It is a script.", at, scripted_links(code, at), "script", names_in(code)))
 
     def links_in_strings(self, source: str, at: Location) -> Body:
-        """The links in markup that code holds as text, which the story format would run on printing it."""
-        if self.depth or not _HOLDS_MARKUP.search(source):
-            return ()
-        texts = (
-            Passage(at.passage, unquoted(text), file=at.file, text_line=at.line)
-            for text in re.findall(ANY_STRING, source)
-        )
-        ways = (way for text in texts for way in exits_of(type(self)(text, Context(self.context.story), 1).parse()))
-        known = self.context.story.passages
+        texts = () if self.quoted else markup_in(source)
+        ways = (way for text in texts for way in exits_of(self.inner(text, at, quoted=True).parse().body))
         return tuple(
             Link(Const(way.label or way.target), Const(way.target), at)
             for way in ways
-            if way.target and way.target in known
+            if way.target and way.target in self.vocabulary.passages
         )
 
+    # Text and links
+
     def printed(self, expr: Expr, source: str, at: Location) -> None:
-        if _HOLDS_MARKUP.search(source):
+        if markup_in(source):
             self.out.append(Unsupported("It prints markup.", at, self.links_in_strings(source, at), "script"))
         else:
             self.show(self.label(expr, at), at)
 
-    def compiled(self, source: str, at: Location, rule: Callable[[Code], Expr | None]) -> Expr | None:
-        code = self.PARSER(source, at, self.draws)
-        expr = rule(code)
-        self.out += code.nodes
-        self.draws += len(code.nodes)
-        return expr
+    def show(self, expr: Expr, at: Location, style: int = 0, written: str = "") -> None:
+        if isinstance(expr, Const) and isinstance(expr.value, str):
+            self.write(expr.value, style)
+        else:
+            self.out.append(Print(expr, self.style | style, at, written))
 
     def label(self, text: Expr, at: Location) -> Expr:
         """A link's label as plain words, for formats that allow markup in one."""
-        if not (isinstance(text, Const) and isinstance(text.value, str)) or self.depth:
+        if not (isinstance(text, Const) and isinstance(text.value, str)) or self.quoted:
             return text
-        if not self.scanner.search(text.value):
+        if not self.rules.search(text.value):
             return Const(text.value.strip())
-        inner = Passage(self.passage.name, " " + text.value, file=at.file, text_line=at.line)
-        pieces = list(_label_pieces(type(self)(inner, self.context, self.depth + 1).parse()))
+        pieces = tuple(_label_pieces(self.inner(text.value, at, quoted=True).parse().body))
         words = [shown(piece.value) for piece in pieces if isinstance(piece, Const)]
         if len(words) == len(pieces):
             return Const(" ".join("".join(words).split()) or text.value)
-        return Op("join", tuple(pieces))
+        return Op(op.TEXT, pieces)
+
+    def target(self, text: str, at: Location) -> Expr:
+        return Const(text)
 
     def offer(self, link: Link) -> None:
         """Add a choice. Its label also stands in the text, where it may be part of a sentence."""
@@ -209,17 +189,10 @@ class Markup:
 
     def is_web(self, target: Expr) -> bool:
         name = target.value if isinstance(target, Const) else None
-        return isinstance(name, str) and name not in self.context.story.passages and bool(tags.URL.match(name))
+        return isinstance(name, str) and name not in self.vocabulary.passages and bool(_URL.match(name))
 
-    def show(self, expr: Expr, at: Location, style: int = 0) -> None:
-        if isinstance(expr, Const) and isinstance(expr.value, str):
-            self.write(expr.value, style)
-        else:
-            self.out.append(Print(expr, self.style | style, at))
-
-    def script(self, code: str, at: Location) -> None:
-        if code.strip():
-            self.out.append(Unsupported("It is a script.", at, scripted_links(code, at), "script", names_in(code)))
+    def picture(self, description: str, kind: str = "image") -> None:
+        self.write(f"[{kind}: {description}]" if description else f"[{kind}]", ITALIC)
 
     def verbatim(self, found: Match, closer: str, style: int = CODE) -> None:
         inside = self.read_until(closer)
@@ -250,76 +223,8 @@ class Markup:
     def on_rule(self, found: Match) -> None:
         self.out.append(Layout("rule"))
 
-    def on_entity(self, found: Match) -> None:
-        self.write(unescape(found[0]))
-
     def on_address(self, found: Match) -> None:
         self.out.append(Text(found[0], self.style, self.href or found[0]))
-
-    def on_comment(self, found: Match) -> None:
-        if self.read_until({"<!--": "-->", "/*": r"\*/", "/%": "%/"}[found[0]]) is None:
-            self.write(found[0])
-
-    def on_element(self, found: Match) -> None:
-        name = found[0][1:].lower()
-        inside = self.read_until(rf"</{name}\s*>")
-        if inside is None:
-            self.write(found[0])
-        elif name == "script":
-            self.script(inside.partition(">")[2], self.at(found))
-
-    def on_tag(self, found: Match) -> None:
-        name, closing, attributes = tags.read_tag(found[0])
-        if not tags.is_html(name):
-            return self.write(found[0])
-        if attributes.get("data-passage") and name not in tags.MEDIA:
-            return self.passage_element(name, attributes, found)
-        for attribute, code in attributes.items():
-            if attribute.startswith("on") and (_SCRIPTED_MOVE.search(code) or "State." in code):
-                self.script(code, self.at(found))
-        if name == "a":
-            self.href = address if WEB_ADDRESS.match(address := attributes.get("href", "")) else ""
-        elif name in tags.MEDIA and not closing:
-            self.picture(attributes.get("alt", ""), tags.MEDIA[name])
-        style = tags.STYLES.get(name, 0)
-        self.style = self.style & ~style if closing else self.style | style
-        self.out += tags.layout(name, closing)
-        return None
-
-    def picture(self, description: str, kind: str = "image") -> None:
-        self.write(f"[{kind}: {description}]" if description else f"[{kind}]", ITALIC)
-
-    def passage_element(self, name: str, attributes: Mapping[str, str], found: Match) -> None:
-        inside = None if name in ("img", "area", "input") else self.read_until(rf"</{name}\s*>")
-        at, target = self.at(found), attributes["data-passage"]
-        label = self.label(Const((inside or "").strip() or attributes.get("alt") or target), at)
-        self.offer(Link(label, self.target(target, at), at, self.setter(attributes.get("data-setter", ""), at)))
-
-    def target(self, text: str, at: Location) -> Expr:
-        return Const(text)
-
-    def setter(self, source: str, at: Location) -> Body:
-        outer, self.out = self.out, []
-        if source.strip():
-            self.assign(source, at)
-        body, self.out = tuple(self.out), outer
-        return body
-
-
-def scripted_links(code: str, at: Location) -> Body:
-    targets = dict.fromkeys(move[2] for move in _SCRIPTED_MOVE.finditer(code))
-    return tuple(Link(Const(target), Const(target), at) for target in targets)
-
-
-def written_by(code: str) -> tuple[str, ...]:
-    """The variables that code which flowrun cannot parse seems to change."""
-    return tuple("".join(names) for names in _WRITTEN.findall(code))
-
-
-def names_in(script: str) -> tuple[str, ...]:
-    """Every word of a script that touches the story's state: any of them might be a variable that it changes."""
-    touches_state = re.search(r"State\.|[vV]ariables|[wW]iki|\bstate\b", script)
-    return tuple(set(re.findall(r"\w+", script))) if touches_state else ()
 
 
 def _label_pieces(body: Body) -> Iterator[Expr]:
@@ -328,9 +233,3 @@ def _label_pieces(body: Body) -> Iterator[Expr]:
             yield node.expr
         elif isinstance(node, Text | Layout):
             yield Const(node.text if isinstance(node, Text) else " ")
-
-
-@cache
-def _scanner(openers: str, *rules: tuple[str, str]) -> re.Pattern[str]:
-    named = "|".join(f"(?P<{name}>{pattern})" for name, pattern in rules)
-    return re.compile(rf"(?:^|(?=[<&\n{re.escape(openers)}]|htt))(?:{named})", re.MULTILINE)

@@ -2,43 +2,45 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from flowrun.compiler.markup import Context
-from flowrun.compiler.validity import placement_mistakes, type_mistakes
+from flowrun.compiler.markup import Parsed
+from flowrun.compiler.placement import placement_mistakes
+from flowrun.compiler.scripts import moves_in
+from flowrun.compiler.types import type_mistakes
 from flowrun.findings import Finding
-from flowrun.program.model import Program
-from flowrun.program.nodes import Unsupported
-from flowrun.story.script import ADDED_MACRO
+from flowrun.program.model import Program, Strictness
+from flowrun.program.nodes import Unsupported, logic_in
+from flowrun.story.model import Story
 from flowrun.text import counted, listed
 
 
-class Strictness:
+class Reading:
     """A story is held to the flow language if it `declares` so, by using an added macro, or if it tags an ending
-    and has no `foreign` logic.
+    and has no `foreign` logic. Only the first changes how it plays.
     """
 
-    def __init__(self, program: Program, context: Context) -> None:
-        self.program, self.context = program, context
-        marks = [node for node in program.nodes() if isinstance(node, Unsupported)]
-        scripts = {_kind_of(mark) for mark in marks if mark.cause == "script"}
-        texts = (program.story.passages[name].text for name in program.bodies)
-        sugarcube = program.format == "sugarcube"
-        self.has_doubts = bool(marks or context.script)
-        self.scripted = bool(scripts or context.script or context.held_links)
-        self.foreign = self.scripted or any(mark.cause == "foreign" for mark in marks)
-        self.declares = sugarcube and any(
-            f"{macro}>>" not in scripts for text in texts for macro in ADDED_MACRO.findall(text)
-        )
-        self.rules = self.declares or (sugarcube and bool(program.endings) and not self.foreign)
+    def __init__(self, story: Story, story_format: str, parsed: Mapping[str, Parsed], script: str) -> None:
+        self.parsed, self.script = parsed, script
+        causes = {
+            node.cause for each in parsed.values() for node in logic_in(each.body) if isinstance(node, Unsupported)
+        }
+        self.held_links = {name: links for each in parsed.values() for name, links in each.held_links.items()}
+        self.has_unknowns = bool(causes or script)
+        scripted = bool("script" in causes or script or self.held_links)
+        self.foreign = scripted or "foreign" in causes
+        self.declares = any(each.declares for each in parsed.values())
+        has_ending = any("end" in passage.tags for passage in story.passages.values())
+        self.rules = self.declares or (story_format == "sugarcube" and has_ending and not self.foreign)
+        forgiving = story_format != "harlowe" and not self.declares
+        self.strictness = Strictness(self.rules, forgiving, scripted, moves_in(script))
 
     @property
     def has_outsiders(self) -> bool:
         """Whether code that flowrun cannot see may define macros and set variables."""
         return self.foreign and not self.declares
 
-    def findings(self) -> Iterator[Finding]:
-        program = self.program
+    def findings(self, program: Program) -> Iterator[Finding]:
         marks = [node for node in program.logic if isinstance(node, Unsupported) and node.reason]
         mistakes = [(mark.at, mark.reason) for mark in marks if self._is_mistake(mark)]
         if self.rules:
@@ -47,12 +49,12 @@ class Strictness:
             mistakes += placement_mistakes(program)
         for at, reason in dict.fromkeys(mistakes):
             yield Finding("syntax", "error", at, f"In {at.source}: {reason}")
-        for at, message in self.context.warnings.items():
-            yield Finding("syntax", "warning", at, message)
+        for each in self.parsed.values():
+            yield from (Finding("syntax", "warning", at, message) for at, message in each.warnings.items())
         passed_over = [mark for mark in marks if not self._is_mistake(mark)]
         if passed_over and (self.foreign or not mistakes):
             yield _summary(passed_over)
-        if self.context.script:
+        if self.script:
             message = "The story has a script of its own. flowrun never runs scripts, and cannot tell what it changes."
             yield Finding("unsupported", "warning", program.story.script_at or program.story.top, message)
 

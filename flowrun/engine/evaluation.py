@@ -1,147 +1,118 @@
-"""Expressions turned into functions of the variables, with JavaScript's meanings."""
+"""Expressions turned into functions of the variables. What each operator does is in program/operators.py."""
 
-import operator
-import re
+from collections import Counter
 from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from enum import IntEnum
+from operator import methodcaller
+from typing import Any, TypeAlias, assert_never
 
 from flowrun import limits
 from flowrun.engine.state import Broken
 from flowrun.errors import Location
-from flowrun.program.expressions import Const, Expr, Op, Value, Var, shown, spelled
+from flowrun.program import operators as op
+from flowrun.program.expressions import PASSAGE, PREVIOUS, VISITS, Const, Expr, Op, Var, is_op, spelled
+from flowrun.program.values import Misuse, number
 
-# None is JavaScript's undefined, or NaN: only a story that is not held to the rules of a flow can meet it.
-Evaluator: TypeAlias = Callable[[Mapping[str, Value]], Any]
+Evaluator: TypeAlias = Callable[[Mapping[str, Any]], Any]
 
-_WHOLE_NUMBER = re.compile(r"\s*(?:[-+]?[0-9]{1,15}\s*)?")
-
-
-def _truncated(dividend: int, divisor: int) -> int:
-    return dividend // divisor if (dividend < 0) == (divisor < 0) else -(-dividend // divisor)
+_BEFORE_PLAY = {PASSAGE: "", PREVIOUS: "", VISITS: Counter[str]()}
 
 
-_ARITHMETIC: dict[str, Callable[..., int]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "%": lambda dividend, divisor: dividend - divisor * _truncated(dividend, divisor),
-    "floor": operator.floordiv,
-    "ceil": lambda dividend, divisor: -(-dividend // divisor),
-    "trunc": _truncated,
-    "neg": operator.neg,
-    "abs": abs,
-    "min": lambda *numbers: min(numbers),
-    "max": lambda *numbers: max(numbers),
-    "clamp": lambda number, low, high: min(max(number, low), high),
-}
-_ORDERINGS = {"lt": operator.lt, "lte": operator.le, "gt": operator.gt, "gte": operator.ge, "eq": operator.eq}
+class Rigour(IntEnum):
+    """What is a fault, beyond what JavaScript cannot do at all."""
+
+    NOTHING = 0
+    INFINITY = 1  # Division by zero, and numbers too large to be exact.
+    NO_VALUE = 2  # Those, and also reading what is not set and calculating with what is no number.
 
 
-def evaluator(expr: Expr, at: Location, strict: bool) -> Evaluator:
-    """When `strict`, an unset variable or a calculation on text is a fault."""
-    if isinstance(expr, Const):
-        constant = expr.value
-        return lambda values: constant
-    if isinstance(expr, Var):
-        return _reader(expr.name, at) if strict else operator.methodcaller("get", expr.name)
-    if expr.operator in ("isnot", "neq"):
-        return evaluator(Op("not", (Op("is" if expr.operator == "isnot" else "eq", expr.operands),)), at, strict)
-    operands = [evaluator(operand, at, strict and expr.operator != "def") for operand in expr.operands]
-    if expr.operator in _ARITHMETIC:
-        return _calculation(expr.operator, operands, at, strict)
-    if expr.operator in _ORDERINGS:
-        return _ordering(_ORDERINGS[expr.operator], *operands)
-    return _logic(expr.operator, operands, at)
+def evaluator(expr: Expr, at: Location, rigour: Rigour) -> Evaluator:
+    match expr:
+        case Const(constant):
+            return lambda values: constant
+        case Var(name):
+            if name in _BEFORE_PLAY:
+                return methodcaller("get", name, _BEFORE_PLAY[name])
+            return _reader(name, at) if rigour is Rigour.NO_VALUE else methodcaller("get", name)
+        case Op(operator, operands):
+            build = present if operator.takes in ("numbers", "ordered") or operator is op.TEXT else evaluator
+            inner = [build(operand, at, rigour) for operand in operands]
+            if operator in (op.DEFINED, op.OR_ELSE) and isinstance(operands[0], Var):
+                inner[0] = evaluator(operands[0], at, Rigour.NOTHING)
+            return _lazy(operator.apply, inner) if operator.lazy else _eager(operator, inner, at, rigour)
+    assert_never(expr)
 
 
-def number(value: Value | None) -> int | None:
-    if isinstance(value, str):
-        return int(value.strip() or 0) if _WHOLE_NUMBER.fullmatch(value) else None
-    return None if value is None else int(value)
+def present(expr: Expr, at: Location, rigour: Rigour) -> Evaluator:
+    """An evaluator for where a value is needed. A member that is missing may only be tested or passed on."""
+    evaluate = evaluator(expr, at, rigour)
+    may_lack = expr.operator.gives is object if isinstance(expr, Op) else isinstance(expr, Var) and "#" in expr.name
+    if rigour < Rigour.NO_VALUE or not may_lack or is_op(expr, op.ADD):
+        return evaluate
+
+    def insist(values: Mapping[str, Any]) -> Any:
+        if (value := evaluate(values)) is None:
+            raise Broken("unset-variable", f"{at.source} needs an item or a member that is not there.", at)
+        return value
+
+    return insist
+
+
+def broken(misuse: Misuse, at: Location) -> Broken:
+    return Broken(misuse.code, f"{at.source} {misuse.cause}", at)
 
 
 def _reader(name: str, at: Location) -> Evaluator:
-    def read(values: Mapping[str, Value]) -> Value:
+    def read(values: Mapping[str, Any]) -> Any:
         try:
             return values[name]
         except KeyError:
-            if name[0] == "#":
-                return ""
             message = f"{spelled(name)} is read before it has a value. Set it in StoryInit, or ask for it first."
             raise Broken("unset-variable", message, at) from None
 
-    return read
+    return methodcaller("get", name) if "#" in name else read
 
 
-def _calculation(name: str, operands: list[Evaluator], at: Location, strict: bool) -> Evaluator:
-    function, largest = _ARITHMETIC[name], limits.INTEGER
+def _lazy(apply: Callable[..., Any], operands: list[Evaluator]) -> Evaluator:
+    if len(operands) == 2:
+        left, right = operands
+        return lambda values: apply(values, left, right)
+    return lambda values: apply(values, *operands)
 
-    def carefully(*given: Value | None) -> Value | None:
-        if name == "+" and str in map(type, given):
-            return _joined(given, at)
-        numbers = list(map(number, given))
-        if None in numbers:
-            if strict:
-                raise Broken("arithmetic", f"{at.source} calculates with text that is not a number.", at)
-            return None
+
+def _eager(operator: op.Operator, operands: list[Evaluator], at: Location, rigour: Rigour) -> Evaluator:
+    apply, calculates = operator.apply, operator.takes == "numbers" or operator is op.ADD
+    suspect = float if calculates and rigour else None
+
+    def of_any(values: Mapping[str, Any]) -> Any:
+        given = [operand(values) for operand in operands]
         try:
-            result = function(*numbers)
-        except ZeroDivisionError:
-            raise Broken("arithmetic", f"{at.source} divides by zero. Test the divisor first.", at) from None
-        if abs(result) > largest:
-            raise Broken("arithmetic", f"{at.source} gives a number past 2^53. Keep it within bounds.", at)
-        return result
+            result = apply(*given)
+        except Misuse as misuse:
+            raise broken(misuse, at) from None
+        return _sound(result, operator, given[-1], at, rigour) if type(result) is suspect else result
 
     if len(operands) != 2:
-        return lambda values: carefully(*[operand(values) for operand in operands])
+        return of_any
     left, right = operands
 
-    def calculate(values: Mapping[str, Value]) -> Value | None:
-        first, second = left(values), right(values)
-        if type(first) is int is type(second) and second and -largest <= (result := function(first, second)) <= largest:
-            return result
-        return carefully(first, second)
+    def of_two(values: Mapping[str, Any]) -> Any:
+        try:
+            result = apply(left(values), second := right(values))
+        except Misuse as misuse:
+            raise broken(misuse, at) from None
+        return _sound(result, operator, second, at, rigour) if type(result) is suspect else result
 
-    return calculate
-
-
-def _ordering(compare: Callable[[Any, Any], bool], left: Evaluator, right: Evaluator) -> Evaluator:
-    def order(values: Mapping[str, Value]) -> bool:
-        first, second = left(values), right(values)
-        if type(first) is not type(second):
-            first, second = number(first), number(second)
-        return first is not None and second is not None and compare(first, second)
-
-    return order
+    return of_two
 
 
-def _logic(name: str, operands: list[Evaluator], at: Location) -> Evaluator:
-    match name, operands:
-        case "and", [left, right]:
-            return lambda values: left(values) and right(values)
-        case "or", [left, right]:
-            return lambda values: left(values) or right(values)
-        case "not", [inner]:
-            return lambda values: not inner(values)
-        case "def", [inner]:
-            return lambda values: inner(values) is not None
-        case "is", [left, right]:
-            return lambda values: _same(left(values), right(values))
-        case "in", [subject, *options]:
-            return lambda values: any(_same(subject(values), option(values)) for option in options)
-        case "?", [test, when_true, when_false]:
-            return lambda values: when_true(values) if test(values) else when_false(values)
-        case "choose", [index, *options]:
-            return lambda values: options[index(values) or 0](values)
-    return lambda values: _joined([operand(values) for operand in operands], at)
-
-
-def _same(first: Value | None, second: Value | None) -> bool:
-    return first == second and type(first) is type(second)
-
-
-def _joined(pieces: Any, at: Location) -> str:
-    text = "".join(map(shown, pieces))
-    if len(text) > limits.TEXT_LENGTH:
-        raise Broken("arithmetic", f"{at.source} gives text past the limit of {limits.TEXT_LENGTH:,} characters.", at)
-    return text
+def _sound(result: float, operator: op.Operator, last: Any, at: Location, rigour: Rigour) -> float:
+    if abs(result) < limits.INTEGER:
+        return result
+    if operator in (op.DIVIDE, op.REMAINDER) and number(last) == 0:
+        raise Broken("arithmetic", f"{at.source} divides by zero. Test the divisor first.", at)
+    if result == result:
+        raise Broken("arithmetic", f"{at.source} gives a number past 2^53. Keep it within bounds.", at)
+    if rigour is Rigour.NO_VALUE:
+        raise Broken("arithmetic", f"{at.source} calculates with what is not a number.", at)
+    return result

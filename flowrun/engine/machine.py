@@ -1,119 +1,155 @@
 """The step function, which the player, the checker and the odds solver all consume."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
 from functools import cached_property
+from typing import Any
 
+from flowrun.engine import control, memory
+from flowrun.engine.evaluation import Rigour
 from flowrun.engine.lowering import Lowering
-from flowrun.engine.state import Broken, Instruction, Menu, Query, Scene, State, Visit
-from flowrun.program.expressions import PASSAGE, PREVIOUS, Value
+from flowrun.engine.state import CAPTURED, FRAMES, Broken, Instruction, Menu, Query, Run, Scene, State, Variables, Visit
+from flowrun.errors import Location
+from flowrun.program.expressions import PASSAGE, PREVIOUS, VISITS
 from flowrun.program.model import Program
 from flowrun.program.prose import blocks
+from flowrun.program.values import Answer
+from flowrun.program.visits import counted_passages
 
 _HOPS_BEFORE_WATCHING = 16
+_PASSING = (FRAMES, CAPTURED)
 
 
 class Machine:
-    """Runs a program. `start` and `step` are pure: they return a new state, and change nothing."""
+    """Runs a program. `start` and `step` are pure: they return a new state, and change nothing.
 
-    def __init__(self, program: Program, *, quiet: bool = False) -> None:
+    A `quiet` one shows no text. An `exacting` one faults wherever a check would, even in a story whose play goes on.
+    """
+
+    def __init__(self, program: Program, *, quiet: bool = False, exacting: bool = False) -> None:
         self.program, self._quiet = program, quiet
-        self._lowering = Lowering(program, self._settle, quiet=quiet)
+        rules, forgiving, *_ = program.strictness
+        self.rigour = Rigour.NOTHING if forgiving and not exacting else Rigour.NO_VALUE if rules else Rigour.INFINITY
+        self._lowering = Lowering(program, self._settle, self.rigour, quiet=quiet)
         self._entries: dict[str, Instruction] = {}
         self._seen: set[object] = set()
-        self._endings, self._reads_trail = program.endings, program.reads_trail
+        self._endings, self._reads_trail, self._counted = (
+            program.endings,
+            program.reads_trail,
+            counted_passages(program),
+        )
         self._keeps_visits = program.goes_back and not quiet
-        self._has_temporaries = any(name[0] == "_" for name in program.written)
+        self._has_collections = program.has_collections
+        self._forgets = self._has_collections or any(name[0] == "_" for name in program.written)
+        self._copy: Callable[[Any], Variables] = memory.copied if self._has_collections else dict.copy
 
-    def start(self, given: Mapping[str, Value] = {}) -> State:
+    def start(self, given: Mapping[str, Answer] = {}) -> State:
         """The first state. `given` values replace those that the opening sets."""
         self.program.require_start()
-        lowering = Lowering(self.program, self._begin, quiet=self._quiet)
-        lowering.given = given
-        return self._run(State("", dict(given)), lowering.chain(self.program.opening, self._begin))
+        lowering = Lowering(self.program, self._begin, self.rigour, quiet=self._quiet, given=given)
+        values = {name: _stored(answer) for name, answer in given.items()}
+        return self._run(Run("", values), lowering.chain(self.program.frame.opening, self._begin))
 
-    def step(self, state: State, answer: Value) -> State:
+    def step(self, state: State, answer: Answer) -> State:
         """The state after an answer: the index of a choice, or one of a query's options."""
         prompt = state.prompt
-        after = State(state.passage, state.values.copy(), (), state.jump, state.visit)
+        run = Run(state.passage, self._copy(state.values), state.jump, state.visit)
         if isinstance(prompt, Query):
-            after.choices += state.choices
-            after.values[prompt.question.variable] = answer
-            return self._run(after, prompt.resume)
+            run.choices += state.choices
+            run.values[prompt.question.variable] = _stored(answer)
+            return self._run(run, prompt.resume)
         assert isinstance(prompt, Menu)
-        choice = prompt.choices[int(answer)]
-        after.fired.append(id(choice.link))
+        assert isinstance(answer, int)
+        choice = prompt.choices[answer]
+        run.fired.append(choice.link.id)
+        if choice.slot is not None:
+            control.lend_captured(run, choice.slot)
         if choice.target is not None:
-            after.jump = choice.target, choice.link.at
-            return self._run(after, choice.resume)
-        after.choices += (other for other in state.choices if other is not choice or choice.link.action != "once")
-        return self._run(after, self._go_back if choice.link.action == "back" else choice.resume)
+            run.jump = choice.target, choice.link.at
+            return self._run(run, choice.resume)
+        run.choices += state.choices
+        if choice.link.action == "once":
+            del run.choices[answer]
+        return self._run(run, self._go_back if choice.link.action == "back" else choice.resume)
 
     def status(self, state: State) -> str:
         """The status line. It shows a dash for a value that is not set yet, and never faults."""
-        shown = self._run(State(state.passage, state.values.copy()), self._caption)
+        shown = self._run(Run(state.passage, self._copy(state.values)), self._caption)
         return " ".join(" ".join(block.text for block in blocks(shown.scenes[0].pieces)).split())
 
     @cached_property
     def _caption(self) -> Instruction:
-        lowering = Lowering(self.program, _stop, quiet=False, status=True)
-        return lowering.chain(self.program.body(self.program.caption) if self.program.caption else (), _stop)
+        caption = self.program.frame.caption
+        lowering = Lowering(self.program, _stop, Rigour.INFINITY, status=True)
+        return lowering.chain(self.program.body(caption) if caption else (), _stop)
 
-    def _run(self, state: State, first: Instruction) -> State:
+    def _run(self, run: Run, first: Instruction) -> State:
         if not self._quiet:
-            state.scenes.append(Scene(state.passage, False, []))
+            run.scenes.append(Scene(run.passage, False, []))
         instruction: Instruction | None = first
         try:
             while instruction:
-                instruction = instruction(state)
+                instruction = instruction(run)
+            if self._has_collections:
+                memory.refuse_oversize(run.values, self._place(run))
         except Broken as broken:
-            state.prompt = broken.fault
+            run.prompt = broken.fault
         if self._seen:
             self._seen.clear()
-        return state
+        return run.finished()
 
-    def _begin(self, state: State) -> Instruction:
-        return self._enter(state, self.program.start)
+    def _begin(self, run: Run) -> Instruction:
+        return self._enter(run, self.program.start)
 
-    def _settle(self, state: State) -> Instruction | None:
+    def _settle(self, run: Run) -> Instruction | None:
         """A passage or a link has run to its end: jump if it asked to, and otherwise wait for a choice."""
-        if state.jump is None:
-            if not state.entered:  # A link that can be taken again may have offered the same choices again.
-                state.choices = list({(id(choice.link), choice.target): choice for choice in state.choices}.values())
-            state.prompt = Menu(state.choices, not state.choices or state.passage in self._endings)
+        if run.jump is None:
+            run.prompt = Menu(run.choices, not run.choices or run.passage in self._endings)
             return None
-        name, at = state.jump
-        self._lowering.hop(state, name, at)
-        if state.hops > _HOPS_BEFORE_WATCHING:
-            position = name, state.passage, repr(state.values)
+        name, at = run.jump
+        self._lowering.require(name, at)
+        self._lowering.hop(run, at)
+        if run.hops > _HOPS_BEFORE_WATCHING:
+            position = name, run.passage, memory.fingerprint([run.values | {VISITS: dict(run.values.get(VISITS, {}))}])
             if position in self._seen:
-                raise Broken(
-                    "endless", f'This jump to "{name}" loops for ever. Give the loop a choice or a way out.', at
-                )
+                message = f'This jump to "{name}" loops for ever. Give the loop a choice or a way out.'
+                raise Broken("endless", message, at)
             self._seen.add(position)
-        return self._enter(state, name)
+        return self._enter(run, name)
 
-    def _go_back(self, state: State) -> Instruction:
-        if not (state.visit and state.visit.earlier):
+    def _go_back(self, run: Run) -> Instruction:
+        if not (run.visit and run.visit.earlier):
             return self._settle
-        name, values, state.visit = state.visit.earlier
-        state.passage, state.values = name, values.copy()
-        return self._enter(state, name)
+        name, values, run.visit = run.visit.earlier
+        run.passage, run.values = name, self._copy(values)
+        return self._enter(run, name, counts=False)
 
-    def _enter(self, state: State, name: str) -> Instruction:
-        if self._has_temporaries:
-            state.values = {key: value for key, value in state.values.items() if key[0] != "_"}
-        if self._reads_trail and name != state.passage:
-            state.values.update({PREVIOUS: state.passage, PASSAGE: name})
+    def _enter(self, run: Run, name: str, counts: bool = True) -> Instruction:
+        if self._forgets:
+            run.values = {key: value for key, value in run.values.items() if key[0] != "_" and key not in _PASSING}
+        if self._has_collections:
+            run.values = memory.unshared(run.values, self._place(run))
+        if self._reads_trail and name != run.passage:
+            run.values.update({PREVIOUS: run.passage, PASSAGE: name})
+        if counts and name in self._counted:
+            run.values[VISITS] = run.values.get(VISITS, Counter()) + Counter([name])
         if self._keeps_visits:
-            state.visit = Visit(name, state.values.copy(), state.visit)
+            run.visit = Visit(name, self._copy(run.values), run.visit)
         if not self._quiet:
-            state.scenes.append(Scene(name, True, []))
-        state.passage, state.choices, state.jump = name, [], None
-        state.entered.append(name)
+            run.scenes.append(Scene(name, True, []))
+        run.passage, run.choices, run.jump = name, [], None
+        run.entered.append(name)
         if name not in self._entries:
             self._entries[name] = self._lowering.chain(self.program.framed(self._lowering.passage(name)), self._settle)
         return self._entries[name]
 
+    def _place(self, run: Run) -> Location:
+        return self.program.story.passages[run.passage or self.program.start].at
 
-def _stop(state: State) -> None:
-    return None
+
+def _stored(answer: Answer) -> object:
+    return list(answer) if isinstance(answer, tuple) else answer
+
+
+def _stop(run: Run) -> None:
+    run.prompt = Menu((), True)

@@ -3,13 +3,13 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flowrun.engine.answers import literal
 from flowrun.engine.state import Choice, Fault, Menu, Query
 from flowrun.engine.walk import Step, Walk
 from flowrun.errors import FlowError, Location, suggestion
-from flowrun.program.expressions import Value, shown
+from flowrun.program.values import Answer, shown
 
 VERSION = 1
 _HEADING = re.compile(r"flowrun\s+walk\s+(\d{1,9})")
@@ -23,7 +23,7 @@ class Line(NamedTuple):
 
     verb: str
     subject: str
-    value: Value
+    value: Answer
     at: Location
 
 
@@ -34,7 +34,7 @@ class Record(NamedTuple):
         return [line.subject for line in self.lines if line.verb == verb]
 
     @property
-    def settings(self) -> dict[str, Value]:
+    def settings(self) -> dict[str, Answer]:
         return {line.subject: line.value for line in self.lines if line.verb == "set"}
 
     @property
@@ -66,8 +66,8 @@ def heading(walk: Walk, modules: Sequence[str]) -> list[str]:
 def moves(steps: Sequence[Step]) -> Iterator[str]:
     for step in steps:
         prompt = step.before.prompt
-        if isinstance(prompt, Menu):
-            yield f"choose {choice_names(prompt.choices)[int(step.answer)]}"
+        if isinstance(prompt, Menu) and isinstance(step.answer, int):
+            yield f"choose {choice_names(prompt.choices)[step.answer]}"
         elif isinstance(prompt, Query) and prompt.question.kind == "draw":
             yield f"draw {step.answer}"
         elif isinstance(prompt, Query) and not step.by_setting:
@@ -78,7 +78,7 @@ def write_record(walk: Walk) -> str:
     """The walk, with what holds at its end as expectations."""
     ending = [
         f"at {_written(walk.passage)}",
-        *(f"expect {name} = {_written(value)}" for name, value in walk.values.items()),
+        *(f"expect {name} = {expectation(value)}" for name, value in walk.values.items()),
     ]
     if isinstance(walk.prompt, Fault):
         ending = [f"fault {walk.prompt.code}"]
@@ -110,17 +110,22 @@ def _read_line(line: str, at: Location) -> Line:
     return Line(verb, shown(_read_value(rest, at)) if rest[0] == '"' else rest, literal(rest), at)
 
 
-def _read_value(text: str, at: Location) -> Value:
+def _read_value(text: str, at: Location) -> Answer:
     try:
         return str(json.loads(text)) if text.startswith('"') else literal(text)
     except ValueError:
         raise FlowError("This quoted text is not closed, or has a bad \\ escape.", at) from None
 
 
-def _written(value: Value) -> str:
+def _written(value: Answer) -> str:
     """Text is quoted only where it would otherwise be read as something else."""
     if isinstance(value, str) and (
         literal(value) != value or not value.isprintable() or value[:1] in '" ' or value[-1] == " "
     ):
         return json.dumps(value, ensure_ascii=False)
     return shown(value)
+
+
+def expectation(value: Any) -> str:
+    """One of a walk's values, as its `expect` line has it."""
+    return _written(value) if isinstance(value, int | str) else json.dumps(value, ensure_ascii=False)

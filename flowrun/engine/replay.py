@@ -1,11 +1,13 @@
 """Playing a record back."""
 
-from flowrun.engine.answers import described, matching
-from flowrun.engine.record import Line, Record, choice_names
+import json
+
+from flowrun.engine.answers import answer_in, described
+from flowrun.engine.record import Line, Record, choice_names, expectation
 from flowrun.engine.state import Fault, Menu, Query
 from flowrun.engine.walk import Walk
 from flowrun.errors import FlowError, RuleError
-from flowrun.program.expressions import Value, shown
+from flowrun.program.values import Answer, exported, shown, within_limits
 from flowrun.text import listed
 
 
@@ -28,24 +30,34 @@ def _expectation(line: Line, walk: Walk) -> str | None:
     if line.verb == "fault":
         met = isinstance(walk.prompt, Fault) and walk.prompt.code == line.subject
         return None if met else f"Expected the fault {line.subject}, but {_position(walk)}"
-    actual = walk.state.values.get(line.subject)
-    if (type(actual), actual) == (type(line.value), line.value):
+    value = walk.state.values.get(line.subject)
+    actual = None if value is None or not within_limits(value) else exported(value)
+    if value is not None and _is_written_as(actual, line.value):
         return None
-    found = "not set" if actual is None else shown(actual)
+    found = "not set" if value is None else shown(actual) if isinstance(actual, str) else expectation(actual)
     return f"Expected {line.subject} to be {shown(line.value)}, but it is {found}."
+
+
+def _is_written_as(actual: object, expected: Answer) -> bool:
+    """A list, a record, a decimal or null is expected as JSON."""
+    if isinstance(actual, int | str):
+        return (type(actual), actual) == (type(expected), expected)
+    try:
+        return json.dumps(actual, sort_keys=True) == json.dumps(json.loads(shown(expected)), sort_keys=True)
+    except (ValueError, RecursionError):
+        return False
 
 
 def _move(line: Line, walk: Walk) -> str | None:
     prompt = walk.prompt
-    answer: Value | None = None
+    answer: Answer | None = None
     if isinstance(prompt, Menu) and line.verb == "choose":
         answer = _choice(line.subject, prompt)
     elif isinstance(prompt, Query) and line.verb != "choose":
         question = prompt.question
         if line.subject == question.variable or line.verb == question.kind == "draw":
-            exact = isinstance(prompt.options, tuple) and repr(line.value) in map(repr, prompt.options)
-            answer = line.value if exact else matching(shown(line.value), prompt.options)
-            answer = shown(line.value) if question.kind == "write" else answer
+            is_idle = question.kind == "draw" and len(prompt.listed) == 1  # Whatever was drawn, it decided nothing.
+            answer = prompt.listed[0] if is_idle else answer_in(line.value, prompt)
     if answer is None:
         value = f" = {shown(line.value)}" if line.verb in ("answer", "roll") else ""
         return f'Cannot {line.verb} "{line.subject}{value}": {_position(walk)}'
@@ -80,6 +92,6 @@ def _position(walk: Walk) -> str:
         return f"{place}, stopped by a fault at {prompt.at}: {prompt.message}"
     if isinstance(prompt, Query):
         subject = "a hidden roll" if prompt.question.kind == "draw" else prompt.question.variable
-        return f"{place}, and waits for {subject}: {described(prompt.options)}."
+        return f"{place}, and waits for {subject}: {described(prompt)}."
     offers = listed((f'"{name}"' for name in choice_names(prompt.choices)), "or")
     return f"{place}, which offers {offers or 'no choice'}."

@@ -1,28 +1,21 @@
 """Values fixed from outside, as by --set."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from math import isfinite
 
-from flowrun.engine.answers import described, literal, matching
-from flowrun.engine.lowering import answers_to
-from flowrun.engine.state import Broken, Query
+from flowrun.engine.answers import answer_in, described, literal
+from flowrun.engine.queries import fixed_query
+from flowrun.engine.state import Query
 from flowrun.errors import FlowError, suggestion
-from flowrun.program.expressions import Const, Value, shown
+from flowrun.program import operators as op
+from flowrun.program.expressions import Const, is_op
 from flowrun.program.model import Program
 from flowrun.program.nodes import Question, Set
+from flowrun.program.values import Answer, Null, number, shown
 from flowrun.text import excerpt, listed
 
 
-def fixed_options(question: Question) -> Sequence[Value] | None:
-    """The answers that a question takes, unless they depend on play or are free text."""
-    constants = [argument.value for argument in question.arguments if isinstance(argument, Const)]
-    known = len(constants) == len(question.arguments) and question.kind != "write"
-    try:
-        return answers_to(question, constants)[0] if known else None
-    except Broken:
-        return None
-
-
-def checked(program: Program, settings: Mapping[str, Value]) -> dict[str, Value]:
+def checked(program: Program, settings: Mapping[str, Answer]) -> dict[str, Answer]:
     """The settings as the flow's own values. A name or a value that the flow cannot take is refused."""
     known = settable(program) if settings else []
     result = {}
@@ -35,23 +28,23 @@ def checked(program: Program, settings: Mapping[str, Value]) -> dict[str, Value]
     return result
 
 
-def starting_values(program: Program, settings: Mapping[str, Value]) -> dict[str, Value]:
+def starting_values(program: Program, settings: Mapping[str, Answer]) -> dict[str, Answer]:
     """The settings that hold from the start: the opening sets them, or no question may come to deliver them."""
-    asked_first = {node.variable for node in program.opening if isinstance(node, Question)}
+    asked_first = {node.variable for node in program.frame.opening if isinstance(node, Question)}
     early = program.written - asked_first if program.starts_midway else _set_by_opening(program)
     return {name: value for name, value in settings.items() if name in early}
 
 
-def setting_for(query: Query, value: Value) -> Value:
+def setting_for(query: Query, value: Answer) -> Answer:
     """The value as an answer to this query."""
-    answer = shown(value) if query.question.kind == "write" else matching(shown(value), query.options)
+    answer = answer_in(value, query)
     if answer is None:
-        raise _bad_value(query.question.variable, value, [query.options])
+        raise _bad_value(query.question.variable, value, [query])
     return answer
 
 
 def _set_by_opening(program: Program) -> set[str]:
-    return {node.variable for node in program.with_includes(program.opening) if isinstance(node, Set)}
+    return {node.variable for node in program.with_includes(program.frame.opening) if isinstance(node, Set)}
 
 
 def settable(program: Program) -> list[str]:
@@ -63,24 +56,28 @@ def settable(program: Program) -> list[str]:
     ]
 
 
-def _checked_value(program: Program, name: str, value: Value) -> Value:
-    domains = [fixed_options(question) for question in program.questions.get(name, [])]
-    fixed = [options for options in domains if options is not None]
-    for options in fixed:
-        if (answer := matching(shown(value), options)) is not None:
+def _checked_value(program: Program, name: str, value: Answer) -> Answer:
+    queries = list(map(fixed_query, program.questions.get(name, [])))
+    fixed = list(filter(None, queries))
+    for query in fixed:
+        if (answer := answer_in(value, query)) is not None:
             return answer
-    if fixed and len(fixed) == len(domains):
+    if fixed and len(fixed) == len(queries):
         raise _bad_value(name, value, fixed)
     given = literal(value) if isinstance(value, str) else value
-    sets = (node.expr for node in program.logic if isinstance(node, Set) and node.variable == name)
-    kinds = {type(expr.value) for expr in sets if isinstance(expr, Const)}
-    if kinds and str not in kinds and type(given) not in kinds and not domains:
-        raise FlowError(
-            f'{name} cannot be "{excerpt(shown(value))}". Give {"a whole number" if int in kinds else "true or false"}.'
-        )
+    sets = [node.expr for node in program.logic if isinstance(node, Set) and node.variable == name]
+    kinds = {type(expr.value) for expr in sets if isinstance(expr, Const)} - {Null}
+    if isinstance(given, str) and float in kinds and isfinite(decimal := number(given or None)):
+        given = decimal
+    if any(is_op(expr, op.LIST, op.RECORD) for expr in sets) and not queries:
+        raise FlowError(f"{name} is a list or a record, which cannot be given from outside. Set it in a module.")
+    kinds |= {int} if float in kinds else set()
+    if kinds and str not in kinds and type(given) not in kinds and not queries:
+        wanted = "a number" if float in kinds else "a whole number" if int in kinds else "true or false"
+        raise FlowError(f'{name} cannot be "{excerpt(shown(value))}". Give {wanted}.')
     return given
 
 
-def _bad_value(name: str, value: Value, domains: list[Sequence[Value]]) -> FlowError:
-    wanted = listed(dict.fromkeys(map(described, domains)), "or")
+def _bad_value(name: str, value: Answer, queries: list[Query]) -> FlowError:
+    wanted = listed(dict.fromkeys(map(described, queries)), "or")
     return FlowError(f'{name} cannot be "{excerpt(shown(value))}". Give {wanted}.')

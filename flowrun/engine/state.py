@@ -1,24 +1,31 @@
 """Where a play stands, and what it waits for."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 from flowrun.errors import Location
 from flowrun.program.dice import Dice
-from flowrun.program.expressions import Value
 from flowrun.program.nodes import Link, Question
 from flowrun.program.prose import Piece
+from flowrun.program.values import Answer, Scalar
 
-# Does one thing to a state, and returns the instruction to run next, or None on reaching a prompt.
-Instruction: TypeAlias = Callable[["State"], "Instruction | None"]
+# Does one thing to a run, and returns the instruction to run next, or None on reaching a prompt.
+Instruction: TypeAlias = Callable[["Run"], "Instruction | None"]
+# A flow's variables, and under names with # in them the engine's own.
+Variables: TypeAlias = dict[str, Any]
+# What loops, widgets and captures that are under way must remember; and what each captured link has kept.
+FRAMES, CAPTURED = "#frames", "#captured"
 
 
 class Choice(NamedTuple):
+    """`slot` is where the link's captured values are, if it has any."""
+
     label: str
     target: str | None
     usual: bool
     link: Link
     resume: Instruction
+    slot: int | None = None
 
 
 class Menu(NamedTuple):
@@ -35,12 +42,22 @@ class Menu(NamedTuple):
 
 
 class Query(NamedTuple):
-    """A question or a roll, with the answers that it can take."""
+    """A question, with the answers that it has `listed`, or a roll of some `dice`."""
 
     question: Question
-    options: Sequence[Value]
+    listed: Sequence[Scalar]
     dice: Dice | None
     resume: Instruction
+
+    @property
+    def is_list(self) -> bool:
+        """Whether its answers are shown as a list to choose from."""
+        return self.question.kind in ("pick", "yesno")
+
+    @property
+    def options(self) -> Sequence[Answer]:
+        """Every answer. Play never needs those of dice, which can be very many."""
+        return self.dice.results if self.dice else self.listed
 
 
 class Fault(NamedTuple):
@@ -73,60 +90,67 @@ class Visit(NamedTuple):
     """A passage as it was entered, for links that go back in time."""
 
     passage: str
-    values: dict[str, Value]
+    values: Variables
     earlier: "Visit | None"
 
 
-class State:
-    """Never changes once a step has returned it.
+class State(NamedTuple):
+    """A point of play. Nothing in it changes, however many steps are taken from it.
 
-    `entered`, `included`, `fired` and `scenes` tell what that step did: the passages it entered and included, the
-    `id` of each branch, link and jump that it took, and what it showed.
+    The fields from `entered` on tell what the step that led here did: the passages it entered and included, the id of
+    each branch, link, jump and call that it took, what it showed, how much `work` that was, and the first piece of
+    logic that it `skipped`, as a forgiving story does.
     """
 
-    __slots__ = (
-        "choices",
-        "entered",
-        "fired",
-        "hops",
-        "included",
-        "jump",
-        "passage",
-        "prompt",
-        "scenes",
-        "values",
-        "visit",
-    )
+    passage: str
+    values: Mapping[str, Any]
+    prompt: Prompt
+    choices: Sequence[Choice]
+    jump: tuple[str, Location] | None
+    visit: Visit | None
+    entered: Sequence[str] = ()
+    included: Sequence[str] = ()
+    fired: Sequence[str] = ()
+    scenes: Sequence[Scene] = ()
+    work: int = 0
+    skipped: Fault | None = None
+
+    def as_start(self) -> "State":
+        """The same position, with no account of how play came to it."""
+        return State(self.passage, self.values, self.prompt, self.choices, self.jump, self.visit)
+
+    @property
+    def awaits_hidden_roll(self) -> bool:
+        return isinstance(self.prompt, Query) and self.prompt.question.kind == "draw"
+
+
+class Run:
+    """A step that is under way: the only thing that instructions change."""
+
+    __slots__ = (*State._fields, "hops", "rounds")
     prompt: Prompt
 
     def __init__(
         self,
         passage: str,
-        values: dict[str, Value],
-        choices: Iterable[Choice] = (),
+        values: Variables,
         jump: tuple[str, Location] | None = None,
         visit: Visit | None = None,
     ) -> None:
-        self.passage = passage
-        self.values = values
-        self.choices = list(choices)
-        self.jump = jump
-        self.visit = visit
-        self.hops = 0
+        self.passage, self.values, self.jump, self.visit = passage, values, jump, visit
+        self.choices: list[Choice] = []
         self.entered: list[str] = []
         self.included: tuple[str, ...] = ()
-        self.fired: list[int] = []
+        self.fired: list[str] = []
         self.scenes: list[Scene] = []
+        self.hops = self.work = 0
+        self.rounds: dict[Instruction, int] | None = None
+        self.skipped: Fault | None = None
 
-    def as_start(self) -> "State":
-        """The same position, with no account of how play came to it."""
-        fresh = State(self.passage, self.values, self.choices, self.jump, self.visit)
-        fresh.prompt = self.prompt
-        return fresh
-
-    @property
-    def awaits_hidden_roll(self) -> bool:
-        return isinstance(self.prompt, Query) and self.prompt.question.kind == "draw"
+    def finished(self) -> State:
+        position = self.passage, self.values, self.prompt, self.choices, self.jump, self.visit
+        account = self.entered, self.included, self.fired, self.scenes, self.hops + self.work, self.skipped
+        return tuple.__new__(State, position + account)
 
 
 def scenes_of(states: Iterable[State]) -> list[Scene]:

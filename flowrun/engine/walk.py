@@ -2,33 +2,38 @@
 
 from collections.abc import Mapping
 from random import Random
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple
 
 from flowrun import limits
-from flowrun.engine.answers import matching, read_answer
+from flowrun.engine.answers import answer_in, read_answer
 from flowrun.engine.machine import Machine
 from flowrun.engine.settings import checked, setting_for, starting_values
-from flowrun.engine.state import Fault, Menu, Prompt, Query, State, scenes_of
+from flowrun.engine.state import Choice, Fault, Menu, Prompt, Query, State, scenes_of
 from flowrun.errors import FlowError, RuleError
-from flowrun.program.expressions import Value, shown
 from flowrun.program.prose import blocks
+from flowrun.program.values import Answer, exported, within_limits
 
 
 class Step(NamedTuple):
     """One answer. The player gave it, unless a setting did or it is a hidden roll."""
 
     before: State
-    answer: Value
+    answer: Answer
     after: State
     by_player: bool
     by_setting: bool = False
+
+    @property
+    def choice(self) -> Choice | None:
+        prompt = self.before.prompt
+        return prompt.choices[self.answer] if isinstance(prompt, Menu) and isinstance(self.answer, int) else None
 
 
 class Walk:
     """`settings` answer the first question about their variables. A `manual` walk leaves hidden rolls to its caller."""
 
     def __init__(
-        self, machine: Machine, settings: Mapping[str, Value] = {}, seed: int | None = None, *, manual: bool = False
+        self, machine: Machine, settings: Mapping[str, Answer] = {}, seed: int | None = None, *, manual: bool = False
     ) -> None:
         self.machine, self.manual = machine, manual
         self.settings = checked(machine.program, settings)
@@ -53,8 +58,11 @@ class Walk:
         return self.state.passage
 
     @property
-    def values(self) -> dict[str, Value]:
-        return {name: value for name, value in self.state.values.items() if name[0] not in "_#"}
+    def values(self) -> dict[str, Any]:
+        """The story's variables: numbers, text, booleans, lists, dicts, and None for null."""
+        faulted = isinstance(self.prompt, Fault)
+        values = ((name, value) for name, value in self.state.values.items() if name[0] not in "_#")
+        return {name: exported(value) for name, value in values if not faulted or within_limits(value)}
 
     @property
     def choices(self) -> list[str]:
@@ -80,21 +88,21 @@ class Walk:
         return "\n\n".join(block.text for scene in scenes for block in blocks(scene.pieces))
 
     @property
-    def default(self) -> Value | None:
+    def default(self) -> Answer | None:
         """What an empty answer gives, a roll aside: the usual choice, or the value that the variable already has."""
         prompt = self.prompt
         if not isinstance(prompt, Query):
             return prompt.default if isinstance(prompt, Menu) else None
+        if len(prompt.listed) == 1:
+            return prompt.listed[0]
         earlier = self.state.values.get(prompt.question.variable)
-        if prompt.question.kind == "write" or len(prompt.options) == 1:
-            return prompt.options[0]
-        return None if earlier is None or prompt.dice else matching(shown(earlier), prompt.options)
+        return answer_in(earlier, prompt) if isinstance(earlier, int | float | str) and not prompt.dice else None
 
     @property
-    def unspent_settings(self) -> dict[str, Value]:
+    def unspent_settings(self) -> dict[str, Answer]:
         return {name: value for name, value in self.settings.items() if name not in self._spent}
 
-    def add_settings(self, settings: Mapping[str, Value]) -> None:
+    def add_settings(self, settings: Mapping[str, Answer]) -> None:
         """Take more settings in mid-walk. They cannot change an answer that has been given."""
         queries = (step.before.prompt for step in self.steps)
         answered = {query.question.variable for query in queries if isinstance(query, Query)}
@@ -118,11 +126,11 @@ class Walk:
         if text.strip():
             self.take(read_answer(text, prompt))
         elif isinstance(prompt, Query) and prompt.dice:
-            self.take(cast(int, prompt.dice.roll(self._random)))
+            self.take(prompt.dice.roll(self._random))
         else:
             self.take(read_answer("", prompt) if self.default is None else self.default)
 
-    def take(self, answer: Value) -> None:
+    def take(self, answer: Answer) -> None:
         """Take an answer known to be valid: the index of a choice, or one of the query's options."""
         self._step(answer, by_player=not self.state.awaits_hidden_roll)
         self.advance()
@@ -145,7 +153,8 @@ class Walk:
                 return
         assert isinstance(prompt, Query)
         message = f"Play makes more than {limits.JUMPS:,} hidden rolls without waiting for the player."
-        self.state.prompt = Fault("endless", message, prompt.question.at)
+        stopped = self.state._replace(prompt=Fault("endless", message, prompt.question.at))
+        self.steps[-1] = self.steps[-1]._replace(after=stopped)
 
     def undo(self) -> None:
         """Take back the player's last answer, or the restart if there has been no answer since."""
@@ -160,7 +169,7 @@ class Walk:
         self._rewind([])
         self.advance()
 
-    def _step(self, answer: Value, by_player: bool, by_setting: bool = False) -> None:
+    def _step(self, answer: Answer, by_player: bool, by_setting: bool = False) -> None:
         self.steps.append(Step(self.state, answer, self.machine.step(self.state, answer), by_player, by_setting))
 
     def _rewind(self, steps: list[Step]) -> None:

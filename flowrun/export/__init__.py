@@ -11,8 +11,8 @@ from flowrun.errors import FlowError, suggestion
 from flowrun.text import listed
 
 if TYPE_CHECKING:
-    from flowrun.program.expressions import Value
     from flowrun.program.model import Program
+    from flowrun.program.values import Answer
     from flowrun.progress import Progress
     from flowrun.story.model import Story
 
@@ -43,7 +43,7 @@ class Job(NamedTuple):
     compiled: Callable[[], Program]
     layout: str = "chart"
     paper: str = "a4"
-    settings: Mapping[str, Value] = {}
+    settings: Mapping[str, Answer] = {}
     progress: Progress | None = None
 
 

@@ -4,7 +4,8 @@ import re
 from textwrap import wrap
 
 from flowrun.export import Job
-from flowrun.program.model import Exit, Program
+from flowrun.program.exits import Exit
+from flowrun.program.model import Program
 from flowrun.text import visible
 
 _LINE_WIDTH = 44

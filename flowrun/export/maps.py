@@ -4,10 +4,10 @@ from math import ceil, sqrt
 from typing import Any
 
 from flowrun.export import Job
-from flowrun.paper.atlas import Atlas, Part
 from flowrun.paper.diagram import LINE_HEIGHT, TYPE_SIZE, Diagram
 from flowrun.paper.document import front_matter
 from flowrun.paper.fonts import FAMILY, width_of
+from flowrun.paper.tiles import Part, Tiling
 from flowrun.paper.typesetting import MARGIN, PAPER_SIZES
 from flowrun.templating import rendered
 from flowrun.text import excerpt
@@ -19,17 +19,17 @@ _HEAD_AND_FOOT = 90
 
 def map_svg(job: Job, *, typeset: bool) -> tuple[str, float, float]:
     """The drawing, with its width and height."""
-    atlas = Atlas(job.compiled(), lambda _: True, job.progress, typeset=typeset)
-    across = ceil(sqrt(len(atlas.parts)))
+    tiling = Tiling(job.compiled(), lambda _: True, job.progress, typeset=typeset)
+    across = ceil(sqrt(len(tiling.parts)))
     placed, width, top = [], float(_LEGEND_WIDTH), float(_HEAD_HEIGHT + 16)
-    for first in range(0, len(atlas.parts), across):
-        left, row = 16.0, atlas.parts[first : first + across]
+    for first in range(0, len(tiling.parts), across):
+        left, row = 16.0, tiling.parts[first : first + across]
         for part in row:
             placed.append((part.diagram, left, top))
             left += part.diagram.width + 16
         width, top = max(width, left), top + max(part.diagram.height for part in row) + 16
-    title = excerpt(atlas.program.title, 60)
-    return _drawn(atlas, placed, width, top, title=title, legend_at=(16, 38), on_screen=True), width, top
+    title = excerpt(tiling.program.title, 60)
+    return _drawn(tiling, placed, width, top, title=title, legend_at=(16, 38), on_screen=True), width, top
 
 
 def map_document(job: Job) -> dict[str, Any]:
@@ -46,20 +46,20 @@ def map_document(job: Job) -> dict[str, Any]:
         turned = upright * TYPE_SIZE < _COMFORTABLE_TYPE and sideways > upright
         size = diagram.width + 2 * _BORDER, diagram.height + 2 * _BORDER
         return {
-            "svg": _drawn(atlas, [(diagram, _BORDER, _BORDER)], *size),
+            "svg": _drawn(tiling, [(diagram, _BORDER, _BORDER)], *size),
             "size": size,
             "scale": sideways if turned else upright,
             "turned": turned,
-            "range": [atlas.numbers[box.name] for box in (diagram.boxes[0], diagram.boxes[-1])],
-            "anchors": [[atlas.numbers[box.name], box.x, box.y] for box in diagram.boxes],
+            "range": [tiling.numbers[box.name] for box in (diagram.boxes[0], diagram.boxes[-1])],
+            "anchors": [[tiling.numbers[box.name], box.x, box.y] for box in diagram.boxes],
             "links": _links(part),
         }
 
-    atlas = Atlas(
+    tiling = Tiling(
         job.compiled(), lambda diagram: max(scales(diagram)) * TYPE_SIZE >= _LEAST_TYPE, job.progress, typeset=True
     )
-    legend = {"svg": _drawn(atlas, [], _LEGEND_WIDTH, 20, legend_at=(2, 3)), "width": _LEGEND_WIDTH * 0.9}
-    return {**front_matter(atlas.program, job.paper), "parts": list(map(page, atlas.parts)), "legend": legend}
+    legend = {"svg": _drawn(tiling, [], _LEGEND_WIDTH, 20, legend_at=(2, 3)), "width": _LEGEND_WIDTH * 0.9}
+    return {**front_matter(tiling.program, job.paper), "parts": list(map(page, tiling.parts)), "legend": legend}
 
 
 def _links(part: Part) -> list[list[float]]:
@@ -72,7 +72,7 @@ def _links(part: Part) -> list[list[float]]:
     return links
 
 
-def _drawn(atlas: Atlas, placed: list[Any], width: float, height: float, **options: Any) -> str:
+def _drawn(tiling: Tiling, placed: list[Any], width: float, height: float, **options: Any) -> str:
     options = {"title": "", "legend_at": None, "on_screen": False} | options
     measures = {"family": FAMILY, "size": TYPE_SIZE, "leading": LINE_HEIGHT, "width_of": width_of}
-    return rendered("print/map.svg", atlas=atlas, placed=placed, width=width, height=height, **measures, **options)
+    return rendered("print/map.svg", tiling=tiling, placed=placed, width=width, height=height, **measures, **options)

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from flowrun.analysis.chances import Chance, bounds
-from flowrun.analysis.odds import Odds, outcome_names, varying_inputs
+from flowrun.analysis.odds.chance import Chance, bounds
+from flowrun.analysis.odds.table import Odds, outcome_names, varying_inputs
 from flowrun.numbers import percent
-from flowrun.program.expressions import shown
+from flowrun.program.values import shown
 from flowrun.templating import rendered
 from flowrun.text import excerpt
 
@@ -37,7 +37,14 @@ def _bar(row: Odds, varying: list[str], colours: Mapping[str, tuple[str, str]]) 
         share = bounds(chance).least
         fill, ink = colours[name]
         pieces.append(
-            {"name": name, "start": start, "share": float(share), "percent": percent(share), "fill": fill, "ink": ink}
+            {
+                "name": name,
+                "start": start,
+                "share": float(share),
+                "percent": percent(share, row.exact),
+                "fill": fill,
+                "ink": ink,
+            }
         )
         start += float(share)
     return {"label": excerpt(", ".join(shown(row.inputs[name]) for name in varying), 16), "pieces": pieces}

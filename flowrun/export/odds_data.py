@@ -5,10 +5,10 @@ import io
 from collections.abc import Sequence
 from typing import Any
 
-from flowrun.analysis.chances import Bounds, Chance, bounds
-from flowrun.analysis.odds import Odds, outcome_names
-from flowrun.numbers import fraction_text
-from flowrun.program.expressions import shown
+from flowrun.analysis.odds.chance import Bounds, Chance, bounds
+from flowrun.analysis.odds.table import Odds, outcome_names
+from flowrun.numbers import decimal_text, fraction_text
+from flowrun.program.values import shown
 from flowrun.text import visible
 
 
@@ -16,7 +16,7 @@ def odds_json(rows: Sequence[Odds], varied: Sequence[Odds] | None = None, module
     data = [{"inputs": row.inputs, **_results(row)} for row in rows]
     for entry, core, other in zip(data, rows, varied or (), strict=False):
         changes = {name: other.change_from(core, name) for name in outcome_names([core, other])}
-        difference = {name: _chance(change) for name, change in changes.items()}
+        difference = {name: _chance(change, core.exact and other.exact) for name, change in changes.items()}
         entry["compare"] = {"module": module, **_results(other), "difference": difference}
     return {"rows": data}
 
@@ -50,11 +50,13 @@ def _cell(text: str) -> str:
 
 
 def _results(odds: Odds) -> dict[str, Any]:
-    outcomes = {name: _chance(chance) for name, chance in odds.outcomes.items()}
-    return {"outcomes": outcomes, "rolls": None if odds.rolls is None else fraction_text(odds.rolls)}
+    outcomes = {name: _chance(chance, odds.exact) for name, chance in odds.outcomes.items()}
+    rolls = None if odds.rolls is None else _chance(odds.rolls, odds.exact)
+    return {"outcomes": outcomes, "rolls": rolls, **({} if odds.exact else {"exact": False})}
 
 
-def _chance(chance: Chance) -> str | dict[str, str]:
+def _chance(chance: Chance, exact: bool) -> str | dict[str, str]:
+    written = fraction_text if exact else decimal_text
     if isinstance(chance, Bounds):
-        return {"min": fraction_text(chance.least), "max": fraction_text(chance.greatest)}
-    return fraction_text(chance)
+        return {"min": written(chance.least), "max": written(chance.greatest)}
+    return written(chance)

@@ -1,74 +1,116 @@
-"""The Program as JSON for the page's player. templates/page/engine.js reads these shapes."""
+"""The Program as JSON for the page's player, which templates/page/engine.js runs."""
 
 from typing import Any
 
 from flowrun import limits
 from flowrun.analysis.entry import Entries
+from flowrun.engine.machine import Machine
+from flowrun.program import operators as op
 from flowrun.program.dice import LIMITS
-from flowrun.program.expressions import OPAQUE, Const, Expr, Var
+from flowrun.program.expressions import OPAQUE, Const, Op, Var
 from flowrun.program.model import Program
-from flowrun.program.nodes import Assert, Body, Goto, Group, If, Include, Link, Node, Print, Question, Set
-from flowrun.program.prose import BREAK, NOTICE, Layout, Text
+from flowrun.program.nodes import Arm, Assert, Call, Capture, Each, Link, Logic, Loop, Question, Table, Unsupported
+from flowrun.program.prose import BREAK, Layout, Text
+from flowrun.program.values import NULL
+from flowrun.program.visits import counted_passages
+
+VERSION = 2
+# Fields that only a check or paper reads.
+_UNPLAYED = ("at", "id", "keys", "stores", "headings", "reason", "cause", "writes")
 
 
 def program_data(program: Program) -> dict[str, Any]:
-    entries = Entries(program)
+    entries, frame = Entries(program), program.frame
     skipped = {name: entries.skipped_by(name) for name in program.places}
+    operators = sorted((each for each in program.mentioned if isinstance(each, op.Operator)), key=repr)
+    encoder = _Encoder(with_sources=_looks_inside_values(program))
     return {
-        "questions": {question.variable: _node(question) for question in entries.questions},
+        "version": VERSION,
+        "questions": {question.variable: encoder.encoded(question) for question in entries.questions},
         "skipped": [[name, [question.variable for question in each]] for name, each in skipped.items() if each],
         "start": program.start,
-        "strict": program.rules,
+        "rigour": int(Machine(program).rigour),
+        "counted": list(counted_passages(program)),
+        "takes": {each.name: each.takes for each in operators},
         "limits": {
             "hops": program.most_hops,
             "rolls": limits.JUMPS,
             "depth": limits.NESTING,
             "text": limits.TEXT_LENGTH,
+            "items": limits.ITEMS,
+            "rounds": limits.ROUNDS,
+            "roundsOfALoop": limits.ROUNDS_OF_A_LOOP,
             "dice": LIMITS,
         },
-        "opening": _body(program.opening),
-        "before": _body(program.before),
-        "after": _body(program.after),
-        "caption": _body(program.body(program.caption)) if program.caption else [],
+        "opening": encoder.encoded(frame.opening),
+        "before": encoder.encoded(frame.before),
+        "after": encoder.encoded(frame.after),
+        "caption": encoder.encoded(program.body(frame.caption) if frame.caption else ()),
+        "widgets": [[name, encoder.encoded(widget.body)] for name, widget in program.widgets.items()],
+        "headings": [[name, words] for name in program.places if (words := program.heading(name)) != name],
         "passages": [
-            [name, int(name in program.endings), _body(program.body(name))] for name in program.story.passages
+            [name, int(name in program.endings), encoder.encoded(program.body(name))] for name in program.story.passages
         ],
     }
 
 
-def _body(body: Body) -> list[Any]:
-    return [_node(node) for node in body if not (isinstance(node, Link) and node.target is OPAQUE)]
+def engine_scripts(program: Program) -> list[str]:
+    """The parts of the page's engine that the program needs."""
+    wanted = {
+        "dice.js": any(isinstance(node, Question) and node.kind == "roll" for node in program.logic),
+        "page/values.js": True,
+        "page/operators.js": True,
+        "page/lists.js": _looks_inside_values(program),
+        "page/engine.js": True,
+        "page/control.js": any(isinstance(node, Loop | Each | Call | Capture) for node in program.logic),
+    }
+    return [name for name, needed in wanted.items() if needed]
 
 
-def _node(node: Node) -> Any:
-    match node:
-        case Text(text, style, href):
-            return ["text", text, style, href] if style or href else text
-        case Layout(kind):
-            return 0 if node == BREAK else ["layout", kind]
-        case Print(expr, style):
-            return ["print", _expr(expr), style]
-        case Set(variable, expr):
-            return ["set", variable, _expr(expr)]
-        case If(arms, exclusive):
-            return ["if", [[_expr(arm.test or Const(True)), _body(arm.body)] for arm in arms], exclusive]
-        case Assert(test):
-            return ["assert", _expr(test), node.at.source]
-        case Question(kind, variable, arguments, prompt, once):
-            return ["question", kind, variable, list(map(_expr, arguments)), prompt, once]
-        case Link(label, target, _, body, usual, action):
-            rest = [_body(body), _expr(usual), action] if body or usual or action != "stay" else []
-            return ["link", _expr(label), _expr(target), *rest]
-        case Goto(target, _, now):
-            return ["goto", _expr(target), now]
-        case Include(target):
-            return ["include", _expr(target)]
-        case Group(body, muted):
-            return ["group", _body(body), muted]
-    return ["group", [" ", ["text", node.notice, NOTICE, ""], " ", *_body(node.body)], False]
+def _looks_inside_values(program: Program) -> bool:
+    operators = (each for each in program.mentioned if isinstance(each, op.Operator))
+    return program.has_collections or any(each.takes == "kind" for each in operators)
 
 
-def _expr(expr: Expr | None) -> Any:
-    if expr is None or isinstance(expr, Const):
-        return expr and expr.value
-    return ["$", expr.name] if isinstance(expr, Var) else [expr.operator, *map(_expr, expr.operands)]
+class _Encoder:
+    """A node is an object with its class as `is`, and its fields that differ from their defaults. An expression is a
+    constant, ["$", name] or [operator, …operands]. Plain text is a string, and a line break is 0.
+
+    A node's `source` is there only if play may have to show it.
+    """
+
+    def __init__(self, with_sources: bool) -> None:
+        self.with_sources = with_sources
+
+    def encoded(self, part: object) -> Any:
+        match part:
+            case Text(text, style, href):
+                return {"text": text, "style": style, **({"href": href} if href else {})} if style or href else text
+            case Layout(kind):
+                return 0 if part == BREAK else {"layout": kind}
+            case Const(value):
+                return None if value is NULL else value
+            case Var(name):
+                return ["$", name]
+            case Op(operator, operands):
+                return [operator.name, *map(self.encoded, operands)]
+            case tuple() if isinstance(part, Logic | Arm):
+                return self.node(part)
+            case tuple():
+                return [self.encoded(each) for each in part if not (isinstance(each, Link) and each.target == OPAQUE)]
+        return part
+
+    def node(self, node: Logic | Arm) -> dict[str, Any]:
+        fields = zip(node._fields, node, strict=True)
+        data = {
+            name: self.encoded(value) for name, value in fields if name not in _UNPLAYED and _says(name, value, node)
+        }
+        if isinstance(node, Unsupported):
+            data["notice"] = node.notice
+        elif isinstance(node, Assert) or (self.with_sources and not isinstance(node, Table)):
+            data["source"] = node.at.source
+        return data if isinstance(node, Arm) else {"is": type(node).__name__, **data}
+
+
+def _says(name: str, value: object, node: Logic | Arm) -> bool:
+    return value is not None and value != node._field_defaults.get(name)

@@ -62,7 +62,6 @@ def _positioned(job: Job) -> dict[str, Passage]:
     top = int(min(max(heights), 1e9)) + 2 * _SPACING if heights else _EDGE
     loose = [name for name, passage in passages.items() if "position" not in passage.metadata]
     for name, (column, row) in grid(job.compiled(), loose).items():
-        _, text, tags, metadata, file, line, text_line = passages[name]
         position = f"{_EDGE + column * _SPACING},{top + row * _SPACING}"
-        passages[name] = Passage(name, text, tags, {"position": position, **metadata}, file, line, text_line)
+        passages[name] = passages[name]._replace(metadata={"position": position, **passages[name].metadata})
     return passages

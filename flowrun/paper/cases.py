@@ -4,14 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from flowrun.paper.folding import Folding, value_of
 from flowrun.paper.wording import Wording, common_subject, runs
-from flowrun.program.expressions import NEGATIONS, Const, Expr, Op, Value, Var, variables
+from flowrun.program import operators as op
+from flowrun.program.expressions import Const, Expr, Op, Var, variables
 from flowrun.program.nodes import Arm, If
 from flowrun.program.prose import BOLD, CHOICE, REASON, Layout, Piece, Text, blocks
+from flowrun.program.values import Answer, truthy
 from flowrun.text import capitalised
 
 
 def cases_of(
-    node: If, words: Wording, folding: Folding, totals: Mapping[str, Sequence[Value]]
+    node: If, words: Wording, folding: Folding, totals: Mapping[str, Sequence[Answer]]
 ) -> tuple[str, list[tuple[str, Arm]]]:
     """The arms that can apply, each with its condition, under one subject if they share one.
 
@@ -23,7 +25,8 @@ def cases_of(
     if len(names) == 1 and (name := min(names)) in totals:
         return words.name(name), list(_by_total(arms, name, totals[name]))
     apart = node.exclusive or (
-        all(isinstance(test, Op) and test.operator in ("is", "in") for test in tests) and bool(common_subject(tests))
+        all(isinstance(test, Op) and test.operator in (op.IS, op.AMONG) for test in tests)
+        and bool(common_subject(tests))
     )
     if len(arms) == 2 and len(tests) == 1 and (opposite := _opposite(tests[0])):
         arms[1], apart = arms[1]._replace(test=opposite), True
@@ -83,17 +86,17 @@ def _possible_arms(node: If, folding: Folding) -> Iterator[Arm]:
 
 
 def _opposite(test: Expr) -> Expr | None:
-    if isinstance(test, Op) and test.operator in NEGATIONS:
-        return Op(NEGATIONS[test.operator], test.operands)
-    return Op("not", (test,)) if isinstance(test, Var) else None
+    if isinstance(test, Op) and test.operator in op.NEGATIONS:
+        return Op(op.NEGATIONS[test.operator], test.operands)
+    return Op(op.NOT, (test,)) if isinstance(test, Var) else None
 
 
-def _by_total(arms: list[Arm], name: str, totals: Sequence[Value]) -> Iterator[tuple[str, Arm]]:
+def _by_total(arms: list[Arm], name: str, totals: Sequence[Answer]) -> Iterator[tuple[str, Arm]]:
     """Where only the dice decide, the totals that lead to each arm are simply listed."""
     left = dict.fromkeys(totals)
     for arm in arms:
-        taken = [total for total in left if arm.test is None or value_of(arm.test, {name: total})]
+        taken = [total for total in left if arm.test is None or truthy(value_of(arm.test, {name: total}))]
         for total in taken:
             del left[total]
         if taken:
-            yield runs(map(int, taken)), arm
+            yield runs(total for total in taken if isinstance(total, int)), arm

@@ -4,27 +4,39 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from flowrun.analysis.graph import reached
-from flowrun.engine.settings import checked, fixed_options
+from flowrun.engine.queries import fixed_options
+from flowrun.engine.settings import checked
 from flowrun.paper.cases import alternatives, cases_of, with_subject
 from flowrun.paper.folding import Folding
 from flowrun.paper.wording import Wording, figure
-from flowrun.program.expressions import PREVIOUS, Const, Expr, Op, Value, Var, shown
+from flowrun.program import operators as op
+from flowrun.program.expressions import PREVIOUS, Const, Expr, Op, Var
 from flowrun.program.model import Program
 from flowrun.program.nodes import (
     Assert,
     Body,
+    Call,
+    Capture,
+    Change,
+    Each,
     Goto,
     Group,
     If,
     Include,
     Link,
+    Loop,
     Print,
     Question,
     Set,
+    Skip,
+    Table,
     Unsupported,
-    every_node,
+    Widget,
+    bodies_of,
+    logic_in,
 )
 from flowrun.program.prose import BOLD, NOTICE, REASON, Block, Layout, Piece, Text, blocks
+from flowrun.program.values import Answer, shown
 
 _LEFT_OUT = Text(" [logic not run] ", NOTICE)
 _LONGEST_INCLUDE = 800
@@ -60,11 +72,11 @@ class Section(NamedTuple):
 class Sheet:
     """A flow in words. With `settings` it is one character's: their numbers filled in, and the rest left out."""
 
-    def __init__(self, program: Program, settings: Mapping[str, Value] = {}) -> None:
+    def __init__(self, program: Program, settings: Mapping[str, Answer] = {}) -> None:
         program.require_runnable()
         self.program, self.settings = program, checked(program, settings)
         self.words, self.folding = Wording(program), Folding(program, self.settings)
-        self._totals: dict[str, Sequence[Value]] = {}
+        self._totals: dict[str, Sequence[Answer]] = {}
         self._including: list[str] = []
         self._inlined: set[str] = set()
         self.preparation = self._preparation()
@@ -82,24 +94,26 @@ class Sheet:
     def _preparation(self) -> list[Block]:
         """What is done once, before the first step, however often play comes back to that step."""
         pieces: list[Piece] = []
-        self._read(self.program.opening, pieces, [])
+        self._read(self.program.frame.opening, pieces, [])
         return blocks([Text("Before you start:", BOLD), *pieces]) if blocks(pieces) else []
 
     def _sections(self) -> dict[str, Section]:
         program = self.program
-        code = {name for name in program.special if "widget" in program.story.passages[name].tags}
+        code = {name for name in program.frame.special if "widget" in program.story.passages[name].tags}
         sections = {name: self._section(name) for name in program.places if name not in code}
         wanted = {way.target for section in sections.values() for way in section.ways} | {program.start}
         dropped = {
-            name for name in sections if name in self._inlined or (name in program.special and not sections[name].text)
+            name
+            for name in sections
+            if name in self._inlined or (name in program.frame.special and not sections[name].text)
         }
         dropped -= wanted | {
-            name for name in program.special - self._inlined if name in sections and sections[name].ways
+            name for name in program.frame.special - self._inlined if name in sections and sections[name].ways
         }
         if self.settings:
             onward = {name: [way.target or "" for way in section.ways] for name, section in sections.items()}
             dropped |= reached([program.start], program.targets.get).keys() - reached(
-                [program.start, *program.special], onward.get
+                [program.start, *program.frame.special], onward.get
             )
         return {name: section for name, section in sections.items() if name not in dropped}
 
@@ -109,7 +123,7 @@ class Sheet:
         pieces: list[Piece] = []
         ways: list[Way] = []
         self._read(program.body(name), pieces, ways)
-        if name not in program.special:
+        if name not in program.frame.special:
             ways += [Way(f"Or a choice from {way.target}", way.target) for way in program.frame_exits]
         return Section(name, blocks(pieces), ways, name in program.endings or not ways)
 
@@ -128,9 +142,59 @@ class Sheet:
             elif isinstance(node, Group | Unsupported):
                 if isinstance(node, Unsupported) and not muted and pieces[-1:] != [_LEFT_OUT]:
                     pieces.append(_LEFT_OUT)
-                self._read(node.body, pieces, ways, muted or (isinstance(node, Group) and node.muted))
-            elif words := self._told(node):
+                self._read(node.body, pieces, ways, muted or (isinstance(node, Group) and bool(node.muted)))
+            elif isinstance(node, Table):
+                self._table(node, pieces, ways)
+            elif isinstance(node, Capture):
+                self._read(node.body, pieces, ways, muted)
+            elif isinstance(node, Call):
+                self._call(node, pieces, ways, muted)
+            elif isinstance(node, Loop | Each):
+                self._loop(node, pieces, ways, muted)
+            elif isinstance(node, Change):
+                pieces += [_instruction(f"{self.words.phrase(node.expr)}.")]
+            elif isinstance(node, Skip):
+                pieces += [_instruction("Stop repeating." if node.leaves else "Go on to the next time round.")]
+            elif not isinstance(node, Widget) and (words := self._told(node)):
                 pieces += [_instruction(words)]
+
+    def _table(self, node: Table, pieces: list[Piece], ways: list[Way]) -> None:
+        pieces.append(_instruction(f"Look up {' and '.join(map(self.words.value, node.keys))}:"))
+        for index, heading in enumerate(node.headings):
+            pieces += [Layout("cell" if index else "table"), Text(heading, BOLD)]
+        for row in (arm for lookup in node.body if isinstance(lookup, If) for arm in lookup.arms):
+            pieces += [Layout("table"), Text(row.label)]
+            columns = [arm for lookup in row.body if isinstance(lookup, If) for arm in lookup.arms]
+            for column in columns or [row._replace(label="")]:
+                for cell in (each for each in column.body if isinstance(each, Group)):
+                    text: list[Piece] = []
+                    inner: list[Way] = []
+                    self._read(cell.body, text, inner)
+                    words = [Text(each.text) for each in text if isinstance(each, Text)]
+                    pieces += [Layout("cell"), *words, *(Text(f" → {way.target}") for way in inner if not way.label)]
+                    ways += [_when(way, ", ".join(filter(None, (row.label, column.label)))) for way in inner]
+        pieces.append(Layout("paragraph"))
+
+    def _call(self, node: Call, pieces: list[Piece], ways: list[Way], muted: bool) -> None:
+        given = ", ".join(map(self.words.value, node.arguments))
+        again = f"<<{node.widget}" in self._including
+        pieces += [_instruction(f"{'Do this again, with' if again else 'With'} Args {given}:")] * bool(given or again)
+        if not again and len(self._including) < 4:
+            self._including.append(f"<<{node.widget}")
+            self._read(self.program.widgets[node.widget].body, pieces, ways, muted)
+            self._including.pop()
+        elif not again:
+            pieces.append(_LEFT_OUT)
+
+    def _loop(self, node: Loop | Each, pieces: list[Piece], ways: list[Way], muted: bool) -> None:
+        if isinstance(node, Loop):
+            pieces.append(_instruction(f"[While {self.words.condition(node.test)}:"))
+        else:
+            item, collection = self.words.name(node.item or "one"), self.words.value(node.collection)
+            pieces.append(_instruction(f"[For each {item} in {collection}:"))
+        for body in bodies_of(node):
+            self._read(body, pieces, ways, muted)
+        pieces.append(_instruction("]"))
 
     def _printed(self, node: Text | Layout | Print, earlier: list[Piece]) -> Piece:
         if not isinstance(node, Print):
@@ -149,7 +213,11 @@ class Sheet:
         if isinstance(node, Set):
             questions = self.program.questions.get(node.variable, ())
             asked_afresh = node.expr is None and questions and not any(each.once for each in questions)
-            expr = Const(given) if given is not None and node.at.passage in self.program.special else node.expr
+            expr = (
+                Const(given)
+                if isinstance(given, int | float | str) and node.at.passage in self.program.frame.special
+                else node.expr
+            )
             kept = node.variable in folding.read and not asked_afresh
             return self.words.assignment(node._replace(expr=expr and folding.folded(expr))) if kept else ""
         node = node._replace(arguments=tuple(map(folding.folded, node.arguments)))
@@ -182,10 +250,10 @@ class Sheet:
                 return [way._replace(target=shown(name))]
             case Const(name):
                 words = f"“{shown(name)}” is missing from the story."
-            case Op("choose", (_, *options)):
+            case Op(op.CHOSEN, (_, *options)):
                 rolled = (_when(way, f"on {number} of a d{len(options)}") for number in range(1, len(options) + 1))
                 return [each for option, case in zip(options, rolled, strict=True) for each in self._to(option, case)]
-            case Op("?", (test, when_true, when_false)):
+            case Op(op.WHETHER, (test, when_true, when_false)):
                 return self._to(when_true, _when(way, f"if {self.words.condition(test)}")) + self._to(
                     when_false, _when(way, "otherwise")
                 )
@@ -220,7 +288,7 @@ class Sheet:
                 inner, text = [inner[0]._replace(note=(*text, *inner[0].note))], []
             ways += [_when(way, when, subject) for way in inner]
             rows.append((when, text))
-        changed = {each.variable for each in every_node((node,)) if isinstance(each, Set | Question)}
+        changed = {each.variable for each in logic_in((node,)) if isinstance(each, Set | Question)}
         self._totals = {name: options for name, options in totals.items() if name not in changed}
         pieces += alternatives(subject, rows)
 

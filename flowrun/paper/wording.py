@@ -4,27 +4,16 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from flowrun.program.expressions import (
-    DIVISIONS,
-    NEGATIONS,
-    PASSAGE,
-    PREVIOUS,
-    Const,
-    Expr,
-    Op,
-    Value,
-    Var,
-    conjuncts,
-    shown,
-)
+from flowrun.engine.queries import fixed_query
+from flowrun.program import operators as op
+from flowrun.program.expressions import PASSAGE, PREVIOUS, Const, Expr, Op, Var, conjuncts
 from flowrun.program.model import Program
 from flowrun.program.nodes import Question, Set
+from flowrun.program.values import Answer, shown
 from flowrun.text import capitalised, listed
 
-_SIGNS = {"+": "+", "-": "minus", "*": "×"}
-_ROUNDED = {"floor": "rounded down", "ceil": "rounded up", "trunc": "dropping fractions"}
-_MIRRORED = {"lt": "gt", "lte": "gte", "gt": "lt", "gte": "lte"}
-_BOUNDS = {"lt": "below {}", "lte": "{} or less", "gt": "above {}", "gte": "{} or more"}
+_MIRRORED = {op.BELOW: op.ABOVE, op.AT_MOST: op.AT_LEAST, op.ABOVE: op.BELOW, op.AT_LEAST: op.AT_MOST}
+_BOUNDS = {op.BELOW: "below {}", op.AT_MOST: "{} or less", op.ABOVE: "above {}", op.AT_LEAST: "{} or more"}
 
 
 class Wording:
@@ -43,89 +32,93 @@ class Wording:
                 return figure(value)
             case Var(name):
                 return self.name(name)
-            case Op("+" | "join", operands) if expr.operator == "join" or any(map(_is_text, operands)):
+            case Op(op.ADD | op.TEXT, operands) if expr.operator == op.TEXT or any(map(_is_text, operands)):
                 return "".join(self.value(part) if _is_text(part) else f"({self.value(part)})" for part in operands)
-            case Op("+" | "-" | "*" as sign, (left, right)):
-                loose = ("+", "*") if sign != "*" else ("*",)
-                return f"{self.part(left, loose)} {_SIGNS[sign]} {self.part(right, ('*',) if sign == '-' else loose)}"
-            case Op("neg", (inner,)):
-                return f"−{self.part(inner)}"
-            case Op(name, (left, right)) if name in DIVISIONS:
-                return f"{self.part(left, ('*',))} ÷ {self.part(right)}, {_ROUNDED[name]}"
-            case Op("%", (left, right)):
-                return f"the remainder of {self.part(left)} ÷ {self.part(right)}"
-            case Op("min" | "max" as name, (inner, Const(bound))):
-                return f"{self.value(inner)}, but at {'most' if name == 'min' else 'least'} {figure(bound)}"
-            case Op("min" | "max" as name, operands):
-                return f"the {'lowest' if name == 'min' else 'highest'} of {listed(map(self.part, operands))}"
-            case Op("abs", (inner,)):
-                return f"{self.part(inner)} without its sign"
-            case Op("clamp", (inner, low, high)):
-                return f"{self.value(inner)}, but at least {self.part(low)} and at most {self.part(high)}"
-            case Op("?", (test, when_true, when_false)):
-                return f"{self.part(when_true)} if {self.condition(test)}, otherwise {self.part(when_false)}"
-            case Op("choose", (_, *options)):
+            case Op(op.ADD | op.SUBTRACT | op.MULTIPLY as sign, (left, right)):
+                loose = (op.ADD, op.MULTIPLY) if sign is not op.MULTIPLY else (op.MULTIPLY,)
+                return sign.words.format(self.part(left, loose), self.part(right, loose[sign is op.SUBTRACT :]))
+            case Op(op.FLOOR | op.CEIL | op.TRUNC | op.ROUND | op.CLAMP as name, (inner, *bounds)):
+                return name.words.format(self.value(inner), *map(self.part, bounds))
+            case Op(op.DIVIDE, (left, right)):
+                return op.DIVIDE.words.format(self.part(left, (op.MULTIPLY,)), self.part(right))
+            case Op(op.MIN | op.MAX as name, (inner, Const(bound))):
+                return f"{self.value(inner)}, but at {'most' if name is op.MIN else 'least'} {figure(bound)}"
+            case Op(op.WHETHER, (test, when_true, when_false)):
+                return op.WHETHER.words.format(self.condition(test), self.part(when_true), self.part(when_false))
+            case Op(op.CHOSEN, (_, *options)):
                 return f"{listed(map(self.part, options), 'or', len(options))}, at random"
-            case Op("opaque", _):
-                return "what the story works out"
+        if isinstance(expr, Op) and expr.operator.gives is not bool and expr.operator not in (op.AND, op.OR):
+            return self.phrase(expr)
         return f"whether {self.condition(expr)}"
 
-    def part(self, expr: Expr, unbracketed: tuple[str, ...] = ()) -> str:
+    def phrase(self, expr: Op) -> str:
+        """An operation in the words of its row."""
+        parts = list(map(self.part, expr.operands))
+        every, rest = listed(parts, most=len(parts)) or "nothing", listed(parts[1:], most=len(parts)) or "0"
+        return expr.operator.words.format(*parts, all=every, rest=rest)
+
+    def part(self, expr: Expr, unbracketed: tuple[op.Operator, ...] = ()) -> str:
         bare = not isinstance(expr, Op) or expr.operator in unbracketed
         return self.value(expr) if bare else f"({self.value(expr)})"
 
     def condition(self, test: Expr) -> str:
         """A full clause, such as "Hit points is 0 or less"."""
         match test:
-            case Op("and", _):
+            case Op(op.AND, _):
                 groups = groupby(conjuncts(test), key=lambda part: repr(subject_of(part) or id(part)))
                 return " and ".join(self.clause(list(group)) for _, group in groups)
-            case Op("or", operands):
+            case Op(op.OR, operands):
                 return ", or ".join(map(self.condition, operands))
-            case Op("not", (Op("def", (inner,)),)):
+            case Op(op.NOT, (Op(op.DEFINED, (inner,)),)):
                 return f"{self.value(inner)} is not noted"
-            case Op("def", (inner,)):
+            case Op(op.DEFINED, (inner,)):
                 return f"{self.value(inner)} is noted"
-            case Op("not", (Op(name, operands),)) if name in NEGATIONS:
-                return self.condition(Op(NEGATIONS[name], operands))
-            case Op("not", (Var() as inner,)):
+            case Op(op.NOT, (Op(name, operands),)) if name in op.NEGATIONS:
+                return self.condition(Op(op.NEGATIONS[name], operands))
+            case Op(op.NOT, (Var() as inner,)):
                 return f"{self.value(inner)} is not marked"
-            case Op("not", (inner,)):
+            case Op(op.NOT, (inner,)):
                 return f"it is false that ({self.condition(inner)})"
             case Var():
                 return f"{self.value(test)} is marked"
             case Const(value):
                 return "always" if value else "never"
+            case Op(operator, _) if operator.gives is bool and not subject_of(test):
+                return self.phrase(test)
         return self.clause([test]) if subject_of(test) else f"{self.value(test)} is not 0"
 
     def clause(self, parts: list[Expr]) -> str:
         if subject := subject_of(parts[0]):
             return f"{self.value(subject)} is {self.span(parts)}"
-        either = isinstance(parts[0], Op) and parts[0].operator == "or"
+        either = isinstance(parts[0], Op) and parts[0].operator == op.OR
         return f"({self.condition(parts[0])})" if either else self.condition(parts[0])
 
     def case(self, test: Expr) -> str:
         """A test on a subject that is named elsewhere, such as "3 to 4"."""
-        if isinstance(test, Op) and test.operator == "or":
+        if isinstance(test, Op) and test.operator == op.OR:
             return "; or ".join(map(self.case, test.operands))
         return self.span(conjuncts(test))
 
     def span(self, tests: list[Expr]) -> str:
-        bounds: list[tuple[str, str]] = []
+        bounds: list[tuple[op.Operator, str]] = []
         excluded: list[str] = []
         for test in tests:
             assert isinstance(test, Op)
             operator, limits = _inclusive(test)
             words = listed(map(self.value, limits), "or")
-            excluded.append(words) if operator in ("isnot", "neq") else bounds.append((operator, words))
+            excluded.append(words) if operator in (op.IS_NOT, op.UNEQUAL) else bounds.append((operator, words))
         phrases = [_BOUNDS.get(operator, "{}").format(words) for operator, words in bounds]
         if len(bounds) > 1:
             phrases = [
                 phrase if operator in _BOUNDS else f"exactly {phrase}"
                 for phrase, (operator, _) in zip(phrases, bounds, strict=True)
             ]
-        if sorted(operator for operator, _ in bounds) == ["gte", "lte"]:
-            phrases = [" to ".join(dict.fromkeys(words for _, words in sorted(bounds)))]
+        if len(bounds) == 2 and {operator for operator, _ in bounds} == {op.AT_LEAST, op.AT_MOST}:
+            phrases = [
+                " to ".join(
+                    dict.fromkeys(words for _, words in sorted(bounds, key=lambda bound: bound[0] is op.AT_MOST))
+                )
+            ]
         return ", ".join(filter(None, [" and ".join(phrases), f"not {listed(excluded, 'or')}" * bool(excluded)]))
 
     def assignment(self, node: Set) -> str:
@@ -135,9 +128,11 @@ class Wording:
                 return f"Forget {name}."
             case Const(bool(value)):
                 return f"{'Mark' if value else 'Unmark'} {name}."
-            case Op("+" | "-" as sign, (Var(variable), amount)) if variable == node.variable:
+            case Op(op.ADD | op.INCREASE | op.SUBTRACT as sign, (Var(variable), amount)) if variable == node.variable:
                 return (
-                    f"Add {self.value(amount)} to {name}." if sign == "+" else f"Take {self.value(amount)} from {name}."
+                    f"Add {self.value(amount)} to {name}."
+                    if sign is not op.SUBTRACT
+                    else f"Take {self.value(amount)} from {name}."
                 )
         return f"Set {name} to {self.value(node.expr)}."
 
@@ -150,14 +145,17 @@ class Wording:
         values = list(map(self.value, node.arguments))
         name = node.prompt.rstrip(":. ") or self.name(node.variable)
         if node.kind == "roll":
-            return f"{name}: roll {_dice(values[0])}{', one time only' * node.once}."
-        options = f": {listed(values, 'or', len(values))}" if node.kind == "pick" else ""
+            query = fixed_query(node)
+            words = query.dice.words if query and query.dice else f"Roll {values[0]}"
+            return f"{name}: r{words[1:]}{', one time only' * node.once}."
+        values = ["yes", "no"] if node.kind == "yesno" else values
+        options = f": {listed(values, 'or', len(values))}" if node.kind in ("pick", "yesno") else ""
         return f"Note {self.name(node.variable) if name.endswith('?') else name}{options}."
 
 
 def subject_of(test: Expr) -> Expr | None:
     """What a comparison is about."""
-    if not (isinstance(test, Op) and (test.operator in NEGATIONS or test.operator == "in")):
+    if not (isinstance(test, Op) and (test.operator in op.NEGATIONS or test.operator == op.AMONG)):
         return None
     return test.operands[1] if _is_mirrored(test) else test.operands[0]
 
@@ -166,7 +164,7 @@ def common_subject(tests: Iterable[Expr]) -> Expr | None:
     """The one thing that all the tests compare, if there is one."""
     pending, subjects = list(tests), dict[str, Expr | None]()
     for test in pending:
-        if isinstance(test, Op) and test.operator == "or":
+        if isinstance(test, Op) and test.operator == op.OR:
             pending += test.operands
         else:
             subjects |= {repr(subject): subject for subject in map(subject_of, conjuncts(test))}
@@ -181,34 +179,29 @@ def runs(numbers: Iterable[int]) -> str:
     return ", ".join(" to ".join(dict.fromkeys(map(figure, (group[0], group[-1])))) for group in groups)
 
 
-def figure(value: Value) -> str:
+def figure(value: Answer) -> str:
     return f"−{-value}" if isinstance(value, int) and value < 0 else shown(value)
-
-
-def _dice(text: str) -> str:
-    def kept(found: re.Match[str]) -> str:
-        return f" (keep the {'lowest' if found[1] == 'l' else 'highest'} {found[2] or 1})"
-
-    return re.sub(r"(?<=[\d%])k([hl]?)(\d*)", kept, re.sub(r"^1(?=d\d+$)", "", text))
 
 
 def _is_text(expr: Expr) -> bool:
     return (
         isinstance(expr.value, str)
         if isinstance(expr, Const)
-        else isinstance(expr, Op) and expr.operator in ("+", "join") and any(map(_is_text, expr.operands))
+        else isinstance(expr, Op) and expr.operator in (op.ADD, op.TEXT) and any(map(_is_text, expr.operands))
     )
 
 
 def _is_mirrored(test: Op) -> bool:
-    return test.operator != "in" and isinstance(test.operands[0], Const)
+    return test.operator != op.AMONG and isinstance(test.operands[0], Const)
 
 
-def _inclusive(test: Op) -> tuple[str, tuple[Expr, ...]]:
+def _inclusive(test: Op) -> tuple[op.Operator, tuple[Expr, ...]]:
     """The comparison with its subject on the left, and "over 9" turned into "10 or more"."""
     operator, limits = test.operator, test.operands[1:]
     if _is_mirrored(test):
         operator, limits = _MIRRORED.get(operator, operator), test.operands[:1]
-    if operator in ("lt", "gt") and isinstance(limits[0], Const) and type(bound := limits[0].value) is int:
-        return operator + "e", (Const(bound + (1 if operator == "gt" else -1)),)
+    if operator in (op.BELOW, op.ABOVE) and isinstance(limits[0], Const) and type(bound := limits[0].value) is int:
+        return op.AT_LEAST if operator is op.ABOVE else op.AT_MOST, (
+            Const(bound + (1 if operator == op.ABOVE else -1)),
+        )
     return operator, limits

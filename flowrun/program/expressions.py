@@ -1,22 +1,27 @@
-"""Expressions as trees."""
+"""Expressions as trees. Two are equal only if they are written alike, which plain tuples would not ensure."""
 
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-Value: TypeAlias = int | bool | str
+from flowrun.program import operators as op
+from flowrun.program.values import Scalar
 
-COMPARISONS = ("is", "isnot", "eq", "neq", "lt", "lte", "gt", "gte")
-NEGATIONS = dict(zip(COMPARISONS, ("isnot", "is", "neq", "eq", "gte", "gt", "lte", "lt"), strict=True))
-DIVISIONS = ("floor", "ceil", "trunc")
-NUMERIC = ("-", "*", "%", "neg", "min", "max", "abs", "clamp", *DIVISIONS)
-
-# Variables that the engine keeps. No flow can spell a name that starts with #.
-PASSAGE = "#passage"
-PREVIOUS = "#previous"
+# Variables that the engine keeps. No flow can spell a name with # in it.
+PASSAGE, PREVIOUS, VISITS = "#passage", "#previous", "#visits"
+ARGUMENTS = "_args"
 
 
 class Const(NamedTuple):
-    value: Value
+    value: Scalar
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Const) and type(self.value) is type(other.value) and self.value == other.value
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self[0])
 
 
 class Var(NamedTuple):
@@ -24,53 +29,73 @@ class Var(NamedTuple):
 
     name: str
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Var) and self.name == other.name
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self[0])
+
 
 class Op(NamedTuple):
-    operator: str
+    operator: op.Operator
     operands: tuple["Expr", ...]
 
 
 Expr: TypeAlias = Const | Var | Op
 
-# Stands for code that flowrun cannot work out. It never leaves the compiler, except as a link's unknown target.
-OPAQUE = Op("opaque", ())
+TRUE, FALSE = Const(True), Const(False)
+OPAQUE = Op(op.UNKNOWN, ())
 
 
-def parts(expr: Expr) -> Iterator[Expr]:
-    """The expression and everything inside it, left to right."""
-    pending = [expr]
+def applied(operator: op.Operator, *operands: Expr) -> Op:
+    return Op(operator, operands)
+
+
+def is_op(expr: Expr | None, *operators: op.Operator) -> bool:
+    return isinstance(expr, Op) and expr.operator in operators
+
+
+def parts(*exprs: Expr) -> Iterator[Expr]:
+    """The expressions and everything inside them, left to right."""
+    pending = list(exprs[::-1])
     while pending:
         yield (part := pending.pop())
         if isinstance(part, Op):
-            pending.extend(reversed(part.operands))
+            pending += part.operands[::-1]
 
 
 def variables(*exprs: Expr) -> list[str]:
-    return [part.name for expr in exprs for part in parts(expr) if isinstance(part, Var)]
+    return [part.name for part in parts(*exprs) if isinstance(part, Var)]
 
 
 def conjuncts(expr: Expr) -> list[Expr]:
     """The conditions that "and" joins."""
-    if isinstance(expr, Op) and expr.operator == "and":
+    if isinstance(expr, Op) and expr.operator is op.AND:
         return [part for operand in expr.operands for part in conjuncts(operand)]
     return [expr]
 
 
-def possible_values(expr: Expr) -> list[Value | None]:
+def possible_values(expr: Expr) -> list[Scalar | None]:
     """The values that the expression can be seen to take, with None for any that depends on play."""
     match expr:
         case Const(value):
             return [value]
-        case Op("choose" | "?", (_, *options)):
+        case Op(op.CHOSEN | op.WHETHER, (_, *options)):
             return [value for option in options for value in possible_values(option)]
     return [None]
 
 
-def shown(value: Value | None) -> str:
-    """A value as JavaScript would print it."""
-    if value is None:
-        return "undefined"
-    return str(value).lower() if isinstance(value, bool) else str(value)
+def shared_by(expr: Expr) -> list[str]:
+    """The variables whose lists or records could be, or be inside, what the expression gives or changes."""
+    if not isinstance(expr, Op):
+        return [expr.name] if isinstance(expr, Var) else []
+    if not expr.operator.effect and (expr.operator.gives in (int, str, bool) or expr.operator in (op.ADD, op.CLONE)):
+        return []
+    operands = expr.operands[:1] if expr.operator is op.MEMBER else expr.operands[expr.operator.passes or slice(None)]
+    return [name for operand in operands for name in shared_by(operand)]
 
 
 def spelled(name: str) -> str:

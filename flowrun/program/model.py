@@ -1,136 +1,166 @@
-"""The Program: a whole story, compiled."""
+"""The Program: a whole story, compiled. It never changes; what it works out about itself, it keeps."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import NamedTuple
 from zlib import crc32
 
 from flowrun import limits
-from flowrun.errors import FlowError, Location, suggestion
+from flowrun.errors import FlowError, suggestion
 from flowrun.findings import Finding
-from flowrun.program.expressions import PASSAGE, PREVIOUS, Const, Expr, possible_values, shown, variables
+from flowrun.program import operators as op
+from flowrun.program.exits import Exit, exits_of
+from flowrun.program.expressions import PASSAGE, PREVIOUS, Const, Op, Var, parts, possible_values
 from flowrun.program.nodes import (
     Body,
-    EdgeKind,
-    Goto,
+    Call,
+    Capture,
+    Each,
     Include,
     Link,
     Logic,
-    Node,
     Question,
-    Set,
-    every_node,
+    Widget,
+    assigned_by,
     expressions_of,
     is_blank,
+    logic_in,
 )
 from flowrun.program.prose import Block, Layout, Piece, Text, blocks
-from flowrun.story.model import Passage, Story
+from flowrun.program.values import shown
+from flowrun.story.model import Story
+
+_WORD = re.compile(r"[^\W_]+")
 
 
-class Exit(NamedTuple):
-    """One way out of a passage. `target` is None where only play can tell."""
+class Frame(NamedTuple):
+    """What runs with no link to it: `opening` once, `before` and `after` round every passage, and the status line.
 
-    target: str | None
-    kind: EdgeKind
-    label: str
-    at: Location
-
-
-@dataclass(eq=False)
-class Program:
-    """Passages with logic are compiled into `bodies`. Those with only text and sound links are in `plain`, as
-    their links' targets, and are compiled when first shown: most of a large story never needs it.
+    All such passages are `special`. Those that play can never be in are `placeless`, and some of them hold `notes`.
     """
 
-    story: Story
-    start: str
-    parse: Callable[[Passage], Body]
-    bodies: dict[str, Body] = field(default_factory=dict)
-    plain: dict[str, list[str]] = field(default_factory=dict)
-    name: str = ""
-    modules: list[str] = field(default_factory=list)
-    format: str = ""
     opening: Body = ()
     before: Body = ()
     after: Body = ()
     caption: str | None = None
-    notes: list[str] = field(default_factory=list)
-    special: set[str] = field(default_factory=set)
-    placeless: set[str] = field(default_factory=set)
-    rules: bool = False
-    scripted: bool = False
-    script_targets: list[str] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    _parsed: dict[str, Body] = field(default_factory=dict)
-    _exits: dict[str, list[Exit]] = field(default_factory=dict)
-    _skeletons: dict[str, Body] = field(default_factory=dict)
+    notes: Sequence[str] = ()
+    special: frozenset[str] = frozenset()
+    placeless: frozenset[str] = frozenset()
+
+
+class Strictness(NamedTuple):
+    """A check holds a story to the flow language if it has `rules`.
+
+    Play of a `forgiving` one goes on as it would in Twine, past a value that is not set or makes no sense.
+    A `scripted` one has code that flowrun cannot see into, and that is seen to lead to the `script_targets`.
+    """
+
+    rules: bool
+    forgiving: bool
+    scripted: bool
+    script_targets: Sequence[str] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """Passages with logic are compiled into `bodies`. Those with only text and sound links are in `plain`, as
+    their links' targets, and `parse` compiles one when it is first shown: most of a large story never needs it.
+    """
+
+    story: Story
+    name: str
+    modules: Sequence[str]
+    start: str
+    format: str
+    bodies: Mapping[str, Body]
+    plain: Mapping[str, Sequence[str]]
+    parse: Callable[[str], Body]
+    headings: Mapping[str, str]
+    frame: Frame
+    strictness: Strictness
+    findings: Sequence[Finding]
 
     def body(self, name: str) -> Body:
-        if name in self.bodies:
-            return self.bodies[name]
-        if name not in self._parsed:
-            self._parsed[name] = self.parse(self.story.passages[name])
-        return self._parsed[name]
+        return self.bodies[name] if name in self.bodies else self.parse(name)
 
-    def skeleton(self, name: str) -> Body:
-        """The body, or for a plain passage just its links: all that a search needs, with no parsing."""
-        if name in self.bodies:
-            return self.bodies[name]
-        if name not in self._skeletons:
-            at = self.story.passages[name].at
-            self._skeletons[name] = tuple([Link(goal, goal, at) for goal in map(Const, self.plain[name])])
-        return self._skeletons[name]
+    def heading(self, name: str) -> str:
+        """What heads the passage: the author's words, or else its name, unless that only repeats how it begins."""
+        if name in self.headings:
+            return self.headings[name]
+        words, first_line = _WORD.findall(name), self.story.passages[name].text[:1000].partition("\n")[0]
+        opening = _WORD.findall(first_line) if words and words[0] in first_line else []
+        return "" if words and words == (opening[: len(words)] if len(words) > 2 else opening) else name
 
-    def with_includes(self, body: Body, of: Callable[[str], Body] | None = None) -> Iterator[Node]:
-        """Every node of the body, and of each passage that it is seen to include."""
-        bodies, seen = [body], set()
+    @cached_property
+    def skeleton(self) -> Callable[[str], Body]:
+        """A body, or for a plain passage just its links: all that a search needs, with no parsing."""
+
+        @cache
+        def skeleton(name: str) -> Body:
+            if name in self.bodies:
+                return self.bodies[name]
+            at, goals = self.story.passages[name].at, map(Const, self.plain[name])
+            return tuple([Link(goal, goal, at, id=f"{name}#{index}") for index, goal in enumerate(goals)])
+
+        return skeleton
+
+    def with_calls(self, body: Body) -> Iterator[Logic]:
+        """The logic of the body, and of each widget that it calls."""
+        return self.with_includes(body, lambda name: ())
+
+    def with_includes(self, body: Body, of: Callable[[str], Body] | None = None) -> Iterator[Logic]:
+        """The logic of the body, of each widget that it calls, and of each passage that it is seen to include."""
+        bodies, included, called = [body], set(), set()
         for each in bodies:
-            for node in every_node(each):
+            for node in logic_in(each):
                 yield node
+                if isinstance(node, Call) and node.widget not in called:
+                    called.add(node.widget)
+                    bodies.append(self.widgets[node.widget].body)
                 for name in map(shown, possible_values(node.target)) if isinstance(node, Include) else ():
-                    if name in self.story.passages and name not in seen:
-                        seen.add(name)
+                    if name in self.story.passages and name not in included:
+                        included.add(name)
                         bodies.append((of or self.body)(name))
 
     def framed(self, body: Body) -> Body:
         """The body as it is shown: between the headers and the footers."""
-        return self.before + body + self.after
+        return self.frame.before + body + self.frame.after
 
-    def exits(self, name: str) -> list[Exit]:
-        if name not in self._exits:
-            self._exits[name] = list(exits_of(self.body(name)))
-        return self._exits[name]
+    @cached_property
+    def exits(self) -> Callable[[str], list[Exit]]:
+        return cache(lambda name: list(exits_of(self.body(name), self.widgets)))
 
     @cached_property
     def frame_exits(self) -> list[Exit]:
         """The headers and footers that hold links: every ordinary passage includes them."""
-        return [way for way in exits_of(self.before + self.after) if way.target and self.exits(way.target)]
+        return [way for way in exits_of(self.framed(())) if way.target and self.exits(way.target)]
 
     def edges(self, name: str) -> list[Exit]:
         """The passage's own exits, and then those that it has by way of headers and footers."""
-        return self.exits(name) + ([] if name in self.special else self.frame_exits)
+        return self.exits(name) + ([] if name in self.frame.special else self.frame_exits)
 
     @cached_property
-    def targets(self) -> dict[str, list[str]]:
+    def targets(self) -> dict[str, Sequence[str]]:
         """For each passage, where its exits are seen to lead, in order, whether or not those passages exist."""
         names = self.story.passages if self.frame_exits else self.bodies
         compiled = {name: [way.target for way in self.edges(name) if way.target is not None] for name in names}
-        return self.plain | compiled
+        return {**self.plain, **compiled}
 
     @cached_property
     def places(self) -> list[str]:
-        return [name for name in self.story.passages if name not in self.placeless]
-
-    def nodes(self) -> Iterator[Logic]:
-        """Every node of the opening and of each passage with logic, apart from text."""
-        bodies = (self.opening, *self.bodies.values())
-        return (node for body in bodies for node in every_node(body) if not isinstance(node, Text | Layout))
+        return [name for name in self.story.passages if name not in self.frame.placeless]
 
     @cached_property
     def logic(self) -> list[Logic]:
-        """The nodes, kept once the compiler has done rewriting them."""
-        return list(self.nodes())
+        """The logic of the opening and of every passage."""
+        return [node for body in (self.frame.opening, *self.bodies.values()) for node in logic_in(body)]
+
+    @cached_property
+    def widgets(self) -> dict[str, Widget]:
+        """Of two with one name, SugarCube keeps the first."""
+        return {node.name: node for node in reversed(self.logic) if isinstance(node, Widget)}
 
     @cached_property
     def questions(self) -> dict[str, list[Question]]:
@@ -143,7 +173,13 @@ class Program:
 
     @cached_property
     def written(self) -> set[str]:
-        return {node.variable for node in self.logic if isinstance(node, Set | Question)}
+        return {name for node in self.logic for name in assigned_by(node)}
+
+    @cached_property
+    def mentioned(self) -> set[str | op.Operator]:
+        """The variables and the operators of all its expressions."""
+        used = parts(*[expr for node in self.logic for expr in expressions_of(node)])
+        return {part.name if isinstance(part, Var) else part.operator for part in used if isinstance(part, Var | Op)}
 
     @property
     def title(self) -> str:
@@ -151,17 +187,25 @@ class Program:
 
     @property
     def most_hops(self) -> int:
-        """How many jumps and includes one step may take: enough to pass through every passage with its frame."""
-        return limits.JUMPS + (1 + len(self.before + self.after)) * len(self.story.passages)
+        """How many jumps, includes and calls one step may take: enough to pass through every passage with its frame."""
+        return limits.JUMPS + (1 + len(self.framed(()))) * len(self.story.passages)
 
     @property
     def starts_midway(self) -> bool:
         return self.start != (self.story.start or "Start")
 
-    @cached_property
+    @property
     def reads_trail(self) -> bool:
         """Whether any expression asks for the name of this passage or the one before."""
-        return any(name in (PASSAGE, PREVIOUS) for node in self.logic for name in variables(*expressions_of(node)))
+        return not self.mentioned.isdisjoint((PASSAGE, PREVIOUS))
+
+    @cached_property
+    def has_collections(self) -> bool:
+        """Whether play can come to hold a list or a record, of the flow's or of the engine's own."""
+        return any(isinstance(each, op.Operator) and each.gives in (list, dict) for each in self.mentioned) or any(
+            isinstance(node, Each | Call | Capture) or (isinstance(node, Question) and node.faces)
+            for node in self.logic
+        )
 
     @cached_property
     def goes_back(self) -> bool:
@@ -182,8 +226,10 @@ class Program:
     def note_blocks(self) -> list[Block]:
         """The prose of the passages that run first, which play never shows. A module's comes under its name."""
         pieces: list[Piece] = []
-        for name in self.notes if self.rules else ():
-            heading: list[Piece] = [] if name == "StoryInit" else [Layout("heading"), Text(name)]
+        for name in self.frame.notes if self.strictness.rules else ():
+            heading: list[Piece] = (
+                [] if name == "StoryInit" else [Layout("heading"), Text(self.headings.get(name, name))]
+            )
             prose = [node for node in self.body(name) if isinstance(node, Text | Layout)]
             if not is_blank(tuple(prose)):
                 pieces += [*heading, Layout("paragraph"), *prose, Layout("paragraph")]
@@ -202,7 +248,7 @@ class Program:
     def require_runnable(self) -> None:
         """Refuse to run rules that hold mistakes: any result could be wrong."""
         mistakes = [finding for finding in self.findings if finding.severity == "error"]
-        if mistakes and (self.rules or self.start not in self.story.passages):
+        if mistakes and (self.strictness.rules or self.start not in self.story.passages):
             more = "".join(f"\n{finding.at}: {finding.message}" for finding in mistakes[1:20])
             raise FlowError(mistakes[0].message + more, mistakes[0].at)
         self.require_start()
@@ -211,24 +257,3 @@ class Program:
     def no_start(self) -> Finding:
         mend = suggestion(self.start, self.places) or ' Name one "Start", set "start" in StoryData, or use --from.'
         return Finding("no-start", "error", self.story.top, f'There is no passage "{self.start}" to start from.{mend}')
-
-
-def exits_of(body: Body) -> Iterator[Exit]:
-    """A jump inside a choice is that choice, not an automatic move."""
-    inside_choice: dict[int, str] = {}
-    for node in every_node(body):
-        if isinstance(node, Link):
-            label = shown(node.label.value) if isinstance(node.label, Const) else ""
-            inside_choice.update((id(inner), label) for inner in every_node(node.body) if isinstance(inner, Goto))
-            if node.target is not None:
-                yield from _exits(node.target, node.kind, label, node.at)
-        elif isinstance(node, Goto):
-            kind: EdgeKind = "link" if id(node) in inside_choice else "goto"
-            yield from _exits(node.target, kind, inside_choice.get(id(node), ""), node.at)
-        elif isinstance(node, Include):
-            yield from _exits(node.target, "include", "", node.at)
-
-
-def _exits(target: Expr, kind: EdgeKind, label: str, at: Location) -> Iterator[Exit]:
-    for value in dict.fromkeys(possible_values(target)):
-        yield Exit(None if value is None else shown(value), kind, label, at)

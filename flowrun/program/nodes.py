@@ -1,21 +1,29 @@
-"""The statements that a passage's body is made of."""
+"""The statements that a passage's body is made of.
+
+Each has an `id`, given when its passage is linked: the passage's name and a count, so that no edit elsewhere moves it.
+"""
 
 from collections.abc import Callable, Iterator
-from typing import Literal, NamedTuple, TypeAlias
+from itertools import count
+from typing import Literal, NamedTuple, TypeAlias, assert_never
 
 from flowrun.errors import Location
-from flowrun.program.expressions import Expr
+from flowrun.program.expressions import ARGUMENTS, Expr, Op, Var
 from flowrun.program.prose import Layout, Text
 
 EdgeKind = Literal["link", "goto", "include"]
 Cause = Literal["mistake", "refusal", "stray", "foreign", "script"]
-QuestionKind = Literal["ask", "pick", "roll", "draw", "write"]
+QuestionKind = Literal["ask", "pick", "yesno", "roll", "draw", "write"]
 
 
 class Print(NamedTuple):
+    """Shows a value. A variable that stands bare in the text shows as it is `written` while it has none."""
+
     expr: Expr
     style: int
     at: Location
+    written: str = ""
+    id: str = ""
 
 
 class Set(NamedTuple):
@@ -24,32 +32,56 @@ class Set(NamedTuple):
     variable: str
     expr: Expr | None
     at: Location
+    id: str = ""
+
+
+class Change(NamedTuple):
+    """Changes a list or a record, the first operand of `expr`, for every variable that shares it.
+
+    What the change gives, such as the card that it drew, goes into `variable` if there is one.
+    """
+
+    variable: str | None
+    expr: Op
+    at: Location
+    id: str = ""
 
 
 class Arm(NamedTuple):
+    """One branch. With no `test` it applies when no other does. In a table, its `label` is its range as written."""
+
     test: Expr | None
     body: "Body"
     at: Location
+    label: str = ""
+    id: str = ""
 
 
 class If(NamedTuple):
-    """Takes the first arm that applies. When `exclusive`, it is a fault unless exactly one does."""
+    """Takes the `first` arm that applies. Of a `oneof`, or a table's rows or columns, exactly one must."""
 
     arms: tuple[Arm, ...]
-    exclusive: bool
+    kind: Literal["first", "oneof", "row", "column"]
     at: Location
+    id: str = ""
+
+    @property
+    def exclusive(self) -> bool:
+        return self.kind != "first"
 
 
 class Assert(NamedTuple):
     test: Expr
     at: Location
+    id: str = ""
 
 
 class Question(NamedTuple):
     """Waits for a value.
 
-    The arguments are the bounds of an `ask` or of a `draw` (a hidden roll), the words of a `pick`,
-    the dice of a `roll`, or the default of a `write` (free text).
+    The arguments are the bounds of an `ask` or of a `draw` (a hidden roll), the words of a `pick`, the dice of a
+    `roll`, or the default of a `write` (free text). A draw whose `guard` fails is in a part of its expression that is
+    not worked out: it gives 0, and its bounds are never read.
     """
 
     kind: QuestionKind
@@ -58,6 +90,9 @@ class Question(NamedTuple):
     prompt: str
     once: bool
     at: Location
+    faces: bool = False
+    guard: Expr | None = None
+    id: str = ""
 
 
 class Link(NamedTuple):
@@ -74,6 +109,7 @@ class Link(NamedTuple):
     usual: Expr | None = None
     action: Literal["stay", "once", "back"] = "stay"
     kind: EdgeKind = "link"
+    id: str = ""
 
 
 class Goto(NamedTuple):
@@ -82,19 +118,92 @@ class Goto(NamedTuple):
     target: Expr
     at: Location
     now: bool = False
+    id: str = ""
 
 
 class Include(NamedTuple):
     target: Expr
     at: Location
+    id: str = ""
 
 
 class Group(NamedTuple):
-    """A block with no condition. A `muted` one shows no text and offers no choices."""
+    """A block with no condition. If `muted` it shows no text and offers no choices; None leaves that as it was."""
 
     body: "Body"
-    muted: bool
+    muted: bool | None
     at: Location
+    id: str = ""
+
+
+class Table(NamedTuple):
+    """A table that is looked up. Its `body` is one If over its rows.
+
+    With one key, a row holds a Group for each further cell. With two, it holds an If over the columns, whose arms each
+    hold one such Group. Before its Group, a cell's value is put into one of the `stores`.
+    """
+
+    keys: tuple[Expr, ...]
+    stores: tuple[Var | Op, ...]
+    headings: tuple[str, ...]
+    body: "Body"
+    at: Location
+    id: str = ""
+
+
+class Loop(NamedTuple):
+    """Runs `body` and then `step` for as long as `test` holds. `before` runs ahead of each test."""
+
+    before: "Body"
+    test: Expr
+    body: "Body"
+    step: "Body"
+    at: Location
+    id: str = ""
+
+
+class Each(NamedTuple):
+    """Runs `body` for each item of a list, a record or a text, or for each whole number below a given one."""
+
+    key: str | None
+    item: str | None
+    collection: Expr
+    body: "Body"
+    at: Location
+    id: str = ""
+
+
+class Skip(NamedTuple):
+    """Ends a round of the loop that it is in, and with `leaves` the loop too."""
+
+    leaves: bool
+    at: Location
+    id: str = ""
+
+
+class Widget(NamedTuple):
+    """A definition. Its body runs only where it is called."""
+
+    name: str
+    body: "Body"
+    at: Location
+    id: str = ""
+
+
+class Call(NamedTuple):
+    widget: str
+    arguments: tuple[Expr, ...]
+    at: Location
+    id: str = ""
+
+
+class Capture(NamedTuple):
+    """Links in `body` keep the values that the variables have when they are offered. Afterwards those are restored."""
+
+    variables: tuple[str, ...]
+    body: "Body"
+    at: Location
+    id: str = ""
 
 
 class Unsupported(NamedTuple):
@@ -111,53 +220,114 @@ class Unsupported(NamedTuple):
     body: "Body" = ()
     cause: Cause = "foreign"
     writes: tuple[str, ...] = ()
+    id: str = ""
 
     @property
     def notice(self) -> str:
         return f"[not run: {self.at.source}]" if self.reason else ""
 
 
-Logic: TypeAlias = Print | Set | If | Assert | Question | Link | Goto | Include | Group | Unsupported
+Leaf: TypeAlias = Print | Set | Change | Assert | Question | Goto | Include | Skip | Call
+Wrapper: TypeAlias = Link | Group | Table | Each | Widget | Capture | Unsupported
+Logic: TypeAlias = Leaf | Wrapper | If | Loop
 Node: TypeAlias = Text | Layout | Logic
 Body: TypeAlias = tuple[Node, ...]
 
 
-def every_node(body: Body) -> Iterator[Node]:
-    """All nodes at any depth, in the order written."""
-    for node in body:
-        yield node
-        if isinstance(node, If):
-            for arm in node.arms:
-                yield from every_node(arm.body)
-        elif isinstance(node, Link | Group | Unsupported) and node.body:
-            yield from every_node(node.body)
+def bodies_of(node: Logic) -> tuple[Body, ...]:
+    """The bodies directly inside the node, in the order written."""
+    if isinstance(node, Leaf):
+        return ()
+    if isinstance(node, Wrapper):
+        return (node.body,)
+    if isinstance(node, If):
+        return tuple([arm.body for arm in node.arms])
+    if isinstance(node, Loop):
+        return node.before, node.body, node.step
+    assert_never(node)
 
 
 def with_bodies(node: Node, change: Callable[[Body], Body]) -> Node:
     """The node with `change` applied to each body directly inside it."""
+    if isinstance(node, Text | Layout | Leaf):
+        return node
+    if isinstance(node, Wrapper):
+        return node._replace(body=change(node.body)) if node.body else node
     if isinstance(node, If):
-        return node._replace(arms=tuple(arm._replace(body=change(arm.body)) for arm in node.arms))
-    if isinstance(node, Link | Group | Unsupported) and node.body:
-        return node._replace(body=change(node.body))
-    return node
+        return node._replace(arms=tuple([arm._replace(body=change(arm.body)) for arm in node.arms]))
+    if isinstance(node, Loop):
+        return node._replace(before=change(node.before), body=change(node.body), step=change(node.step))
+    assert_never(node)
 
 
-def expressions_of(node: Node) -> tuple[Expr, ...]:
+def logic_in(body: Body) -> Iterator[Logic]:
+    """All nodes but text, at any depth, in the order written."""
+    for node in body:
+        if not isinstance(node, Text | Layout):
+            yield node
+            for inner in bodies_of(node):
+                yield from logic_in(inner)
+
+
+def expressions_of(node: Logic) -> tuple[Expr, ...]:
     """The expressions that the node itself evaluates."""
-    found: tuple[Expr | None, ...] = ()
-    if isinstance(node, Print | Set):
-        found = (node.expr,)
-    elif isinstance(node, Link):
-        found = (node.label, node.target, node.usual)
-    elif isinstance(node, If):
-        found = tuple(arm.test for arm in node.arms)
-    elif isinstance(node, Assert):
-        found = (node.test,)
-    elif isinstance(node, Question):
-        found = node.arguments
-    elif isinstance(node, Goto | Include):
-        found = (node.target,)
+    found: tuple[Expr | None, ...]
+    match node:
+        case Link():
+            found = node.label, node.target, node.usual
+        case Print() | Set() | Change():
+            found = (node.expr,)
+        case If():
+            found = tuple([arm.test for arm in node.arms])
+        case Assert() | Loop():
+            found = (node.test,)
+        case Question():
+            found = (*node.arguments, node.guard)
+        case Goto() | Include():
+            found = (node.target,)
+        case Each():
+            found = (node.collection,)
+        case Call():
+            found = node.arguments
+        case Group() | Table() | Skip() | Widget() | Capture() | Unsupported():
+            found = ()
+        case _:
+            assert_never(node)
     return tuple([expr for expr in found if expr is not None])
+
+
+def assigned_by(node: Logic) -> tuple[str, ...]:
+    """The variables that the node itself gives a value."""
+    match node:
+        case Set() | Question() | Change():
+            return (node.variable,) if node.variable else ()
+        case Each():
+            return tuple(filter(None, (node.key, node.item)))
+        case Call() | Widget():
+            return (ARGUMENTS,)
+        case Link() | Print() | If() | Assert() | Goto() | Include() | Group() | Table() | Loop() | Skip():
+            return ()
+        case Capture() | Unsupported():
+            return ()
+    assert_never(node)
+
+
+def numbered(body: Body, owner: str) -> Body:
+    """The body with an id on each node and arm."""
+    ids = map(f"{owner}#".__add__, map(str, count()))
+
+    def inside(nodes: Body) -> Body:
+        return tuple([node if isinstance(node, Text | Layout) else with_id(node) for node in nodes])
+
+    def with_id(node: Logic) -> Node:
+        if isinstance(node, If):
+            name = next(ids)
+            return node._replace(
+                arms=tuple([a._replace(id=next(ids), body=inside(a.body)) for a in node.arms]), id=name
+            )
+        return with_bodies(node._replace(id=next(ids)), inside)
+
+    return inside(body)
 
 
 def is_blank(body: Body) -> bool:
@@ -166,9 +336,9 @@ def is_blank(body: Body) -> bool:
 
 def only_shows(body: Body) -> bool:
     """Whether running the body can change nothing but the text."""
-    return not any(
-        isinstance(node, Set | Assert | Question | Link | Goto | Include)
-        or (isinstance(node, If) and node.exclusive)
-        or (isinstance(node, Unsupported) and node.cause != "foreign")
-        for node in every_node(body)
+    return all(
+        isinstance(node, Print | Group)
+        or (isinstance(node, If) and not node.exclusive)
+        or (isinstance(node, Unsupported) and node.cause == "foreign")
+        for node in logic_in(body)
     )

@@ -4,14 +4,13 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from flowrun.analysis.chances import bounds, spanned
-from flowrun.analysis.odds import Odds, outcome_names, varying_inputs
-from flowrun.engine.settings import fixed_options
+from flowrun.analysis.odds.chance import bounds
+from flowrun.analysis.odds.table import Odds, outcome_names, varying_inputs
+from flowrun.engine.queries import fixed_options
 from flowrun.errors import FlowError
 from flowrun.files import read_text
 from flowrun.flow import Flow
-from flowrun.numbers import percent
-from flowrun.program.expressions import Value, shown
+from flowrun.program.values import Answer, shown
 from flowrun.text import listed
 
 _MOST_BARS = 20
@@ -81,32 +80,28 @@ def comparison(flows: Mapping[str, Flow]) -> dict[str, Any] | None:
         ) from None
 
 
-def chance_of(odds: Odds, outcome: str) -> str:
-    return spanned(odds.chance(outcome), percent)
-
-
-def _row(folder: str, flow: Flow, inputs: Mapping[str, Value], counted: str) -> dict[str, Any]:
+def _row(folder: str, flow: Flow, inputs: Mapping[str, Answer], counted: str) -> dict[str, Any]:
     odds = flow.odds(inputs)[0]
     return {
         "folder": folder,
         "title": flow.title,
-        "death": chance_of(odds, counted),
+        "death": odds.percent(counted),
         "width": round(float(bounds(odds.chance(counted)).greatest) * 100, 2),
-        "outcomes": ", ".join(f"{name} {chance_of(odds, name)}" for name in odds.outcomes),
+        "outcomes": ", ".join(f"{name} {odds.percent(name)}" for name in odds.outcomes),
         "inputs": _named(flow, odds.inputs),
     }
 
 
-def _values(given: Any) -> Sequence[Value]:
+def _values(given: Any) -> Sequence[Answer]:
     match given:
         case [int(low), int(high)] if low <= high:
             return range(low, high + 1)
     return [given if isinstance(given, int) else str(given)]
 
 
-def _guessed_inputs(flow: Flow) -> dict[str, Sequence[Value]]:
+def _guessed_inputs(flow: Flow) -> dict[str, Sequence[Answer]]:
     """The first input runs over its range, and each of the others stands at its middle."""
-    inputs: dict[str, Sequence[Value]] = {}
+    inputs: dict[str, Sequence[Answer]] = {}
     for name, (question, *_) in flow.program.questions.items():
         if question.kind != "roll" and (options := fixed_options(question)):
             inputs[name] = [options[len(options) // 2]] if inputs else options[:: -(-len(options) // _MOST_BARS)]
@@ -117,5 +112,5 @@ def _prompt(flow: Flow, name: str) -> str:
     return flow.program.questions[name][0].prompt if name in flow.program.questions else name
 
 
-def _named(flow: Flow, inputs: Mapping[str, Value]) -> str:
+def _named(flow: Flow, inputs: Mapping[str, Answer]) -> str:
     return listed(f"{_prompt(flow, name)} {shown(value)}" for name, value in inputs.items())

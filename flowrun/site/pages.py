@@ -13,7 +13,7 @@ from flowrun.findings import Report
 from flowrun.flow import Flow
 from flowrun.program.prose import Block
 from flowrun.progress import Progress
-from flowrun.site.figures import chance_of, comparison, survey
+from flowrun.site.figures import comparison, survey
 from flowrun.site.folder import publish
 from flowrun.templating import rendered
 from flowrun.text import counted, slug
@@ -78,7 +78,7 @@ def _flow_files(entry: Entry, paper: str) -> Iterator[tuple[str, str | bytes]]:
         yield f"odds-{number}.svg", odds_chart(f"With {name}" if name else flow.title, {"": rows}, odds.outcomes)
     directory = f"{flow.path.parent}{os.sep}" if flow.path.parent.name else "\0"
     values = {"entry": entry, "layouts": _LAYOUTS, "modules": modules, "survey": odds, "directory": directory}
-    yield "index.html", rendered("site/flow.html", chance=chance_of, **values)
+    yield "index.html", rendered("site/flow.html", **values)
 
 
 def _modules(flow: Flow) -> Iterator[Module]:

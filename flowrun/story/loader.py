@@ -1,7 +1,6 @@
-"""From a path to its stories, and modules laid over a story."""
+"""From a path to its stories."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -42,21 +41,6 @@ def choose_story(stories: list[Story], title: str | None) -> Story:
     hint = f' No single story is called "{title}".{"" if chosen else suggestion(title, titles)}' if title else ""
     menu = "".join(f"\n  {number}. {name or '(untitled)'}" for number, name in enumerate(titles, 1))
     raise FlowError(f"{stories[0].file} holds these stories.{hint} Give a name or a number with --story:{menu}")
-
-
-def overlay(story: Story, module: Story) -> Story:
-    """A module's passages replace those of the same name, and add new ones."""
-    combined = replace(
-        story,
-        start=module.start or story.start,
-        passages=story.passages | module.passages,
-        sources=story.sources + module.sources,
-        findings=story.findings + module.findings,
-    )
-    if module.script_at and module.script not in story.script:
-        combined.add_script(module.script, module.script_at)
-    combined.add_stylesheet(module.stylesheet)
-    return combined
 
 
 def _read_file(path: Path) -> list[Story]:

@@ -22,6 +22,7 @@ class Passage(NamedTuple):
     file: str = ""
     line: int = 1
     text_line: int = 1
+    text_column: int = 1
 
     @property
     def at(self) -> Location:

@@ -1,4 +1,4 @@
-"""The story script that teaches SugarCube the six added macros."""
+"""The story script that teaches SugarCube the macros that flowrun adds."""
 
 import json
 import re
@@ -8,7 +8,10 @@ from flowrun import limits
 from flowrun.bundled import template_text
 from flowrun.story.model import Story
 
-ADDED_MACRO = re.compile(r"<<(?:ask|pick|roll|oneof|assert|usual)\b")
+ADDED_MACROS = ("ask", "pick", "yesno", "roll", "oneof", "table", "assert", "usual", "heading")
+_ADDED = re.compile(rf"<<({'|'.join(ADDED_MACROS)})(?![\w-])")
+_WIDGET = re.compile(r"""<<widget\s+["']?([\w-]+)["']?(\s+["']?container)?""")
+_SCRIPTED_MACROS = re.compile(r"""Macro\.add\(\s*+(\[[^\[\]]*+|["'][\w-]++)""")
 _OPENING, _CLOSING = "/* flowrun macros", "/* end of flowrun macros */"
 
 
@@ -17,6 +20,15 @@ def own_script(story: Story) -> str:
     before, _, rest = story.script.partition(_OPENING)
     _, closed, after = rest.partition(_CLOSING)
     return (before + after if closed else story.script).strip()
+
+
+def widgets_in(text: str) -> dict[str, bool]:
+    """The widgets that the text seems to define, and of each whether it is a container."""
+    return {name: bool(container) for name, container in _WIDGET.findall(text)}
+
+
+def scripted_macros(script: str) -> set[str]:
+    return {name for names in _SCRIPTED_MACROS.findall(script) for name in re.findall(r"[\w-]+", names)}
 
 
 def macro_script() -> str:
@@ -31,6 +43,7 @@ def macro_script() -> str:
 
 
 def with_macros(story: Story) -> Story:
-    if not any(ADDED_MACRO.search(passage.text) for passage in story.passages.values()):
+    text = "\n".join([passage.text for passage in story.passages.values() if "<<" in passage.text])
+    if not set(_ADDED.findall(text)) - widgets_in(text).keys() - scripted_macros(own_script(story)):
         return story
     return replace(story, script=f"{macro_script()}\n\n{own_script(story)}".strip())

@@ -25,16 +25,17 @@ def read_twee(text: str, file: str, story: Story) -> None:
     for section in sections:
         header, _, rest = section.partition("\n")
         body = rest.strip()
-        text_line = line + 1
+        text_line, text_column = line + 1, 1
         if body and rest[0] != body[0]:
-            text_line += rest.count("\n", 0, rest.index(body[0]))
+            blank = rest[: rest.index(body[0])]
+            text_line, text_column = text_line + blank.count("\n"), len(blank) - blank.rfind("\n")
         if "\\" in body:
             body = _GUARDED_LINE.sub("", body)
         if _SPECIAL.search(header):
             name, tags, metadata = _read_header(header, Location(file, line), story)
         else:
             name, tags, metadata = header.strip(), (), {}
-        _file_passage(Passage(name, body, tags, metadata, file, line, text_line), story)
+        _file_passage(Passage(name, body, tags, metadata, file, line, text_line, text_column), story)
         line += section.count("\n") + 1
 
 

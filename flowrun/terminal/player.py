@@ -1,11 +1,11 @@
 """The loop of play at a terminal."""
 
-from flowrun.engine.answers import described, matching, read_answer
+from flowrun.engine.answers import answer_in, described, read_answer, whole_number
 from flowrun.engine.state import Fault, Menu, Query
 from flowrun.engine.walk import Walk
 from flowrun.errors import FlowError, RuleError
 from flowrun.flow import Flow
-from flowrun.program.expressions import Value
+from flowrun.program.values import Answer
 from flowrun.terminal import view
 from flowrun.terminal.keyboard import Input
 from flowrun.terminal.output import say
@@ -42,17 +42,16 @@ class Player:
             say(f"{prompt.at}: {prompt.message}", fg="red")
             say("Play cannot go on from here. Enter quits, u undoes, r restarts.")
         view.show_cursor(self.walk)
-        if isinstance(prompt, Query) and prompt.question.kind != "pick":
+        if isinstance(prompt, Query) and not prompt.is_list:
             return self.keys.read(() if prompt.question.kind == "write" else view.KEYS)
-        count = len(prompt.choices if isinstance(prompt, Menu) else prompt.options if isinstance(prompt, Query) else ())
-        return self.keys.read({*view.KEYS, *map(str, range(count // 10 + 1, count + 1))})
+        count = len(prompt.choices if isinstance(prompt, Menu) else prompt.listed if isinstance(prompt, Query) else ())
+        letters = "yn" if isinstance(prompt, Query) and prompt.question.kind == "yesno" else ""
+        return self.keys.read({*view.KEYS, *letters, *map(str, range(count // 10 + 1, count + 1))})
 
     def command(self, typed: str) -> str | None:
         """The command that was typed, unless the same word answers the question."""
         prompt, word = self.walk.prompt, typed.strip().lower()
-        if isinstance(prompt, Query) and (
-            prompt.question.kind == "write" or matching(word, prompt.options) is not None
-        ):
+        if isinstance(prompt, Query) and answer_in(word, prompt) is not None:
             return None
         return view.KEYS.get(word, word if word in view.KEYS.values() else None)
 
@@ -71,7 +70,9 @@ class Player:
                 raise
             say(str(error), fg="yellow")  # The answer held, and it was a setting after it that did not.
         self.store()
-        view.show_steps(self.walk.steps[taken:], self.walk.passage, echo_first=not typed.strip())
+        first, *_ = steps = self.walk.steps[taken:]
+        worked_out = isinstance(first.before.prompt, Query) and first.before.prompt.dice and whole_number(typed) is None
+        view.show_steps(steps, self.walk, echo_first=bool(worked_out or not typed.strip()))
         view.show_prompt(self.walk, self.keys.interactive)
 
     def undo(self) -> None:
@@ -97,11 +98,11 @@ class Player:
         view.show_keys()
 
     def odds(self) -> None:
-        from flowrun.analysis.chain import MissingInputs
-        from flowrun.analysis.odds import odds_from
+        from flowrun.analysis.odds.markov import MissingInputs
+        from flowrun.analysis.odds.table import odds_from
         from flowrun.terminal.tables import show_odds
 
-        supposed: dict[str, Value] = {}
+        supposed: dict[str, Answer] = {}
         while True:
             try:
                 show_odds([odds_from(self.walk, supposed)], "Odds from here, taking the usual choices", exact=False)
@@ -110,9 +111,7 @@ class Player:
                 if not self.keys.interactive:
                     raise
                 query = missing.queries[0]
-                view.show_question(
-                    f"For the odds: {query.question.prompt}", f"{described(query.options)}; Enter cancels"
-                )
+                view.show_question(f"For the odds: {query.question.prompt}", f"{described(query)}; Enter cancels")
                 if (typed := self.keys.read(()) or "q") == "q":
                     break
                 supposed[query.question.variable] = read_answer(typed, query)
@@ -122,7 +121,7 @@ class Player:
     def show_position(self) -> None:
         """Show the passage from its top, as after an undo or a resume."""
         states = self.walk.states_in_passage()
-        view.show_states(states, self.walk.passage)
+        view.show_states(states, self.walk)
         view.show_prompt(self.walk, self.keys.interactive)
 
     def store(self) -> None:

@@ -15,7 +15,7 @@ from flowrun.engine.walk import Step, Walk
 from flowrun.errors import FlowError
 from flowrun.files import make_folder, read_text, write_whole
 from flowrun.flow import Flow
-from flowrun.program.expressions import Value
+from flowrun.program.values import Answer
 from flowrun.terminal.output import say
 from flowrun.text import counted, listed, quoted, slug
 
@@ -50,7 +50,7 @@ class Save:
         except FlowError as error:
             raise FlowError(f"The saved walk is damaged, and was left as it is. {error}") from None
 
-    def resume(self, settings: Mapping[str, Value], seed: int | None) -> Walk:
+    def resume(self, settings: Mapping[str, Answer], seed: int | None) -> Walk:
         """The saved walk, replayed as far as it still holds. If that is not to its end, the original is kept."""
         record = self.read()
         if self.flow.start and [self.flow.start] != record.subjects("from"):

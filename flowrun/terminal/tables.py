@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 
 from rich.table import Table
 from rich.text import Text
 
-from flowrun.analysis.chances import Bounds, Chance, bounds, spanned
-from flowrun.analysis.odds import Odds, outcome_names, varying_inputs
-from flowrun.numbers import fraction_text, percent, points
-from flowrun.program.expressions import shown
+from flowrun.analysis.odds.chance import Bounds, bounds, spanned
+from flowrun.analysis.odds.table import Odds, outcome_names, varying_inputs
+from flowrun.numbers import fraction_text, points
+from flowrun.program.values import shown
 from flowrun.terminal.screen import console, show, symbol, text
 
 _COLOURS = ("cyan", "magenta", "yellow", "green", "blue", "red")
@@ -21,9 +22,11 @@ def show_odds(rows: Sequence[Odds], title: str, *, exact: bool = True) -> None:
     if len(rows) > 1:
         _show_range(rows)
     else:
-        _show_one(rows[0], exact)
+        _show_one(rows[0], exact and rows[0].exact)
     if any(isinstance(chance, Bounds) for row in rows for chance in row.outcomes.values()):
         show(text("A span runs from the least to the greatest chance over the choices left open.", "dim"))
+    if not all(row.exact for row in rows):
+        show(text("Exploding dice are cut off where it makes no difference that shows here.", "dim"))
 
 
 def show_comparison(core: Sequence[Odds], varied: Sequence[Odds], title: str, module: str) -> None:
@@ -33,13 +36,15 @@ def show_comparison(core: Sequence[Odds], varied: Sequence[Odds], title: str, mo
     for before, after in zip(core, varied, strict=True):
         for index, name in enumerate(outcome_names([before, after])):
             old, new = before.chance(name), after.chance(name)
-            change = spanned(after.change_from(before, name), points, " / ")
+            change = spanned(
+                after.change_from(before, name), partial(points, exact=before.exact and after.exact), " / "
+            )
             inputs = [text("" if index else shown(before.inputs[key])) for key in varying]
             table.add_row(
                 *inputs,
                 text(name),
-                _percent(old),
-                _percent(new),
+                _percent(before, name),
+                _percent(after, name),
                 text(change, "dim" if old == new else "bold"),
             )
     console().print(table)
@@ -59,7 +64,7 @@ def _show_one(odds: Odds, exact: bool) -> None:
         bar = text((symbol("█", "#") * least + symbol("░", ".") * (greatest - least)), colour)
         fraction = spanned(chance, fraction_text)
         fraction = fraction if len(fraction) <= _LONGEST_FRACTION else "long: see --json"
-        table.add_row(text(name), _percent(chance), bar, *[text(fraction, "dim")] * exact)
+        table.add_row(text(name), _percent(odds, name), bar, *[text(fraction, "dim")] * exact)
     console().print(table)
     if odds.rolls:
         show(text(f"Expected rolls: {_rolls(odds)}", "dim"))
@@ -77,7 +82,7 @@ def _show_range(rows: Sequence[Odds]) -> None:
         for mark, name in zip(marks, names, strict=True):
             total += bounds(row.chance(name)).least
             bar.append(mark.plain * (round(total * width) - len(bar)), mark.style)
-        cells = [_percent(row.chance(name)) for name in names]
+        cells = [_percent(row, name) for name in names]
         table.add_row(*(text(shown(row.inputs[key])) for key in varying), *cells, _rolls(row), bar)
     console().print(table)
 
@@ -93,8 +98,8 @@ def _table(*headers: str | Text, left: int = -1) -> Table:
     return table
 
 
-def _percent(chance: Chance) -> Text:
-    return text(spanned(chance, percent), "" if chance else "dim")
+def _percent(odds: Odds, outcome: str) -> Text:
+    return text(odds.percent(outcome), "" if odds.chance(outcome) else "dim")
 
 
 def _rolls(odds: Odds) -> str:

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
+from flowrun.engine.answers import worded
 from flowrun.engine.state import Menu, Query, State, scenes_of
 from flowrun.engine.walk import Step, Walk
-from flowrun.program.expressions import shown
 from flowrun.program.prose import blocks
+from flowrun.program.values import shown
 from flowrun.terminal.screen import WIDEST, console, show, show_blocks, show_hanging, symbol, text
 
 _ROOM_TO_TYPE = 6
@@ -18,27 +19,27 @@ def show_keys() -> None:
     show(Text("  ").join(Text.assemble((key, "bold"), ("\xa0" + word, "dim")) for key, word in KEYS.items()), "")
 
 
-def show_states(states: Iterable[State], last_passage: str) -> None:
+def show_states(states: Iterable[State], walk: Walk) -> None:
     """A passage that play only passes through gets no heading unless it has something to say."""
     for scene in scenes_of(states):
         content = blocks(scene.pieces)
-        if scene.opens and (content or scene.passage == last_passage):
-            heading = text(f"{scene.passage} ", "bold")
+        if scene.opens and (content or scene.passage == walk.passage):
+            heading = text(f"{walk.machine.program.heading(scene.passage)} ".lstrip(), "bold")
             room = min(console().width, WIDEST) - heading.cell_len
             show(Text.assemble(heading, (symbol("─", "-") * room, "dim")))
         show_blocks(content)
 
 
-def show_steps(steps: Iterable[Step], last_passage: str, *, echo_first: bool) -> None:
+def show_steps(steps: Iterable[Step], walk: Walk, *, echo_first: bool) -> None:
     """What some answers led to. Each that the player did not type is spelled out."""
     states: list[State] = []
     for step in steps:
         if step.by_setting or (step.by_player and echo_first and isinstance(step.before.prompt, Query)):
-            show_states(states, last_passage)
+            show_states(states, walk)
             show(text(told(step), "italic"), "")
             states = []
         states.append(step.after)
-    show_states(states, last_passage)
+    show_states(states, walk)
 
 
 def show_prompt(walk: Walk, interactive: bool) -> None:
@@ -50,26 +51,28 @@ def show_prompt(walk: Walk, interactive: bool) -> None:
         _show_options([choice.label for choice in prompt.choices], usual)
         if prompt.ending:
             show(Text.assemble(("The end.", "bold"), (" Enter quits, u undoes, r restarts." * interactive, "dim")))
-    elif isinstance(prompt, Query) and prompt.question.kind == "pick":
+    elif isinstance(prompt, Query) and prompt.is_list:
         show(text(prompt.question.prompt, "bold"))
-        _show_options(list(map(shown, prompt.options)), None if default is None else prompt.options.index(default))
+        options = [worded(option, prompt) for option in prompt.listed]
+        _show_options(options, None if default is None else options.index(worded(default, prompt)))
 
 
 def show_cursor(walk: Walk) -> None:
     prompt = walk.prompt
-    if not isinstance(prompt, Query) or prompt.question.kind == "pick":
+    if not isinstance(prompt, Query) or prompt.is_list:
         return show_question("", "")
-    hints = [f"{prompt.options[0]} to {prompt.options[-1]}"] if prompt.question.kind == "ask" else []
+    hints = [f"{prompt.listed[0]} to {prompt.listed[-1]}"] if prompt.question.kind == "ask" else []
     if prompt.dice:
-        hints = [f"type your {prompt.dice.text}, or Enter to roll"]
-    elif walk.default not in (None, ""):
+        show(Text.assemble(text(f"{prompt.question.prompt}: ", "bold"), text(f"{prompt.dice.words}.")))
+        return show_question("", f"type {prompt.dice.asks}, or Enter to roll")
+    if walk.default not in (None, ""):
         hints.append(f"Enter for {shown(walk.default)}")
     return show_question(prompt.question.prompt, "; ".join(hints))
 
 
 def show_question(question: str, hint: str) -> None:
     """The answer is typed on the same line, if there is room for it."""
-    line = Text.assemble(text(question, "bold"), text(f" ({hint}) " if hint else " " * bool(question), "dim"))
+    line = Text.assemble(text(question, "bold"), text(" " * bool(question) + (hint and f"({hint}) "), "dim"))
     if line.cell_len + _ROOM_TO_TYPE > console().width:
         show(line)
         line = Text()
@@ -77,8 +80,9 @@ def show_question(question: str, hint: str) -> None:
 
 
 def show_log(walk: Walk) -> None:
-    steps = (step for step in walk.steps if step.by_player or step.by_setting)
-    entries = (Text.assemble(text(f"{step.before.passage}: ", "dim"), text(told(step))) for step in steps)
+    headings = walk.machine.program.headings
+    steps = ((step.before.passage, told(step)) for step in walk.steps if step.by_player or step.by_setting)
+    entries = (Text.assemble(text(f"{headings.get(name) or name}: ", "dim"), text(words)) for name, words in steps)
     show_hanging((text(f"{number:3}  ", "dim"), entry) for number, entry in enumerate(entries, 1))
     show("")
 
@@ -86,8 +90,10 @@ def show_log(walk: Walk) -> None:
 def told(step: Step) -> str:
     prompt = step.before.prompt
     if isinstance(prompt, Query):
-        return f"{prompt.question.prompt}{f' ({prompt.dice.text})' if prompt.dice else ''}: {shown(step.answer)}"
-    return prompt.choices[int(step.answer)].label if isinstance(prompt, Menu) else ""
+        return (
+            f"{prompt.question.prompt}{f' ({prompt.dice.text})' if prompt.dice else ''}: {worded(step.answer, prompt)}"
+        )
+    return step.choice.label if step.choice else ""
 
 
 def _show_options(labels: list[str], usual: object) -> None:

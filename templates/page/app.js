@@ -24,7 +24,7 @@ function save() {
     store.open((character = store.freeName(character)));
     tell(`Another tab is playing ${taken}, so this one goes on as ${character}.`);
   }
-  const lasts = store.write(character, walk.moves, walk.play.status() || walk.play.passage);
+  const lasts = store.write(character, walk.moves, walk.play.status() || headingOf(walk.play.passage) || walk.play.passage);
   if (!lasts && !warnedOfStorage) tell("This browser does not let the page save, so a reload will start afresh.");
   warnedOfStorage ||= !lasts;
 }
@@ -89,7 +89,7 @@ function showCharacters() {
 }
 
 function showLog() {
-  const rows = walk.log.slice(-500).map(([passage, told]) => element("li", {}, element("small", {}, passage), told));
+  const rows = walk.log.slice(-500).map(([passage, told]) => element("li", {}, element("small", {}, headingOf(passage) || passage), told));
   byId("entries").start = walk.log.length - rows.length + 1;
   byId("entries").replaceChildren(...rows);
   rows.at(-1)?.scrollIntoView();

@@ -8,7 +8,7 @@ function element(tag, properties, ...children) {
 }
 
 const STYLE_TAGS = ["strong", "em", "u", "s", "code", "b", "mark", "i"];
-const CHOICE = 32;
+const [CHOICE, REASON] = [32, 128];
 
 function styled({ text, style, href }) {
   const words = text.replace(/[\0-\b\v-\x1f]/g, (control) => String.fromCharCode(0x2400 + control.charCodeAt(0)));
@@ -16,10 +16,11 @@ function styled({ text, style, href }) {
   return href ? element("a", { href, rel: "noreferrer" }, marked) : marked;
 }
 
-/* A line of nothing but choices is left out: they have their buttons. */
-function worthShowing(spans) {
-  const among = spans.some((span) => span.style & CHOICE) ? /[\p{L}\p{N}]/u : /[^ \t\n]/;
-  return spans.some((span) => !(span.style & CHOICE) && among.test(span.text));
+/* A line of nothing but choices is left out, all but its reasons: they have their buttons. */
+function withoutBareChoices(cells) {
+  const spans = cells.flat();
+  const inASentence = spans.some((span) => !(span.style & (CHOICE | REASON)) && /[\p{L}\p{N}]/u.test(span.text));
+  return inASentence || !spans.some((span) => span.style & CHOICE) ? cells : [spans.filter((span) => span.style & REASON)];
 }
 
 function blocksOf(pieces) {
@@ -29,8 +30,9 @@ function blocksOf(pieces) {
     if (!piece.layout) cells.at(-1).push(piece);
     else if (piece.layout === "cell") cells.push([]);
     else {
+      cells = withoutBareChoices(cells);
       if (cells.length > 1 && !cells.at(-1).some((span) => span.text.trim())) cells.pop();
-      if (kind === "rule" || worthShowing(cells.flat())) {
+      if (kind === "rule" || cells.flat().some((span) => /[^ \t\n]/.test(span.text))) {
         if (!(joins && blocks.at(-1).kind === kind)) blocks.push({ kind, lines: [] });
         blocks.at(-1).lines.push(cells.map((cell) => cell.map(styled)));
         joins = kind !== "heading";

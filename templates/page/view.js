@@ -6,7 +6,8 @@ function showText({ scenes, passage }) {
   const shown = scenes.filter((scene) => !scene.stale || scenes.length === 1).map((scene) => [scene, blocksOf(scene.pieces).map(setBlock)]);
   const earlier = shown.slice(0, -1).flatMap(([, blocks]) => blocks);
   byId("earlier").replaceChildren(...earlier);
-  byId("passage").textContent = styled({ text: passage });
+  byId("passage").textContent = styled({ text: headingOf(passage) || passage });
+  byId("passage").className = headingOf(passage) ? "" : "unseen";
   byId("text").replaceChildren(...(shown.at(-1)?.[1] ?? []));
 }
 
@@ -23,26 +24,30 @@ function choiceControls({ choices, ending }, move, restart) {
 function questionControls(prompt, earlier, move) {
   const { kind, variable, low, high, dice, options } = prompt;
   const answer = (value) => move(["answer", variable, value]);
-  const key = (value, className) => button(String(value), () => answer(value), value === earlier && !dice ? `${className} usual` : className);
-  if (kind === "pick") return [element("p", { className: "prompt" }, prompt.prompt), ...options.map((option) => key(option, "choice"))];
+  const key = (value, className) => button(worded(prompt, value), () => answer(value), value === earlier && !dice ? `${className} usual` : className);
+  if (kind === "pick" || kind === "yesno") return [element("p", { className: "prompt" }, prompt.prompt), ...options.map((option) => key(option, "choice"))];
   const free = kind === "write";
   const usual = free ? options[0] : !dice && accepts(prompt, earlier) ? earlier : "";
-  const field = element("input", { id: "answer", autocomplete: "off", inputMode: free ? "text" : "numeric", placeholder: usual === "" ? "Type it" : usual });
+  const field = element("input", { id: "answer", autocomplete: "off", inputMode: free || dice?.faces ? "text" : "numeric", placeholder: usual === "" ? (dice?.faces ? "Each face" : "Type it") : usual });
   const problem = element("p", { className: "problem", role: "alert" });
   const onsubmit = (event) => {
     event.preventDefault();
-    const typed = field.value.normalize("NFKC").trim() || String(dice ? prompt.roll() : usual);
-    if (!answer(free ? typed : numberOf(typed.replace("−", "-") || "none"))) problem.textContent = `Give a whole number from ${low} to ${high}.`;
+    const typed = field.value.normalize("NFKC").trim() || String(dice ? dice.roll() : usual);
+    const whole = /^[-+−]?\d+$/.test(typed) ? Number(typed.replace("−", "-")) : undefined;
+    if (answer(free ? typed : dice ? dice.read(typed) : whole)) return;
+    const gappy = dice && (dice.faces || (whole > low && whole < high));
+    problem.textContent = gappy ? `That is not a result of ${dice.text}. Give ${dice.asks}.` : `Give a whole number from ${low} to ${high}.`;
   };
   // A phone's number pad has no minus sign.
   const negate = () => ((field.value = `-${field.value}`.replace("--", "")), field.focus());
-  const hint = free ? "" : dice ? ` ${dice}` : ` ${low} to ${high}`;
-  const keys = high - low < MOST_KEYS ? Array.from({ length: high - low + 1 }, (_, index) => key(low + index, "key")) : [];
+  const hint = free ? "" : dice ? ` ${dice.words}. Give ${dice.asks}.` : ` ${low} to ${high}`;
+  const few = high - low < MOST_KEYS ? Array.from({ length: high - low + 1 }, (_, index) => low + index) : [];
+  const keys = few.filter((value) => accepts(prompt, value)).map((value) => key(value, "key"));
   return [
     element("label", { htmlFor: "answer", className: "prompt" }, prompt.prompt, element("small", {}, hint)),
     keys.length && element("div", { className: "keys" }, keys),
     problem,
-    element("form", { onsubmit }, low < 0 && Object.assign(button("±", negate), { ariaLabel: "Change sign" }), field, element("button", {}, "OK"), dice && button(`Roll ${dice}`, () => answer(prompt.roll()), "usual")),
+    element("form", { onsubmit }, low < 0 && Object.assign(button("±", negate), { ariaLabel: "Change sign" }), field, element("button", {}, "OK"), dice && button(/^\d*d\d+$/.test(dice.text) ? `Roll ${dice.text}` : "Roll for me", () => answer(dice.roll()), "usual")),
   ].filter(Boolean);
 }
 

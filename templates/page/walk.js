@@ -1,7 +1,9 @@
 /* A walk is its list of moves: ["choose", label, target, index], ["answer", variable, value], ["draw", variable, value]
    or ["jump", passage]. Undo and resuming replay the list. */
 const accepts = (prompt, value) =>
-  prompt.kind === "write" || (prompt.allows ? prompt.allows(value) : prompt.options ? prompt.options.includes(value) : Number.isInteger(value) && value >= prompt.low && value <= prompt.high);
+  prompt.kind === "write" || (prompt.dice ? prompt.dice.allows(value) : prompt.options ? prompt.options.includes(value) : Number.isInteger(value) && value >= prompt.low && value <= prompt.high);
+
+const worded = (prompt, value) => (prompt.kind === "yesno" ? (value ? "Yes" : "No") : Array.isArray(value) ? value.join(", ") : String(value));
 
 class Walk {
   moves = [];
@@ -32,6 +34,7 @@ class Walk {
     const answer =
       verb === "jump" ? PASSAGES.has(subject) && { jump: subject }
       : verb === "choose" ? prompt.choices && this.choiceFor(move)
+      : verb === "draw" ? prompt.kind === "draw" && this.drawFor(value)
       : prompt.kind && prompt.variable === subject && accepts(prompt, value) && { value };
     if (!answer) return false;
     this.moves.push(move);
@@ -46,6 +49,12 @@ class Walk {
     return true;
   }
 
+  /* A hidden roll that can only fall one way decided nothing, whatever was saved for it. */
+  drawFor(value) {
+    const { low, high } = this.prompt;
+    return low === high ? { value: low } : accepts(this.prompt, value) && { value };
+  }
+
   /* The same choice if it is still there, or the only one that leads to the same place. */
   choiceFor([, label, target, index]) {
     const { choices } = this.prompt;
@@ -57,7 +66,8 @@ class Walk {
 
   note(value) {
     const { prompt, dice } = this.prompt;
-    const told = dice ? `${prompt} (${dice}): ${value}` : `${prompt}: ${value}`;
+    const asked = dice ? `${prompt} (${dice.text})` : prompt;
+    const told = `${asked}: ${worded(this.prompt, value)}`;
     this.log.push([this.play.passage, told]);
     this.play.scenes.at(-1).pieces.push({ layout: "answer" }, { text: told, style: 0 }, { layout: "paragraph" });
   }
@@ -65,7 +75,8 @@ class Walk {
   resume(answer) {
     this.prompt = this.running.next(answer).value;
     const { variable } = this.prompt;
-    const value = this.settings.get(variable);
+    const setting = this.settings.get(variable);
+    const value = this.prompt.dice?.read(String(setting)) ?? setting;
     if (this.settings.delete(variable) && accepts(this.prompt, value)) {
       this.note(value);
       this.resume({ value });
@@ -75,7 +86,7 @@ class Walk {
   drawAll() {
     for (let count = 0; this.prompt.kind === "draw"; count++) {
       const { variable, low, high } = this.prompt;
-      if (count === FLOW.limits.rolls) this.prompt = { fault: "Play loops for ever without waiting for you." };
+      if (count === FLOW.limits.rolls) this.prompt = { fault: "Play loops for ever without waiting for you.", code: "endless" };
       else this.apply(["draw", variable, low + Math.floor(Math.random() * (high - low + 1))]);
     }
     return true;

@@ -11,7 +11,7 @@ import pytest
 from support import flow_of
 
 from flowrun import RuleError
-from flowrun.analysis.chances import bounds
+from flowrun.analysis.odds.chance import bounds
 from flowrun.engine.record import read_record
 
 COMPARE = {"is": operator.eq, "isnot": operator.ne, "lt": operator.lt, "gte": operator.ge}

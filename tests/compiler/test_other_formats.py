@@ -42,8 +42,22 @@ def test_chapbook_has_variables_modifiers_and_markdown():
     [
         ("Harlowe", '(set: $bag to (a: "key"))(if: $bag contains "key")[[[Door]]](else:)[[[Wall]]]'),
         ("Harlowe", '(set: $n to $bag\'s length)(if: $n > 0)[(go-to: "Door")][[Wall]]'),
-        ("SugarCube", '<<set $bag to []>><<if $bag.length>>[[Door]]<<else>><<goto "Wall">><</if>>'),
-        ("SugarCube", "<<for _i to 0; _i lt 2; _i++>><<set $n to _i>><</for>><<if $n>>[[Door]]<</if>>[[Wall]]"),
+        ("SugarCube", '<<set $bag to new Set()>><<if $bag.size>>[[Door]]<<else>><<goto "Wall">><</if>>'),
+        (
+            "SugarCube",
+            "<<for _i to 0; _i lt Date.now(); _i++>><<set $n to _i>><</for>><<if $n>>[[Door]]<</if>>[[Wall]]",
+        ),
+        ("SugarCube", "<<set $a to {n: 1}, _b to $a>><<set _b.n to Date.now()>><<if $a.n>>[[Door]]<</if>>[[Wall]]"),
+        (
+            "SugarCube",
+            "<<set $n to 0>><<for range 3>><<if Date.now()>><<break>><</if>><<set $n++>><</for>><<if $n>>[[Door]]<</if>>[[Wall]]",
+        ),
+        (
+            "SugarCube",
+            '<<set $n to 0>><<w `Date.now()`>><<if $n>>[[Door]]<</if>>[[Wall]]\n:: W [widget]\n<<widget "w">><<set $n to _args[0]>><</widget>>',
+        ),
+        ("SugarCube", "<<set $n to 3>><<run State.variables.n = 0>><<if $n>>[[Door]]<</if>>[[Wall]]"),
+        ("SugarCube", "<<set $n to 3>><<print $n-->><<if $n>>[[Door]]<</if>>[[Wall]]"),
         ("Snowman", "<% if (s.key) { %>[[Door]]<% } %>[[Wall]]"),
     ],
 )

@@ -108,7 +108,7 @@ def test_one_characters_sheet_has_their_numbers_and_only_their_branches():
             '<<roll "$r" "2d6" "Luck">><<oneof>><<when $r lt 7>>Bad<<when $r gte 7>>Good<</oneof>>',
             "Luck | Result\n2 to 6 | Bad\n7 to 12 | Good",
         ),
-        ('<<roll "$r" "2d20kl1" "Save">>', "Save: roll 2d20 (keep the lowest 1)."),
+        ('<<roll "$r" "2d20kl1" "Save">>', "Save: roll two d20 and keep the lower."),
         ("<<set $hitDice to 2>><<set $hitDice -= 1>>$hitDice", "Set Hit Dice to 2. Take 1 from Hit Dice. (Hit Dice)"),
         ("<<set $lit to true>><<if not $lit>>Dark.<</if>>", "[If Lit is not marked: Dark.]"),
         ('<<= either("a", "b")>>', "(a or b, at random)"),

@@ -3,15 +3,23 @@
 import json
 from pathlib import Path
 from random import Random
+from typing import get_args
 
+import programs
 import pytest
 from support import BUNDLED, SHARED, flow_of, wander
 
 import flowrun
-from flowrun import bundled
+from flowrun import bundled, limits
+from flowrun.engine.machine import Machine
 from flowrun.engine.state import Fault, Menu
 from flowrun.engine.walk import Walk
+from flowrun.export.page_program import engine_scripts, program_data
+from flowrun.program import operators as op
+from flowrun.program.nodes import Logic, Unsupported
 from flowrun.program.prose import blocks
+from flowrun.program.values import Null, shown
+from flowrun.templating import script
 
 PUBLIC = [
     SHARED / "twine/stories" / name
@@ -28,12 +36,19 @@ REPLAY = """(walks) => walks.map((answers) => {
   let prompt;
   return [null, ...answers].map((answer) => {
     play.scenes = [{ pieces: [] }];
-    prompt = running.next(prompt?.choices ? prompt.choices[answer] : { value: answer }).value;
+    prompt = running.next(prompt?.choices ? (prompt.choices[answer] ?? prompt.choices[0] ?? { jump: FLOW.start }) : { value: answer }).value;
+    if (prompt.fault) return prompt.code;
     const text = play.scenes.flatMap((scene) => blocksOf(scene.pieces).map(setBlock)).map((each) => each.textContent);
-    const offer = prompt.choices?.map((choice) => choice.label) ?? prompt.options ?? (prompt.fault ? "fault" : [prompt.low, prompt.high]);
-    const values = Object.fromEntries([...play.values].filter(([name]) => name[0] !== "#"));
-    return [play.passage, text.join("").replace(/\\s/g, ""), offer, JSON.stringify(values), play.status()];
+    const offer = prompt.choices?.map((choice) => [choice.label, choice.target ?? null, choice.usual]) ?? prompt.options ?? [prompt.low, prompt.high];
+    const typed = (value) => Array.isArray(value) ? value.map(typed) : isCollection(value)
+      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, typed(item)])) : `${typeof value} ${value}`;
+    const values = Object.fromEntries([...play.values].filter(([name]) => name[0] !== "#").map(([name, value]) => [name, typed(value)]));
+    return [play.passage, text.join("").replace(/\\s/g, ""), offer, values, play.status()];
   });
+})"""
+EACH_PROGRAM = """([scripts, replay, programs]) => programs.map(([data, wanted, walks]) => {
+  document.getElementById("flow").textContent = data;
+  return new Function("walks", `${wanted.map((name) => scripts[name]).join("")}; return (${replay})(walks)`)(walks);
 })"""
 
 EVERYTHING = """
@@ -63,39 +78,133 @@ HARLOWE = """
     :: Far
     (set: $n to 0)(print: $bag's length) (link-undo: "Back") [[Start]]
 """
+RECURSIVE = '\n:: W [widget]\n<<widget "w">><<if _args[0] gt 1>><<w `_args[0] - 1`>>{}<</if>><</widget>>'
+# The figures are those of docs/limits.md.
+AT_THE_LIMITS = [
+    ("<<for _i to 0; _i lt 1000; _i++>><</for>>", None),
+    ("<<for _i to 0; _i lt 1001; _i++>><</for>>", "endless"),
+    ("<<for range 10000>><</for>>", None),
+    ("<<for range 10001>><</for>>", "arithmetic"),
+    ("<<for range 100>><<for range 999>><</for>><</for>>", None),
+    ("<<for range 100>><<for range 1000>><</for>><</for>>", "endless"),
+    ("<<set $a to []>><<for range 10000>><<run $a.push(1)>><</for>>", None),
+    ("<<set $a to [1]>><<for range 10000>><<run $a.push(1)>><</for>>", "arithmetic"),
+    ("<<set $a to []>><<set $a[10000] to 1>>", "arithmetic"),
+    ("<<set $a to []>><<for range 39>><<set $a to [$a]>><</for>>", None),
+    ("<<set $a to []>><<for range 40>><<set $a to [$a]>><</for>>", "arithmetic"),
+    ("<<set $a to []>><<for range 30>><<set $a to [$a, $a]>><</for>>", "arithmetic"),
+    ("<<set $a to []>><<run $a.push($a)>>$a", "arithmetic"),
+    ('<<set $s to "ab">><<for range 16>><<set $s += $s>><</for>>', "arithmetic"),
+    ("<<w 40>>" + RECURSIVE.format(""), None),
+    ("<<w 41>>" + RECURSIVE.format(""), "endless"),
+    ("<<w 30>>" + RECURSIVE.format("<<w `_args[0] - 1`>>"), "endless"),
+    ('<<set $n to 100>><<roll "$r" "($n)d6" "R">>', None),
+    ('<<set $n to 101>><<roll "$r" "($n)d6" "R">>', "arithmetic"),
+    ('<<roll "$r" `"60d6+" + 60 + "d6"` "R">>', "arithmetic"),
+    ("<<= 9007199254740990 + 1>>", None),
+    ("<<= 9007199254740991 + 2>>", "arithmetic"),
+    ("<<set $a to []>><<set $a.name to 1>>", "unsupported"),
+    ("$p\n:: StoryInit\n<<set $p to passage() + previous() + visited()>>", None),
+]
+
+
+def typed(value):
+    if isinstance(value, list | dict):
+        return {key: typed(item) for key, item in value.items()} if isinstance(value, dict) else list(map(typed, value))
+    kinds = {bool: "boolean", int: "number", float: "number", str: "string", Null: "object", type(None): "undefined"}
+    return f"{kinds[type(value)]} {shown(value)}"
 
 
 def snapshot(walk):
-    state = walk.state
+    state, prompt = walk.state, walk.prompt
+    if isinstance(prompt, Fault):
+        return prompt.code
     pieces = [cell for scene in state.scenes for block in blocks(scene.pieces) for line in block.lines for cell in line]
     text = "".join("".join(span.text for cell in pieces for span in cell).split())
-    if isinstance(state.prompt, Fault | Menu):
-        offer = "fault" if isinstance(state.prompt, Fault) else [choice.label for choice in state.prompt.choices]
+    if isinstance(prompt, Menu):
+        offer = [[choice.label, choice.target, choice.usual] for choice in prompt.choices]
+    elif prompt.dice:
+        offer = [prompt.dice.lowest, prompt.dice.highest]
     else:
-        options = state.prompt.options
-        offer = [options[0], options[-1]] if isinstance(options, range) else list(options)
-    values = json.dumps(
-        {name: value for name, value in state.values.items() if name[0] != "#"},
-        separators=(",", ":"),
-        ensure_ascii=False,
-    )
+        offer = [prompt.listed[0], prompt.listed[-1]] if isinstance(prompt.listed, range) else list(prompt.listed)
+    values = {name: typed(value) for name, value in state.values.items() if name[0] != "#"}
     return [state.passage, text, offer, values, walk.status]
+
+
+def played(flow, walks, steps):
+    """What Python makes of some random walks, and their answers."""
+    expected, answers, machine = [], [], Machine(flow.program)
+    for seed in range(walks):
+        walk = Walk(machine, manual=True)
+        expected.append([snapshot(walk), *map(snapshot, wander(walk, Random(seed), steps))])
+        answers.append([list(step.answer) if isinstance(step.answer, tuple) else step.answer for step in walk.steps])
+    return expected, answers
 
 
 @pytest.fixture
 def assert_parity(new_context, write):
     def assert_parity(flow, walks):
-        expected, answers = [], []
-        for seed in range(walks):
-            walk = Walk(flow.walk().machine, manual=True)
-            expected.append([snapshot(walk), *map(snapshot, wander(walk, Random(seed), 60))])
-            answers.append([step.answer for step in walk.steps])
+        expected, answers = played(flow, walks, 60)
         page = new_context().new_page()
         page.goto(write(flow.render("html"), "page.html").as_uri())
         for in_page, in_python in zip(page.evaluate(REPLAY, answers), expected, strict=True):
             assert in_page == in_python
 
     return assert_parity
+
+
+@pytest.fixture
+def assert_engines_agree(new_context):
+    """For many flows at once, each with a name. Returns how their walks ended."""
+
+    def assert_engines_agree(flows, walks=4):
+        page = new_context().new_page()
+        page.set_content('<script id="flow" type="application/json"></script>')
+        plays = [played(flow, walks, 25) for _, flow in flows]
+        data = [
+            [
+                json.dumps(program_data(flow.program) | {"given": []}),
+                [*engine_scripts(flow.program), "page/prose.js"],
+                answers,
+            ]
+            for (_, flow), (_, answers) in zip(flows, plays, strict=True)
+        ]
+        scripts = {name: str(script(name)) for _, wanted, _ in data for name in wanted}
+        results = page.evaluate(EACH_PROGRAM, [scripts, REPLAY, data])
+        for (name, _), (expected, _), in_page in zip(flows, plays, results, strict=True):
+            for page_steps, python_steps in zip(in_page, expected, strict=True):
+                for page_step, python_step in zip(page_steps, python_steps, strict=True):
+                    assert page_step == python_step, name
+        return [steps[-1] for expected, _ in plays for steps in expected]
+
+    return assert_engines_agree
+
+
+def test_generated_programs_that_use_every_node_and_operator(assert_engines_agree, monkeypatch):
+    monkeypatch.setattr(limits, "JUMPS", 100)  # Many of them jump for ever.
+    flows = programs.flows(0, 400)
+    endings = assert_engines_agree(flows)
+    nodes = {type(node) for _, flow in flows for node in flow.program.logic}
+    assert nodes >= set(get_args(Logic)) - {Unsupported}  # That one is in the stories below.
+    used = {each for _, flow in flows for each in flow.program.mentioned}
+    assert used >= {each for each in op.BY_NAME.values() if each.effect != "chance"} - {op.UNKNOWN}
+    faults = {ending for ending in endings if isinstance(ending, str)}
+    assert faults >= {
+        "arithmetic",
+        "assertion",
+        "broken-link",
+        "endless",
+        "gap",
+        "overlap",
+        "unset-variable",
+        "wrong-type",
+    }
+
+
+@pytest.mark.parametrize(("text", "fault"), AT_THE_LIMITS, ids=[text[:40] for text, _ in AT_THE_LIMITS])
+def test_limits_are_the_same(assert_engines_agree, text, fault):
+    (ending,) = assert_engines_agree([(text, flow_of(f":: Start\n<<assert true>>{text}"))], walks=1)
+    assert (ending if isinstance(ending, str) else None) == fault
 
 
 @pytest.mark.parametrize("source", [*BUNDLED, *filter(Path.exists, PUBLIC)], ids=lambda source: Path(source).name)

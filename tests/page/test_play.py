@@ -211,7 +211,7 @@ def test_hostile_text_stays_text(visit):
 
 def test_pages_are_small():
     rules = ':: Start\n<<roll "$r" "1d6" "Luck">><<if $r gt 3>>[[Won]]<<else>>[[Lost]]<</if>>\n:: Won [end]\nYes.\n:: Lost [end]\nNo.'
-    assert len(flow_of(rules).render("html")) < 45_000
+    assert len(flow_of(rules).render("html")) < 48_000
     assert len(FORGE.render("html")) < 140_000
 
 

@@ -7,18 +7,20 @@ from typing import ClassVar, NamedTuple
 
 from flowrun import limits
 from flowrun.compiler.code import STRING, Refused, unquoted
-from flowrun.compiler.harlowe.code import STYLING, macro_name
+from flowrun.compiler.harlowe.code import STYLING, HarloweCode, macro_name
 from flowrun.compiler.harlowe.text import TO_HOOK, HarloweText
-from flowrun.compiler.markup import WEB_ADDRESS, Match, written_by
+from flowrun.compiler.markup import WEB_ADDRESS
+from flowrun.compiler.scanner import Match
+from flowrun.compiler.scripts import written_by
 from flowrun.errors import Location
-from flowrun.program.expressions import OPAQUE, PREVIOUS, Const, Expr, Op, Var
+from flowrun.program import operators as op
+from flowrun.program.expressions import OPAQUE, PREVIOUS, Const, Expr, Var, applied
 from flowrun.program.nodes import Arm, Body, Goto, If, Include, Link, Node, Set, Unsupported, is_blank
 from flowrun.program.prose import Text
 
 _PUNCTUATION = re.compile(rf"(?s)(?<=[\w)])'s\b|{STRING}|\\.|[(),]")
 _LAST_VISITED = re.compile(r"\(history:\s*\)'s last")
 _FARTHEST_ELSE = 200
-_PRINTED = ("either", "random", "floor", "ceil", "trunc", "min", "max", "abs", "str", "string", "text")
 _COMMANDS = ("set", "put", "print", "display", "goto", "redirect", "gotourl", "openurl", "linkgoto", "linkundo")
 _ALIASES = {
     "put": "set",
@@ -30,7 +32,7 @@ _ALIASES = {
 }
 
 
-class Call(NamedTuple):
+class Macro(NamedTuple):
     name: str
     arguments: list[str]
     at: Location
@@ -49,12 +51,12 @@ class Harlowe(HarloweText):
         arguments = self.read_arguments(found)
         if arguments is None:
             return self.write(found[0])
-        call = Call(macro_name(found[0]), arguments, self.at(found))
+        call = Macro(macro_name(found[0]), arguments, self.at(found))
         if STYLING.fullmatch(call.name):
             self.attach(None)
             return None
-        if call.name in _PRINTED:
-            call = Call("print", [self.text[found.start() : self.position]], call.at)
+        if call.name in HarloweCode.FUNCTIONS:
+            call = Macro("print", [self.text[found.start() : self.position]], call.at)
         with self.changed() if call.name in _COMMANDS else nullcontext():
             getattr(self, f"macro_{_ALIASES.get(call.name, call.name)}", self.foreign)(call)
         return None
@@ -74,13 +76,13 @@ class Harlowe(HarloweText):
             raise Refused(f"More than the limit of {limits.NESTING} macros are never closed.")
         return None
 
-    def argument(self, call: Call, index: int = 0) -> Expr:
+    def argument(self, call: Macro, index: int = 0) -> Expr:
         if not call.arguments:
             raise Refused(f"({call.name}:) needs a value.")
         source = call.arguments[index]
         return Var(PREVIOUS) if _LAST_VISITED.fullmatch(source) else self.expression(source, call.at)
 
-    def foreign(self, call: Call) -> None:
+    def foreign(self, call: Macro) -> None:
         """What the player sets off is offered as a choice; any other hook is shown for what it might hold."""
         reason, links = f"flowrun does not run {call.at.source.partition(':')[0]}:).", self.named_links(call)
         bound = re.findall(r"bind\s+\$?(\w+)|(?<!\w)(_\w+)", call.source)
@@ -97,60 +99,60 @@ class Harlowe(HarloweText):
         if not self.attach(add, TO_HOOK):
             add(())
 
-    def named_links(self, call: Call) -> Body:
+    def named_links(self, call: Macro) -> Body:
         if not (call.name.endswith("goto") and len(call.arguments) > 1):
             return ()
         return (Link(self.trigger(call), self.argument(call, -1), call.at),)
 
-    def trigger(self, call: Call) -> Expr:
+    def trigger(self, call: Macro) -> Expr:
         first = call.arguments[0] if call.arguments else ""
         words = unquoted(first) if re.fullmatch(STRING, first) else self.hook_words.get(first[1:])
         return Const(words or first.lstrip("?") or "Continue")
 
-    def macro_set(self, call: Call) -> None:
+    def macro_set(self, call: Macro) -> None:
         for assignment in call.arguments:
             self.assign(assignment, call.at)
 
-    def macro_print(self, call: Call) -> None:
+    def macro_print(self, call: Macro) -> None:
         self.printed(self.argument(call), call.source, call.at)
 
-    def macro_display(self, call: Call) -> None:
+    def macro_display(self, call: Macro) -> None:
         self.out.append(Include(self.argument(call), call.at))
 
-    def macro_goto(self, call: Call) -> None:
+    def macro_goto(self, call: Macro) -> None:
         self.out.append(Goto(self.argument(call), call.at, now=True))
 
-    def macro_gotourl(self, call: Call) -> None:
+    def macro_gotourl(self, call: Macro) -> None:
         address = self.argument(call)
         text = str(address.value) if isinstance(address, Const) else ""
         self.out.append(Text(text, self.style, text if WEB_ADDRESS.match(text) else ""))
 
-    def macro_replace(self, call: Call) -> None:
+    def macro_replace(self, call: Macro) -> None:
         self.attach(None)
 
-    def macro_link(self, call: Call) -> None:
+    def macro_link(self, call: Macro) -> None:
         link = Link(self.label(self.argument(call), call.at), None, call.at)
         once = call.name not in ("linkrepeat", "linkrerun")
         self.attach(lambda body: self.offer(link._replace(body=body, action="once" if once else "stay")))
 
-    def macro_linkgoto(self, call: Call) -> None:
+    def macro_linkgoto(self, call: Macro) -> None:
         label = self.argument(call)
         target = self.argument(call, 1) if len(call.arguments) > 1 else label
         link = Link(Const("Continue") if label is OPAQUE else self.label(label, call.at), target, call.at)
         if call.name == "linkgoto" or not self.attach(lambda body: self.offer(link._replace(body=body))):
             self.offer(link)
 
-    def macro_linkundo(self, call: Call) -> None:
+    def macro_linkundo(self, call: Macro) -> None:
         self.offer(Link(self.label(self.argument(call), call.at), None, call.at, action="back"))
 
-    def macro_if(self, call: Call) -> None:
+    def macro_if(self, call: Macro) -> None:
         test = self.argument(call)
-        test = Op("not", (test,)) if call.name == "unless" else test
-        self.attach(lambda body: self.out.append(If((Arm(test, body, call.at),), False, call.at)))
+        test = applied(op.NOT, test) if call.name == "unless" else test
+        self.attach(lambda body: self.out.append(If((Arm(test, body, call.at),), "first", call.at)))
 
     macro_unless = macro_if
 
-    def macro_else(self, call: Call) -> None:
+    def macro_else(self, call: Macro) -> None:
         size = len(self.out)
         test = self.argument(call) if call.name == "elseif" else None
         needed_first, self.out[size:] = self.out[size:], []
@@ -167,8 +169,8 @@ class Harlowe(HarloweText):
         elif earlier.arms[-1].test is not None and is_blank(tuple(self.out[index + 1 :])):
             self.out[index:] = [*needed_first, earlier._replace(arms=(*earlier.arms, arm))]
         else:
-            self.draws += 1
-            shown = Var(f"_#{self.draws - 1}")
+            self.hidden_variables += 1
+            shown = Var(f"_#{self.hidden_variables - 1}")
             noted = tuple(a._replace(body=(Set(shown.name, Const(True), a.at), *a.body)) for a in earlier.arms)
             self.out[index : index + 1] = [Set(shown.name, Const(False), arm.at), earlier._replace(arms=noted)]
-            self.out += [*needed_first, If((Arm(shown, (), arm.at), arm), False, arm.at)]
+            self.out += [*needed_first, If((Arm(shown, (), arm.at), arm), "first", arm.at)]

@@ -6,9 +6,13 @@ from contextlib import contextmanager
 from typing import ClassVar, TypeAlias
 
 from flowrun import limits
+from flowrun.compiler.blocks import Block
 from flowrun.compiler.code import Refused
 from flowrun.compiler.harlowe.code import HarloweCode
-from flowrun.compiler.markup import WEB_ADDRESS, Block, Context, Markup, Match
+from flowrun.compiler.html import HtmlMarkup
+from flowrun.compiler.markup import WEB_ADDRESS
+from flowrun.compiler.scanner import Match
+from flowrun.compiler.vocabulary import Vocabulary
 from flowrun.errors import Location
 from flowrun.program.expressions import Const, Expr
 from flowrun.program.nodes import Arm, Body, If, Link, Unsupported
@@ -25,10 +29,10 @@ _TO_HOOK_OR_COMMAND = re.compile(rf"{TO_HOOK.pattern}|(?=\([\w-]++:)")
 _DIRECTLY_TO_HOOK = re.compile(rf"(?={_HOOK})|\s*+\+\s*+(?=\([\w-]++:)")
 
 
-class HarloweText(Markup):
+class HarloweText(HtmlMarkup):
     RULES: ClassVar = {
         "nothing": r"\\\n|\n\\|^[ \t]*+(?:=++><=++|<=++>|=++>|<==++|=*+\|++=++|=++\|++)[ \t]*+$",
-        **Markup.RULES,
+        **HtmlMarkup.RULES,
         "link": r"\[\[(?!\[)(?:[^\[\]]++|\[(?!\[))++\]\]",
         "hook": _HOOK,
         "hook_end": r"\](?:[<(][\w-]++\|)?",
@@ -45,8 +49,8 @@ class HarloweText(Markup):
     STYLES: ClassVar = {"''": BOLD, "**": BOLD, "//": ITALIC, "*": ITALIC, "~~": STRIKE, "^^": 0}
     PARSER = HarloweCode
 
-    def __init__(self, passage: Passage, context: Context, depth: int = 0) -> None:
-        super().__init__(passage, context, depth)
+    def __init__(self, passage: Passage, vocabulary: Vocabulary, *, quoted: bool = False) -> None:
+        super().__init__(passage, vocabulary, quoted=quoted)
         self.changers: list[Changer] = []
         self.changers_open = 0
         self.hook_words: dict[str, str] = {}
@@ -125,7 +129,7 @@ class HarloweText(Markup):
 
     def target(self, text: str, at: Location) -> Expr:
         """Harlowe renders a target as it does any text, unless a passage has that very name."""
-        if text in self.context.story.passages or WEB_ADDRESS.match(text) or not re.search(r"[$_(/*'~]", text):
+        if text in self.vocabulary.passages or WEB_ADDRESS.match(text) or not re.search(r"[$_(/*'~]", text):
             return Const(text)
         return self.expression(text, at) if text.startswith("(") and ":" in text else self.label(Const(text), at)
 
@@ -133,12 +137,12 @@ class HarloweText(Markup):
         self.verbatim(found, found[0], style=0) if len(found[0]) < 10 else self.write(found[0])
 
     def on_variable(self, found: Match) -> None:
-        if found[0][0] == "_" and found[0].partition("'")[0] not in self.context.temporaries:
+        if found[0][0] == "_" and found[0].partition("'")[0] not in self.vocabulary.temporaries:
             return self.write(found[0])
         at = self.at(found)
         value = self.expression(found[0], at)
-        if not self.attach(lambda body: self.out.append(If((Arm(value, body, at),), False, at)), _DIRECTLY_TO_HOOK):
-            self.show(value, at)
+        if not self.attach(lambda body: self.out.append(If((Arm(value, body, at),), "first", at)), _DIRECTLY_TO_HOOK):
+            self.show(value, at, written=found[0])
         return None
 
     def on_collapse(self, found: Match) -> None:

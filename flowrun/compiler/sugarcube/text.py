@@ -3,16 +3,19 @@
 import re
 from typing import ClassVar
 
-from flowrun.compiler.code import Code, Refused
-from flowrun.compiler.markup import Markup, Match
+from flowrun.compiler.code import Refused
+from flowrun.compiler.html import HtmlMarkup
+from flowrun.compiler.scanner import Match
 from flowrun.errors import Location
-from flowrun.program.expressions import OPAQUE, Const, Expr, possible_values, shown
+from flowrun.program.expressions import OPAQUE, Const, Expr, possible_values
 from flowrun.program.nodes import Link
 from flowrun.program.prose import BOLD, ITALIC, STRIKE, UNDERLINE, Layout
+from flowrun.program.values import shown
 
 # Brackets may nest once inside a part, and a double quote must be paired.
 _PART = r"""(?:[^\[\]"\n]++|"[^"\n]*+"|\[[^\[\]\n]*+\])*+"""
 LINK = rf"\[(?:[<>]?[iI][mM][gG])?\[(?!\[){_PART}(?:\]\[{_PART}){{0,2}}\]\]"
+_KEY = r"""\[(?:[0-9]++|"[^"\n]{1,80}"|'[^'\n]{1,80}'|[$_][A-Za-z_](?a:[\w$]*+))\]"""
 _PARTS = re.compile(rf"\[({_PART})\]")
 _DIVIDER = re.compile(r'"[^"]*"|(->|<-|\|)')
 _ROW_END = re.compile(r"[fhck]?[ \t]*$", re.MULTILINE)
@@ -20,17 +23,17 @@ _HEADING_CELL = re.compile(r" *!")
 _LOOKS_COMPUTED = re.compile(r"""\$\w|_\w|["'].*\+|setup\.|State\.|(?:previous|passage|either)\(""")
 
 
-class SugarCubeText(Markup):
+class SugarCubeText(HtmlMarkup):
     RULES: ClassVar = {
         "nothing": r"@@(?:[.#][\w.#-]++;|[\w-]++:[^;\n|]{1,80};)*+|\\[ \t]*+(?:\n|\Z)|\n[ \t]*+\\",
         "style": r"''|//|__|==|\^\^|~~",
         "verbatim": r'"""|\{\{\{|<nowiki>|<html>',
-        **Markup.RULES,
+        **HtmlMarkup.RULES,
         "comment": r"<!--|/\*|/%",
         "link": LINK,
         "open_link": r"\[\[(?!\[)",
         "dollar": r"\$\$",
-        "variable": r"(?:\$|(?<!\w)_)[A-Za-z_](?a:[\w$]*+)(?:\.[A-Za-z_$](?a:[\w$]*+)|\[[^\[\]\n]{1,80}\])*+",
+        "variable": rf"(?:\$|(?<!\w)_)[A-Za-z_](?a:[\w$]*+)(?:\.[A-Za-z_$](?a:[\w$]*+)|{_KEY})*+",
         "rule": r"^-{4,}[ \t]*$",
         "heading": r"^!{1,6}",
         "item": r"^(?:\*++|#++)",
@@ -60,7 +63,7 @@ class SugarCubeText(Markup):
         return Link(Const(label) if text is OPAQUE else text, goal, at, self.setter(rest[0] if rest else "", at))
 
     def target(self, text: str, at: Location) -> Expr:
-        if text in self.context.story.passages:
+        if text in self.vocabulary.passages:
             return Const(text)
         computed = self.computed(text, at)
         if computed is OPAQUE:
@@ -72,7 +75,7 @@ class SugarCubeText(Markup):
         if not _LOOKS_COMPUTED.match(text) and text[:1] not in ("'", '"'):
             return None
         try:
-            return self.compiled(text, at, Code.whole_expression)
+            return self.hoisted([self.code(text).whole_expression()], at)[0]
         except Refused as refusal:
             return OPAQUE if refusal.cause == "foreign" and _LOOKS_COMPUTED.match(text) else None
 
@@ -86,7 +89,7 @@ class SugarCubeText(Markup):
     def on_open_link(self, found: Match) -> None:
         self.write(found[0])
         message = "This [[ starts no link, so it shows as text. Close it with ]] on the same line, and pair any quotes."
-        self.context.warnings[self.at(found)] = message
+        self.warnings[self.at(found)] = message
 
     def on_verbatim(self, found: Match) -> None:
         if found[0] == "<html>":
@@ -100,11 +103,11 @@ class SugarCubeText(Markup):
         self.write("$")
 
     def on_variable(self, found: Match) -> None:
-        if found[0][0] == "_" and re.split(r"[.\[]", found[0])[0] not in self.context.temporaries:
+        if found[0][0] == "_" and re.split(r"[.\[]", found[0])[0] not in self.vocabulary.temporaries:
             self.write(found[0])
         else:
             at = self.at(found)
-            self.show(self.expression(found[0], at), at)
+            self.show(self.expression(found[0], at), at, written=found[0])
 
     def on_dash(self, found: Match) -> None:
         self.write("—")

@@ -1,0 +1,1 @@
+"""What is wrong with a flow: faults that its arrows show, and faults that show only in play."""

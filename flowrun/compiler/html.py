@@ -1,0 +1,107 @@
+"""Inline HTML, reduced to text and simple formatting."""
+
+import re
+from collections.abc import Mapping
+from html import unescape
+from typing import ClassVar
+
+from flowrun.compiler.markup import WEB_ADDRESS, Markup
+from flowrun.compiler.scanner import Match
+from flowrun.compiler.scripts import moves_in
+from flowrun.program.expressions import Const
+from flowrun.program.nodes import Link
+from flowrun.program.prose import BOLD, BREAK, CODE, ITALIC, STRIKE, UNDERLINE, Layout
+
+_TAG = r"""</?[A-Za-z][\w-]*+(?:[\s/](?:[^<>"']++|"[^"]*+"|'[^']*+'){0,99}+)?>"""
+_MEDIA = {"img": "image", "audio": "sound", "video": "video", "iframe": "embedded page", "source": "media"}
+_STYLES = {
+    **dict.fromkeys(("b", "strong", "mark", "th"), BOLD),
+    **dict.fromkeys(("i", "em", "cite"), ITALIC),
+    **dict.fromkeys(("u", "ins"), UNDERLINE),
+    **dict.fromkeys(("s", "del", "strike"), STRIKE),
+    **dict.fromkeys(("code", "kbd", "tt", "pre"), CODE),
+}
+_LINES = {
+    **{f"h{level}": Layout("heading") for level in range(1, 7)},
+    "li": Layout("bullet"),
+    "blockquote": Layout("quote"),
+    "tr": Layout("table"),
+    "hr": Layout("rule"),
+}
+_BLOCK = re.compile(r"p|div|[uod]l|d[dt]|table|center|section|article|header|footer|main|nav|aside|figure|details|form")
+_OTHER = re.compile(
+    r"a|br|td|span|font|su[bp]|small|big|abbr|q|button|input|label|select|option|textarea|t(head|body|foot)|caption"
+    r"|col(group)?|figcaption|summary|html|head|body|meta|link|title|map|area|svg|path|g|circle|rect|canvas|progress"
+    r"|meter|time|picture|track|embed|object|marquee|ruby|rt|wbr|fieldset|legend|\w+-[\w-]+"
+)
+_ATTRIBUTE = re.compile(r"""([^\s=/>]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]++)))?""")
+
+
+class HtmlMarkup(Markup):
+    RULES: ClassVar = {
+        "comment": r"<!--",
+        "element": r"<(?i:script|style)\b",
+        "tag": _TAG,
+        "entity": r"&#?\w{1,30};",
+        **Markup.RULES,
+    }
+
+    def on_entity(self, found: Match) -> None:
+        self.write(unescape(found[0]))
+
+    def on_comment(self, found: Match) -> None:
+        if self.read_until({"<!--": "-->", "/*": r"\*/", "/%": "%/"}[found[0]]) is None:
+            self.write(found[0])
+
+    def on_element(self, found: Match) -> None:
+        name = found[0][1:].lower()
+        inside = self.read_until(rf"</{name}\s*>")
+        if inside is None:
+            self.write(found[0])
+        elif name == "script":
+            self.script(inside.partition(">")[2], self.at(found))
+
+    def on_tag(self, found: Match) -> None:
+        name, closing, attributes = _read_tag(found[0])
+        if not _is_html(name):
+            return self.write(found[0])
+        if attributes.get("data-passage") and name not in _MEDIA:
+            return self.passage_element(name, attributes, found)
+        for attribute, code in attributes.items():
+            if attribute.startswith("on") and (moves_in(code) or "State." in code):
+                self.script(code, self.at(found))
+        if name == "a":
+            self.href = address if WEB_ADDRESS.match(address := attributes.get("href", "")) else ""
+        elif name in _MEDIA and not closing:
+            self.picture(attributes.get("alt", ""), _MEDIA[name])
+        style = _STYLES.get(name, 0)
+        self.style = self.style & ~style if closing else self.style | style
+        self.out += _layout(name, closing)
+        return None
+
+    def passage_element(self, name: str, attributes: Mapping[str, str], found: Match) -> None:
+        inside = None if name in ("img", "area", "input") else self.read_until(rf"</{name}\s*>")
+        at, target = self.at(found), attributes["data-passage"]
+        label = self.label(Const((inside or "").strip() or attributes.get("alt") or target), at)
+        self.offer(Link(label, self.target(target, at), at, self.setter(attributes.get("data-setter", ""), at)))
+
+
+def _read_tag(source: str) -> tuple[str, bool, dict[str, str]]:
+    """A tag's name, whether it closes, and its attributes."""
+    (name, *_), *attributes = _ATTRIBUTE.findall(source[1:])
+    return name.lower(), source[1] == "/", {key.lower(): unescape("".join(value)) for key, *value in attributes}
+
+
+def _is_html(name: str) -> bool:
+    """Anything else in angle brackets is taken for text, such as <your name>."""
+    return name in _STYLES or name in _MEDIA or name in _LINES or bool(_BLOCK.fullmatch(name) or _OTHER.fullmatch(name))
+
+
+def _layout(name: str, closing: bool) -> list[Layout]:
+    if name == "br":
+        return [BREAK]
+    if name in ("td", "th"):
+        return [Layout("cell")] if closing else []
+    if name in _LINES and not closing:
+        return [_LINES[name], BREAK] if name == "hr" else [_LINES[name]]
+    return [Layout("paragraph")] if _BLOCK.fullmatch(name) or (name in _LINES and name not in ("li", "tr")) else []

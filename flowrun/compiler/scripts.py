@@ -1,0 +1,46 @@
+"""What can be guessed of code that flowrun does not run: where it might lead, and what it might change."""
+
+import re
+
+from flowrun.compiler.code import ANY_STRING, unquoted
+from flowrun.errors import Location
+from flowrun.program.expressions import Const
+from flowrun.program.nodes import Body, Link
+
+_MARKUP = re.compile(r"\[\[|<<\w|.\((?:link|go-?to|display)[\w-]*:")
+_MOVE = re.compile(r"""(?:Engine\.play|[sS]tory\.show|Story\.get|State\.display)\(\s*(["'])([^\n"']{1,200})\1""")
+_WRITTEN = re.compile(
+    r"""(?<![\w$])(?:\$(\w+)|(_\w+))(?=\s*(?:to\b|[-+*/%]?=(?!=)|\+\+|--|[.\['"]))"""
+    r"""|(?:into\s+|\+\+|--)(?:\$(\w+)|(_\w+))|[vV]ariables(?:\(\))?(?:\.|\[["'])(\w+)"""
+)
+
+
+def moves_in(code: str) -> list[str]:
+    """The passages that the code is seen to lead to."""
+    return list(dict.fromkeys(move[2] for move in _MOVE.finditer(code)))
+
+
+def scripted_links(code: str, at: Location) -> Body:
+    return tuple(Link(Const(target), Const(target), at) for target in moves_in(code))
+
+
+def calls_out(code: str) -> bool:
+    """Whether a statement moves play on, or calls a function that might do anything."""
+    return bool(_MOVE.search(code) or re.match(r"(?![$_]\w)[\w$.]+\(", code))
+
+
+def written_by(code: str) -> tuple[str, ...]:
+    """The variables that the code seems to change."""
+    return tuple("".join(names) for names in _WRITTEN.findall(code))
+
+
+def names_in(script: str) -> tuple[str, ...]:
+    """Every word of a script that touches the story's state: any of them might be a variable that it changes."""
+    touches_state = re.search(r"State\.|[vV]ariables|[wW]iki|\bstate\b", script)
+    return tuple(sorted(set(re.findall(r"\w+", script)))) if touches_state else ()
+
+
+def markup_in(code: str) -> list[str]:
+    """The code's strings, if they hold markup, which the story format would run on printing them."""
+    strings = re.findall(ANY_STRING, code) if _MARKUP.search(code) else []
+    return list(map(unquoted, strings)) if any(map(_MARKUP.search, strings)) else []

@@ -1,0 +1,62 @@
+"""The ranges that head a table's rows and columns, such as "3-4", "12+" and "-4 or less", as tests of its key."""
+
+import re
+from collections.abc import Sequence
+
+from flowrun.compiler.code import Refused
+from flowrun.errors import Location
+from flowrun.program import operators as op
+from flowrun.program.expressions import Const, Expr, applied
+from flowrun.program.values import Number, number
+
+NUMBER = r"[-+]?[0-9]{1,15}(?:\.[0-9]{1,15})?"
+_SPAN = re.compile(rf"({NUMBER})(?:\s*(?:[-–—]|\.\.|to)\s*({NUMBER}))?")
+_OPEN = {
+    op.AT_LEAST: re.compile(rf"(?:>=|≥)\s*({NUMBER})|({NUMBER})\s*(?:\+|or (?:more|higher|above|over|greater|better))"),
+    op.AT_MOST: re.compile(rf"(?:<=|≤)\s*({NUMBER})|({NUMBER})\s*or (?:less|lower|below|under|fewer|worse)"),
+    op.ABOVE: re.compile(rf">\s*({NUMBER})"),
+    op.BELOW: re.compile(rf"<\s*({NUMBER})"),
+}
+_THE_REST = ("else", "other", "otherwise")
+_FORMS = 'Write it like "3", "3-4", "12+" or "-4 or less".'
+
+
+def tests_of(key: Expr, ranges: Sequence[tuple[str, Location]]) -> list[Expr | None]:
+    """A test for each range, or None for the last if it takes what the others leave."""
+    lists = [[" ".join(part.split()) for part in written.split(",")] for written, _ in ranges]
+    numeric = {part: test for parts in lists for part in parts if (test := _numeric(key, part))}
+    tests: list[Expr | None] = []
+    for (written, at), parts in zip(ranges, lists, strict=True):
+        takes_the_rest = written.lower() in _THE_REST
+        if takes_the_rest and len(tests) + 1 < len(ranges):
+            raise Refused("This takes what the others leave. Move it to the end.", at=at)
+        # Among numbers, words with a figure in them are a slip of the pen.
+        if not all(parts) or (numeric and any(re.search(r"\d", part) for part in parts if part not in numeric)):
+            raise Refused(f"This is not a range. {_FORMS}", at=at)
+        named = [numeric.get(part) or applied(op.CALLED, key, Const(part)) for part in parts]
+        tests.append(None if takes_the_rest else _any(named))
+    return tests
+
+
+def _any(tests: list[Expr]) -> Expr:
+    """In halves, so that a long list makes no deep tree."""
+    half = len(tests) // 2
+    return applied(op.OR, _any(tests[:half]), _any(tests[half:])) if half else tests[0]
+
+
+def _numeric(key: Expr, written: str) -> Expr | None:
+    text = written.lower().replace("−", "-")
+    if span := _SPAN.fullmatch(text):
+        low, high = sorted(map(_figure, (span[1], span[2] or span[1])))
+        if low == high:
+            return applied(op.EQUAL, key, Const(low))
+        return applied(op.AND, applied(op.AT_LEAST, key, Const(low)), applied(op.AT_MOST, key, Const(high)))
+    for comparison, pattern in _OPEN.items():
+        if found := pattern.fullmatch(text):
+            return applied(comparison, key, Const(_figure(next(filter(None, found.groups())))))
+    return None
+
+
+def _figure(text: str) -> Number:
+    """Percentile dice show 100 as 00."""
+    return 100 if text == "00" else number(text)

@@ -1,0 +1,57 @@
+"""Which passages' visits a story counts, and how high a count can make a difference."""
+
+from collections.abc import Iterator
+from math import inf
+
+from flowrun.program import operators as op
+from flowrun.program.expressions import PASSAGE, VISITS, Const, Expr, Op, Var, possible_values
+from flowrun.program.model import Program
+from flowrun.program.nodes import Assert, If, Include, Logic, Loop, Print, expressions_of
+from flowrun.program.values import number, shown
+
+
+def counted_passages(program: Program) -> dict[str, float]:
+    """For each, the count from which on play goes alike."""
+    if VISITS not in program.mentioned:
+        return {}
+    passages, caption = program.story.passages, program.frame.caption
+    includes = (node for node in program.logic if isinstance(node, Include))
+    if any(None in possible_values(node.target) for node in includes):
+        asked = [each for node in program.logic for each in asked_by(node, None)]
+    else:
+        frame = program.framed(program.skeleton(caption) if caption else ())
+        nodes = (
+            (node, name)
+            for name in (passages if frame else program.bodies)
+            for node in program.with_includes(program.skeleton(name) + frame, program.skeleton)
+        )
+        asked = [each for node, name in nodes for each in asked_by(node, name)]
+    highest: dict[str | None, float] = {}
+    for name, count in asked:
+        highest[name] = max(count, highest.get(name, 0))
+    names = passages if None in highest else filter(None, highest)
+    return {name: max(highest.get(name, 0), highest.get(None, 0)) for name in names}
+
+
+def asked_by(node: Logic, here: str | None) -> Iterator[tuple[str | None, float]]:
+    """The passages whose visits the node reads when it runs `here`, with None for any that is computed."""
+    matters = 0 if isinstance(node, Print) else 1 if isinstance(node, If | Assert | Loop) else inf
+    for expr in expressions_of(node):
+        yield from _asked(expr, matters, here)
+
+
+def _asked(expr: Expr, matters: float, here: str | None) -> Iterator[tuple[str | None, float]]:
+    """Values of the expression from `matters` up all have one effect."""
+    if not isinstance(expr, Op):
+        return
+    operator, operands = expr
+    for name in operands[1:] if operator in (op.VISITED, op.HAS_VISITED) else ():
+        for value in [here] if name == Var(PASSAGE) else possible_values(name):
+            yield None if value is None else shown(value), matters if operator is op.VISITED else 1
+    bounds = [number(operand.value) for operand in operands if isinstance(operand, Const)]
+    if (operator in op.COMPARISONS or operator is op.AMONG) and len(bounds) == len(operands) - 1:
+        matters = max(0, *bounds) + 1
+    else:
+        matters = 1 if operator is op.NOT else max(matters, 1) if operator.lazy else inf
+    for operand in operands:
+        yield from _asked(operand, matters, here)

@@ -1,0 +1,44 @@
+"""Modules laid over a story."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+
+from flowrun.story.model import Story
+
+LATE_INIT = "after-init"
+
+
+def with_modules(core: Story, modules: Sequence[Story]) -> Story:
+    """SugarCube runs passages tagged init before StoryInit, which would undo a module's start values.
+
+    So StoryInit is made to end by including each that a module adds. The story then plays alike in Twine.
+    """
+    story = reduce(_overlay, modules, core)
+    if not modules or "StoryInit" not in story.passages:
+        return story
+    added = [each for each in story.passages.values() if "init" in each.tags and each.name not in core.passages]
+    retagged = {
+        each.name: each._replace(tags=tuple(LATE_INIT if tag == "init" else tag for tag in each.tags))
+        for each in added
+        if each.name != "StoryInit"
+    }
+    includes = "".join(f"\n<<include {json.dumps(name, ensure_ascii=False)}>>" for name in retagged)
+    start = story.passages["StoryInit"]
+    return replace(story, passages=story.passages | retagged | {start.name: start._replace(text=start.text + includes)})
+
+
+def _overlay(story: Story, module: Story) -> Story:
+    """A module's passages replace those of the same name, and add new ones."""
+    combined = replace(
+        story,
+        start=module.start or story.start,
+        passages=story.passages | module.passages,
+        sources=story.sources + module.sources,
+        findings=story.findings + module.findings,
+    )
+    if module.script_at and module.script not in story.script:
+        combined.add_script(module.script, module.script_at)
+    combined.add_stylesheet(module.stylesheet)
+    return combined
