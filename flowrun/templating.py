@@ -26,10 +26,9 @@ def stylesheet(*names: str) -> Markup:
 
 
 @cache
-def script(*names: str) -> Markup:
-    from rjsmin import jsmin
-
-    return Markup(jsmin("\n".join(map(template_text, names))))
+def script(name: str) -> Markup:
+    """One of the bundles that tests/js/build.js makes."""
+    return Markup(template_text(f"built/{name}.js"))
 
 
 @cache

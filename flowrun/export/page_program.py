@@ -1,4 +1,4 @@
-"""The Program as JSON for the page's player, which templates/page/engine.js runs."""
+"""The Program as JSON for the page's player, which templates/engine runs."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from flowrun.program import operators as op
 from flowrun.program.dice import LIMITS
 from flowrun.program.expressions import OPAQUE, Const, Op, Var
 from flowrun.program.model import Program
-from flowrun.program.nodes import Arm, Assert, Call, Capture, Each, Link, Logic, Loop, Question, Table, Unsupported
+from flowrun.program.nodes import Arm, Assert, Call, Capture, Each, Link, Logic, Loop, Table, Unsupported
 from flowrun.program.prose import BREAK, Layout, Text
 from flowrun.program.values import NULL
 from flowrun.program.visits import counted_passages
@@ -35,9 +35,6 @@ def program_data(program: Program) -> dict[str, Any]:
         "limits": {
             "hops": program.most_hops,
             "rolls": limits.JUMPS,
-            "depth": limits.NESTING,
-            "text": limits.TEXT_LENGTH,
-            "items": limits.ITEMS,
             "rounds": limits.ROUNDS,
             "roundsOfALoop": limits.ROUNDS_OF_A_LOOP,
             "dice": LIMITS,
@@ -54,17 +51,11 @@ def program_data(program: Program) -> dict[str, Any]:
     }
 
 
-def engine_scripts(program: Program) -> list[str]:
-    """The parts of the page's engine that the program needs."""
-    wanted = {
-        "dice.js": any(isinstance(node, Question) and node.kind == "roll" for node in program.logic),
-        "page/values.js": True,
-        "page/operators.js": True,
-        "page/lists.js": _looks_inside_values(program),
-        "page/engine.js": True,
-        "page/control.js": any(isinstance(node, Loop | Each | Call | Capture) for node in program.logic),
-    }
-    return [name for name, needed in wanted.items() if needed]
+def needs_full_engine(program: Program) -> bool:
+    """Whether it needs what the engine's sources label FULL: lists, records, methods, loops or widgets."""
+    return _looks_inside_values(program) or any(
+        isinstance(node, Loop | Each | Call | Capture) for node in program.logic
+    )
 
 
 def _looks_inside_values(program: Program) -> bool:

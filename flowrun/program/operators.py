@@ -1,7 +1,7 @@
 """Every operator and function, a row each. The parser, the evaluator, the checks and paper all read this table.
 
 A new function or method needs only a row that is named as its call is spelled, like "Math.abs", "clone" or ".push".
-The page runs JavaScript's own of that name, unless templates/page/operators.js has one. No flow can call a name that
+The page runs JavaScript's own of that name, unless templates/engine has one. No flow can call a name that
 has a space in it.
 """
 

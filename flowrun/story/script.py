@@ -35,9 +35,9 @@ def macro_script() -> str:
     """Minified, because it stands in the author's own file."""
     from rjsmin import jsmin
 
-    parts = ["dice", *(f"twine/{name}" for name in ("markup", "replay", "questions", "tables", "macros"))]
-    code = "\n".join(jsmin(template_text(f"{part}.js")) for part in parts)
-    code = f"const DICE_LIMITS = {json.dumps(limits.for_dice())};\n{code}\n"
+    parts = ("markup", "replay", "questions", "tables", "macros")
+    code = "\n".join(jsmin(template_text(f"twine/{part}.js")) for part in parts)
+    code = f"const DICE_LIMITS = {json.dumps(limits.for_dice())};\n{template_text('built/dice.js')}{code}\n"
     note = "Twine needs this to play the flow. flowrun writes it afresh on export."
     return f"{_OPENING}: {note} */\n(() => {{\n{code}}})();\n{_CLOSING}"
 

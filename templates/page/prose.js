@@ -1,7 +1,7 @@
 /* Elements, and a stream of pieces set as paragraphs, lists and tables, as flowrun/program/prose.py sets it. */
-const byId = (id) => document.getElementById(id);
+export const byId = (id) => document.getElementById(id);
 
-function element(tag, properties, ...children) {
+export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children.flat().filter((child) => child || child === 0));
   return made;
@@ -10,7 +10,7 @@ function element(tag, properties, ...children) {
 const STYLE_TAGS = ["strong", "em", "u", "s", "code", "b", "mark", "i"];
 const [CHOICE, REASON] = [32, 128];
 
-function styled({ text, style, href }) {
+export function styled({ text, style, href }) {
   const words = text.replace(/[\0-\b\v-\x1f]/g, (control) => String.fromCharCode(0x2400 + control.charCodeAt(0)));
   const marked = STYLE_TAGS.reduce((inner, tag, bit) => (style & (1 << bit) ? element(tag, {}, inner) : inner), words);
   return href ? element("a", { href, rel: "noreferrer" }, marked) : marked;
@@ -23,7 +23,7 @@ function withoutBareChoices(cells) {
   return inASentence || !spans.some((span) => span.style & CHOICE) ? cells : [spans.filter((span) => span.style & REASON)];
 }
 
-function blocksOf(pieces) {
+export function blocksOf(pieces) {
   const blocks = [];
   let [kind, cells, joins] = ["paragraph", [[]], false];
   for (const piece of [...pieces, { layout: "break" }]) {
@@ -44,7 +44,7 @@ function blocksOf(pieces) {
   return blocks;
 }
 
-function setBlock({ kind, lines }) {
+export function setBlock({ kind, lines }) {
   const spaced = (line) => line.flatMap((cell) => [...cell, " "]);
   if (kind === "rule") return element("hr");
   if (kind === "bullet" || kind === "number") return element(kind === "bullet" ? "ul" : "ol", {}, lines.map((line) => element("li", {}, spaced(line))));

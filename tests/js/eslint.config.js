@@ -1,13 +1,13 @@
 import js from "@eslint/js";
 
 export default [
+  { ignores: ["templates/built"] },
   js.configs.recommended,
   {
-    languageOptions: { ecmaVersion: 2022, sourceType: "script" },
     rules: {
-      // The scripts are pasted together and share their top-level names. tsc sees them all, and finds undefined ones.
-      "no-undef": "off",
-      "no-unused-vars": ["error", { vars: "local" }],
+      "no-undef": "off", // tsc finds these, and knows the browser's names.
+      "no-unused-labels": "off", // build.js drops statements by their label.
+      "prefer-const": "error",
       "no-control-regex": "off",
       "no-empty": ["error", { allowEmptyCatch: true }],
       eqeqeq: ["error", "smart"],
@@ -15,6 +15,15 @@ export default [
       "no-implied-eval": "error",
       "no-new-func": "error",
       "no-var": "error",
+    },
+  },
+  {
+    // These are pasted together, and share their top-level names.
+    files: ["templates/twine/*"],
+    languageOptions: { ecmaVersion: 2022, sourceType: "script" },
+    rules: {
+      "no-unused-vars": ["error", { vars: "local" }],
+      "prefer-const": "off",
       "no-restricted-syntax": [
         "error",
         {

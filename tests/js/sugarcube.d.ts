@@ -50,5 +50,6 @@ interface JQuery {
   ariaDisabled(disabled: boolean): this;
 }
 
-// macro_script in flowrun/story/script.py writes this in.
-declare const DICE_LIMITS: DiceLimits;
+// macro_script in flowrun/story/script.py writes these in.
+declare const DICE_LIMITS: import("../../templates/dice/types.js").Limits;
+declare const readDice: typeof import("../../templates/dice/index.js").readDice;

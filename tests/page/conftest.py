@@ -2,6 +2,9 @@ import pytest
 from playwright.sync_api import sync_playwright
 from support import launch_chromium
 
+from flowrun.bundled import TEMPLATES
+
+SOURCES = "http://templates.test/"  # Answered from the disk, without the network.
 SCREENS = {
     "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True},
     "desktop": {"viewport": {"width": 1280, "height": 800}},
@@ -33,7 +36,8 @@ def new_context(browser):
             "dialog", lambda dialog: dialog.accept() if dialog.type == "confirm" else problems.append(dialog.message)
         )
         context.on(
-            "request", lambda request: request.url.startswith(("file:", "data:")) or problems.append(request.url)
+            "request",
+            lambda request: request.url.startswith(("file:", "data:", SOURCES)) or problems.append(request.url),
         )
         contexts.append(context)
         return context
@@ -42,6 +46,16 @@ def new_context(browser):
     for context in contexts:
         context.close()
     assert problems == []
+
+
+@pytest.fixture
+def sources(new_context):
+    """A blank page that can import the modules in templates/."""
+    page = new_context().new_page()
+    page.route(f"{SOURCES}**", lambda route: route.fulfill(path=TEMPLATES / route.request.url.removeprefix(SOURCES)))
+    page.route(SOURCES, lambda route: route.fulfill(content_type="text/html", body='<link rel="icon" href="data:,">'))
+    page.goto(SOURCES)
+    return page
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""templates/dice.js, held to flowrun.program.dice."""
+"""templates/dice, held to flowrun.program.dice."""
 
 import json
 from random import Random
@@ -68,7 +68,7 @@ def as_json(result):
 @pytest.fixture
 def page(new_context):
     page = new_context().new_page()
-    page.add_script_tag(content=str(script("dice.js")))
+    page.add_script_tag(content=str(script("dice")))
     return page
 
 

@@ -14,12 +14,11 @@ from flowrun import bundled, limits
 from flowrun.engine.machine import Machine
 from flowrun.engine.state import Fault, Menu
 from flowrun.engine.walk import Walk
-from flowrun.export.page_program import engine_scripts, program_data
+from flowrun.export.page_program import program_data
 from flowrun.program import operators as op
 from flowrun.program.nodes import Logic, Unsupported
 from flowrun.program.prose import blocks
 from flowrun.program.values import Null, shown
-from flowrun.templating import script
 
 PUBLIC = [
     SHARED / "twine/stories" / name
@@ -31,12 +30,15 @@ PUBLIC = [
         "univ-life.twee",
     )
 ]
-REPLAY = """(walks) => walks.map((answers) => {
-  const play = new Play(), running = play.run();
+REPLAY = """async (programs) => {
+const modules = ["engine/play", "engine/rules", "engine/values", "page/prose"].map((name) => import(`/${name}.js`));
+const { Play, Rules, isCollection, blocksOf, setBlock } = Object.assign({}, ...(await Promise.all(modules)));
+return JSON.parse(programs).map(([program, walks]) => walks.map((answers) => {
+  const play = new Play(new Rules(program)), running = play.run();
   let prompt;
   return [null, ...answers].map((answer) => {
     play.scenes = [{ pieces: [] }];
-    prompt = running.next(prompt?.choices ? (prompt.choices[answer] ?? prompt.choices[0] ?? { jump: FLOW.start }) : { value: answer }).value;
+    prompt = running.next(prompt?.choices ? { choice: prompt.choices[answer] } : { value: answer }).value;
     if (prompt.fault) return prompt.code;
     const text = play.scenes.flatMap((scene) => blocksOf(scene.pieces).map(setBlock)).map((each) => each.textContent);
     const offer = prompt.choices?.map((choice) => [choice.label, choice.target ?? null, choice.usual]) ?? prompt.options ?? [prompt.low, prompt.high];
@@ -45,11 +47,8 @@ REPLAY = """(walks) => walks.map((answers) => {
     const values = Object.fromEntries([...play.values].filter(([name]) => name[0] !== "#").map(([name, value]) => [name, typed(value)]));
     return [play.passage, text.join("").replace(/\\s/g, ""), offer, values, play.status()];
   });
-})"""
-EACH_PROGRAM = """([scripts, replay, programs]) => programs.map(([data, wanted, walks]) => {
-  document.getElementById("flow").textContent = data;
-  return new Function("walks", `${wanted.map((name) => scripts[name]).join("")}; return (${replay})(walks)`)(walks);
-})"""
+}));
+}"""
 
 EVERYTHING = """
     :: StoryInit
@@ -142,35 +141,13 @@ def played(flow, walks, steps):
 
 
 @pytest.fixture
-def assert_parity(new_context, write):
-    def assert_parity(flow, walks):
-        expected, answers = played(flow, walks, 60)
-        page = new_context().new_page()
-        page.goto(write(flow.render("html"), "page.html").as_uri())
-        for in_page, in_python in zip(page.evaluate(REPLAY, answers), expected, strict=True):
-            assert in_page == in_python
-
-    return assert_parity
-
-
-@pytest.fixture
-def assert_engines_agree(new_context):
+def assert_engines_agree(sources):
     """For many flows at once, each with a name. Returns how their walks ended."""
 
-    def assert_engines_agree(flows, walks=4):
-        page = new_context().new_page()
-        page.set_content('<script id="flow" type="application/json"></script>')
-        plays = [played(flow, walks, 25) for _, flow in flows]
-        data = [
-            [
-                json.dumps(program_data(flow.program) | {"given": []}),
-                [*engine_scripts(flow.program), "page/prose.js"],
-                answers,
-            ]
-            for (_, flow), (_, answers) in zip(flows, plays, strict=True)
-        ]
-        scripts = {name: str(script(name)) for _, wanted, _ in data for name in wanted}
-        results = page.evaluate(EACH_PROGRAM, [scripts, REPLAY, data])
+    def assert_engines_agree(flows, walks=4, steps=25):
+        plays = [played(flow, walks, steps) for _, flow in flows]
+        data = [[program_data(flow.program), answers] for (_, flow), (_, answers) in zip(flows, plays, strict=True)]
+        results = sources.evaluate(REPLAY, json.dumps(data))
         for (name, _), (expected, _), in_page in zip(flows, plays, results, strict=True):
             for page_steps, python_steps in zip(in_page, expected, strict=True):
                 for page_step, python_step in zip(page_steps, python_steps, strict=True):
@@ -207,16 +184,21 @@ def test_limits_are_the_same(assert_engines_agree, text, fault):
     assert (ending if isinstance(ending, str) else None) == fault
 
 
+def test_the_limits_on_values_are_the_same(sources):
+    there = sources.evaluate("import('/engine/values.js').then((its) => [its.ITEMS, its.NESTING, its.TEXT_LENGTH])")
+    assert there == [limits.ITEMS, limits.NESTING, limits.TEXT_LENGTH]
+
+
 @pytest.mark.parametrize("source", [*BUNDLED, *filter(Path.exists, PUBLIC)], ids=lambda source: Path(source).name)
-def test_bundled_flows_and_public_stories(assert_parity, source):
-    assert_parity(flowrun.load(source), 100 if source in BUNDLED else 15)
+def test_bundled_flows_and_public_stories(assert_engines_agree, source):
+    assert_engines_agree([(source, flowrun.load(source))], 100 if source in BUNDLED else 15, 60)
 
 
 @pytest.mark.parametrize(
     ("twee", "format"), [(EVERYTHING, "SugarCube"), (HARLOWE, "Harlowe")], ids=["rules", "harlowe"]
 )
-def test_the_whole_language(assert_parity, twee, format):
-    assert_parity(flow_of(twee, format), 100)
+def test_the_whole_language(assert_engines_agree, twee, format):
+    assert_engines_agree([(format, flow_of(twee, format))], 100, 60)
 
 
 @pytest.mark.parametrize("name", BUNDLED)

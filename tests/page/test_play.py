@@ -142,7 +142,7 @@ def test_a_republished_flow_resumes_as_far_as_it_holds(visit):
 
 def test_a_save_in_format_1_opens_and_a_damaged_one_is_kept(visit):
     page = visit(flow_of(CHAIN))
-    keep = "(text) => localStorage.setItem(PREFIX + 'Character 1', text)"
+    keep = "(text) => localStorage.setItem(`flowrun:${JSON.parse(flow.text).id}:Character 1`, text)"
     page.evaluate(keep, '{"version":1,"edition":"0","summary":"","moves":[["choose","One","One",0]]}')
     page.reload()
     assert at(page) == "One"
@@ -211,7 +211,7 @@ def test_hostile_text_stays_text(visit):
 
 def test_pages_are_small():
     rules = ':: Start\n<<roll "$r" "1d6" "Luck">><<if $r gt 3>>[[Won]]<<else>>[[Lost]]<</if>>\n:: Won [end]\nYes.\n:: Lost [end]\nNo.'
-    assert len(flow_of(rules).render("html")) < 48_000
+    assert len(flow_of(rules).render("html")) < 45_000
     assert len(FORGE.render("html")) < 140_000
 
 

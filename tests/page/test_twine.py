@@ -12,10 +12,10 @@ from textwrap import dedent
 
 import pytest
 
+from flowrun.bundled import template_text
 from flowrun.story.model import Story
 from flowrun.story.script import macro_script
 from flowrun.story.twee import read_twee
-from flowrun.templating import script
 
 FORMAT = os.environ.get("FLOWRUN_SUGARCUBE") and Path(os.environ["FLOWRUN_SUGARCUBE"]).resolve()
 
@@ -24,7 +24,7 @@ FORMAT = os.environ.get("FLOWRUN_SUGARCUBE") and Path(os.environ["FLOWRUN_SUGARC
 def call(browser):
     with browser.new_context() as context:
         page = context.new_page()
-        page.add_script_tag(content=str(script("twine/markup.js")))
+        page.add_script_tag(content=template_text("twine/markup.js"))
         yield lambda name, *given: page.evaluate(f"(given) => {name}(...given)", list(given))
 
 

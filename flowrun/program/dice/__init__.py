@@ -23,7 +23,7 @@ Result: TypeAlias = int | tuple[int, ...]
 """A total, or the faces of the kept dice, highest first."""
 
 LIMITS = limits.for_dice()
-"""What `readDice` in templates/dice.js takes as its limits."""
+"""What `readDice` in templates/dice takes as its limits."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The parser of dice notation. templates/dice.js takes exactly the same texts."""
+"""The parser of dice notation. templates/dice takes exactly the same texts."""
 
 import re
 from collections import Counter

@@ -1,17 +1,23 @@
-/* Lists and records, as flowrun/program/lists.py has them. A page carries this only if its flow has any. */
+/* Lists and records, as flowrun/program/lists.py has them. */
+/** @import { Operator, Value } from "./types.js" */
+import { bounded, cloned, Fault, flattened, isCollection, isNothing, joined, measure, numberOf, recordOf, shown, withRoom } from "./values.js";
+
 const POSITION = /^(0|[1-9]\d{0,8})$/;
 
-function listIn(owner) {
+/** @type {(owner: Value) => Value[]} */
+const listIn = (owner) => {
   if (!Array.isArray(owner)) throw new Fault("wrong-type", "A list is needed here.");
   return owner;
-}
+};
 
-function member(owner, key) {
+/** @type {Operator} */
+const member = (owner, key) => {
   if (isNothing(owner)) throw new Fault("wrong-type", `There is no list or record to find "${shown(key)}" in.`);
   return Object.hasOwn(Object(owner), shown(key)) ? owner[shown(key)] : undefined;
-}
+};
 
-function put(owner, given, value) {
+/** @type {Operator} */
+const put = (owner, given, value) => {
   if (!isCollection(owner)) throw new Fault("wrong-type", `There is no list or record to set "${shown(given)}" in.`);
   const key = shown(given);
   if (!Array.isArray(owner)) {
@@ -23,54 +29,66 @@ function put(owner, given, value) {
   if (!POSITION.test(position)) throw new Fault("unsupported", `A list cannot keep "${key}".`);
   withRoom(Number(position) + 1);
   while (owner.length <= Number(position)) owner.push(undefined);
-  owner[key] = value;
-}
+  Reflect.set(owner, key, value);
+};
 
-function remove(owner, key) {
+/** @type {Operator} */
+const remove = (owner, key) => {
   if (isCollection(owner) && !Array.isArray(owner)) delete owner[shown(key)];
   else if (POSITION.test(shown(key)) && Number(shown(key)) < listIn(owner).length) owner[shown(key)] = undefined;
-}
+};
 
-function grown(method, owner, more) {
+/** @type {(method: "push" | "unshift", owner: Value, more: Value[]) => number} */
+const grown = (method, owner, more) => {
   withRoom(listIn(owner).length + more.length);
   return owner[method](...more);
-}
+};
 
-function takenOut(items, places) {
+/** @type {(items: Value[], places: number[]) => Value[]} */
+const takenOut = (items, places) => {
   const taken = places.map((place) => items[place]);
   for (const place of [...places].sort((a, b) => b - a)) items.splice(place, 1);
   return taken;
-}
+};
 
-function deleteAll(owner, ...unwanted) {
+/** @type {Operator} */
+const deleteAll = (owner, ...unwanted) => {
   const [items, needles] = [listIn(owner), flattened(...unwanted)];
   return takenOut(items, [...items.keys()].filter((place) => needles.includes(items[place])));
-}
+};
 
-function deleteFirst(owner, ...unwanted) {
-  const [items, places] = [listIn(owner), []];
+/** @type {Operator} */
+const deleteFirst = (owner, ...unwanted) => {
+  const items = listIn(owner);
+  /** @type {number[]} */
+  const places = [];
   for (const needle of flattened(...unwanted)) {
     const place = items.findIndex((item, at) => [item].includes(needle) && !places.includes(at));
     if (place >= 0) places.push(place);
   }
   return takenOut(items, places.sort((a, b) => a - b));
-}
+};
 
-function deleteAt(owner, ...positions) {
+/** @type {Operator} */
+const deleteAt = (owner, ...positions) => {
   const places = positions.map((each) => Math.trunc(numberOf(each)) || 0).map((at) => (at < 0 ? Math.max(0, listIn(owner).length + at) : at));
   return listIn(owner).length ? takenOut(owner, [...new Set(places)]) : [];
-}
+};
 
-function fixed(value, places = 0) {
+/** @type {Operator} */
+const fixed = (value, places = 0) => {
   const count = Math.trunc(numberOf(places)) || 0;
   if (typeof value !== "number" || count < 0 || count > 100) throw new Fault("wrong-type", "A number and its places are needed here.");
   return value.toFixed(count);
-}
+};
 
+/** @type {(owner: Value, wanted: Value[]) => Value[]} */
 const sought = (owner, wanted) => (listIn(owner), wanted.length === 1 ? flattened(...wanted) : wanted);
+/** @type {Operator} */
 const end = (owner, at) => (typeof owner === "string" ? ([...owner].at(at) ?? "") : listIn(owner).at(at));
 
-Object.assign(OPERATORS, {
+/** @type {Record<string, Operator>} */
+export const LIST_OPERATORS = {
   "a list": (...items) => items,
   "a record": (...parts) => recordOf(parts.flatMap((part, at) => (at % 2 ? [] : [[part, parts[at + 1]]]))),
   "a member": member,
@@ -97,13 +115,14 @@ Object.assign(OPERATORS, {
   ".deleteAt": deleteAt,
   "last position": (items) => Math.max(0, listIn(items).length - 1),
   "all items": flattened,
-});
+};
 
-/* A method that is not above is JavaScript's own. */
-function callMethod(name, given) {
-  if (name in OPERATORS) return OPERATORS[name](...given);
-  const [owner, ...rest] = given;
+/**
+ * A method that is not above is JavaScript's own.
+ * @type {(name: string) => Operator}
+ */
+export const ownMethod = (name) => (owner, ...rest) => {
   const method = owner?.[name.slice(1)];
   if (typeof method !== "function") throw new Fault("wrong-type", `${name}() cannot be used on this kind of value.`);
   return method.apply(owner, rest);
-}
+};

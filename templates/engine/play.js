@@ -1,0 +1,200 @@
+/* The second engine. Tests hold it to flowrun/engine by playing the same generated programs through both. */
+/** @import { Rules } from "./rules.js" */
+/** @import { Answer, Body, Choice, Expr, Piece, Prompt, Ran, Runners, Running, Scene, Scope, Value, Values } from "./types.js" */
+import { Leave, RUNNERS } from "./nodes.js";
+import { evaluate, INFINITY, NOTHING } from "./operators.js";
+import { attempt, cloned, Fault, measure, NESTING } from "./values.js";
+
+const NOTICE = 64;
+const SKIPPED = ["wrong-type", "unsupported"];
+/** @type {Scope} */
+const TOP = { muted: false, depth: 0, captured: [], again: false, many: false };
+
+/** One play. `run` is a generator that yields each prompt, and is resumed with its answer. */
+export class Play {
+  passage = "";
+  /** @type {Values} */
+  values = new Map();
+  /** @type {Values} What was fixed from outside, which the opening cannot change. */
+  given = new Map();
+  /** @type {Choice[]} */
+  choices = [];
+  /** @type {[string, Values][]} Each passage as it was entered, for links that go back in time. */
+  visits = [];
+  /** @type {string[]} */
+  path = [];
+  /** @type {Scene[]} */
+  scenes = [{ passage: "", pieces: [] }];
+  /** @type {string | undefined} */
+  jump;
+  spent = { hops: 0, rounds: 0 };
+  isStatus = false;
+
+  constructor(/** @type {Rules} */ rules) {
+    this.rules = rules;
+    this.program = rules.program;
+    this.rigour = rules.program.rigour;
+    this.takes = rules.program.takes;
+  }
+
+  value(/** @type {Expr} */ expr) {
+    return evaluate(expr, this);
+  }
+
+  store(/** @type {string} */ name, /** @type {Value} */ value) {
+    if (value === undefined) this.values.delete(name);
+    else this.values.set(name, value);
+  }
+
+  hop(/** @type {string | undefined} */ name) {
+    if (name !== undefined && !this.rules.passages.has(name)) throw new Fault("broken-link", `There is no passage "${name}".`);
+    if (++this.spent.hops > this.program.limits.hops) throw new Fault("endless", "Play loops for ever without waiting for you.");
+  }
+
+  /**
+   * @param {Scope} scope
+   * @param {string} [name] The passage that is brought in, if it is not a widget.
+   */
+  deeper(scope, name) {
+    this.hop(name);
+    if (scope.depth >= NESTING) throw new Fault("endless", "A passage or a widget brings itself in for ever.");
+    return { ...scope, depth: scope.depth + 1 };
+  }
+
+  show(/** @type {Scope} */ scope, /** @type {Piece[]} */ ...pieces) {
+    if (!scope.muted) this.scenes.at(-1)?.pieces.push(...pieces);
+  }
+
+  mark(/** @type {Scope} */ scope, /** @type {string} */ text) {
+    this.show(scope, { text: " ", style: 0 }, { text, style: NOTICE }, { text: " ", style: 0 });
+  }
+
+  /**
+   * @param {[string, Value][]} given
+   * @returns {Running<never>}
+   */
+  *run(given = []) {
+    this.given = new Map(given);
+    this.values = new Map(given.map(([name, value]) => [name, cloned(value)]));
+    yield* this.untilLeft(this.body(this.program.opening, TOP));
+    this.given.clear();
+    return yield* this.onFrom(this.enter(this.program.start));
+  }
+
+  /**
+   * @param {Ran} running What is left of a passage.
+   * @returns {Running<never>}
+   */
+  *onFrom(running) {
+    for (; ; running = this.jump === undefined ? this.menu() : this.leave(this.jump)) yield* this.untilLeft(running);
+  }
+
+  /**
+   * A jump at once, or the game master's, leaves whatever is running. A fault waits for the game master too.
+   * @param {Running<unknown>} running
+   * @returns {Running}
+   */
+  *untilLeft(running) {
+    try {
+      yield* running;
+    } catch (stop) {
+      if (stop instanceof Fault) yield* this.untilLeft(this.wait({ fault: stop.message, code: stop.code }));
+      else if (!(stop instanceof Leave)) throw stop;
+    }
+  }
+
+  /** @returns {Running<Answer>} */
+  *wait(/** @type {Prompt} */ prompt) {
+    if (!("fault" in prompt)) this.refuseOversize();
+    const answer = yield prompt;
+    this.spent = { hops: 0, rounds: 0 };
+    if (answer.jump === undefined) return answer;
+    /* The game master's jump passes over questions whose answers play may go on to read. */
+    this.passage = this.jump = answer.jump;
+    for (const name of this.rules.skipped.get(answer.jump) ?? []) yield* RUNNERS.Question(this, this.program.questions[name], TOP) ?? [];
+    throw new Leave();
+  }
+
+  refuseOversize() {
+    for (const [name, value] of this.values) if (name[0] !== "#") measure(value);
+  }
+
+  *leave(/** @type {string} */ name) {
+    this.hop(name);
+    yield* this.enter(name);
+  }
+
+  /** SugarCube copies each variable by itself on leaving a passage, after which no two share anything. */
+  copyOfValues() {
+    return new Map([...this.values].map(([name, value]) => [name, name[0] === "#" ? value : cloned(value)]));
+  }
+
+  /** @returns {Running} */
+  *enter(/** @type {string} */ name, counts = true) {
+    for (const key of this.values.keys()) if (key[0] === "_") this.values.delete(key);
+    this.refuseOversize();
+    this.values = this.copyOfValues();
+    if (name !== this.passage) this.values.set("#previous", this.passage).set("#passage", name);
+    if (counts && this.rules.counted.has(name)) {
+      const visits = new Map(this.values.get("#visits"));
+      this.values.set("#visits", visits.set(name, (visits.get(name) ?? 0) + 1));
+    }
+    [this.passage, this.choices, this.jump] = [name, [], undefined];
+    this.visits.push([name, this.copyOfValues()]);
+    this.path.push(name);
+    this.scenes.push({ passage: name, pieces: [] });
+    yield* this.body([...this.program.before, ...this.rules.bodyOf(name), ...this.program.after], TOP);
+  }
+
+  /** @returns {Running} */
+  *menu() {
+    const ending = !this.choices.length || !!this.rules.passages.get(this.passage)?.ending;
+    const choice = /** @type {Choice} */ ((yield* this.wait({ choices: this.choices, ending })).choice);
+    const { link, target, kept, many } = choice;
+    this.jump = target;
+    this.choices = this.choices.filter((each) => each !== choice || link.action !== "once");
+    if (target === undefined && link.action === "back" && this.visits.length > 1) {
+      [[this.passage, this.values]] = this.visits.splice(-2);
+      return yield* this.enter(this.passage, false);
+    }
+    const captured = [...kept.keys()];
+    const restore = this.setAside(captured);
+    for (const [name, value] of kept) this.store(name, value);
+    yield* this.body(link.body ?? [], { ...TOP, captured, again: target === undefined, many });
+    for (const name of captured) kept.set(name, this.values.get(name));
+    return restore();
+  }
+
+  setAside(/** @type {string[]} */ names) {
+    const earlier = new Map(names.map((name) => [name, this.values.get(name)]));
+    return () => earlier.forEach((value, name) => this.store(name, value));
+  }
+
+  /** @returns {Ran} */
+  *body(/** @type {Body} */ nodes, /** @type {Scope} */ scope) {
+    for (const node of nodes) {
+      if (node === 0) this.show(scope, { layout: "break" });
+      else if (typeof node === "string") this.show(scope, { text: node, style: 0 });
+      else if (!("is" in node)) this.show(scope, node);
+      else {
+        try {
+          const running = /** @type {Runners} */ (RUNNERS)[node.is](this, /** @type {never} */ (node), scope);
+          const skip = running && (yield* running);
+          if (skip) return skip;
+        } catch (error) {
+          if (this.rigour !== NOTHING || !(error instanceof Fault && SKIPPED.includes(error.code))) throw error;
+          this.mark(scope, `[not run: ${error.source ?? node.source}]`);
+        }
+      }
+    }
+    return undefined;
+  }
+
+  /** The status line shows a dash for a value that is not set yet, and never faults. */
+  status() {
+    const caption = new Play(this.rules);
+    [caption.values, caption.rigour, caption.isStatus] = [attempt(() => this.copyOfValues()) ?? new Map(), INFINITY, true];
+    caption.untilLeft(caption.body(this.program.caption, TOP)).next();
+    return caption.scenes[0].pieces.map((piece) => ("text" in piece ? piece.text : " ")).join("").replace(/\s+/g, " ").trim();
+  }
+}
