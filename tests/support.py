@@ -21,6 +21,16 @@ FLOWRUN = [sys.executable, "-m", "flowrun"]
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the public stories are not beside this checkout")
 
 AWKWARD_NAMES = ['Say "yes": a\\b', "</script><b>&amp;", "Bør Щит Ωμέγα", "#set $x *y* @z", "red\x1b[31m"]
+# A table's key, a row's range and its cell, and what is stored. A row that does not fit stores "missed".
+AS_BOOKS_PRINT_THEM = [
+    ("-1", "–3 to –1", "–1", -1),
+    ("1500", "1,000–1,999", "12,000", 12000),
+    ("1500", "2,000+", "1", "missed"),
+    ("-2", "6-", "''30%''", 30),
+    ("5", "4/5", "//Good//", "Good"),
+    ("100", "10, 100", "$n", 3),
+    ('"Sword, long"', "Sword, long", "$n days", "3 days"),
+]
 
 
 def flow_of(twee, format="SugarCube", start=None):

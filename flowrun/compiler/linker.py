@@ -8,6 +8,7 @@ from functools import cache
 from flowrun.compiler.explanations import with_explanations
 from flowrun.compiler.formats import Roles, format_of, markup_of, roles_in
 from flowrun.compiler.markup import Markup, Parsed
+from flowrun.compiler.names import misnamings
 from flowrun.compiler.scripts import names_in
 from flowrun.compiler.strictness import Reading
 from flowrun.compiler.vocabulary import Vocabulary, vocabulary_of
@@ -50,7 +51,7 @@ def compile_story(story: Story, start: str | None = None, name: str = "", module
     if reading.declares:
         bodies = {name: with_explanations(body) for name, body in bodies.items()}
     program = replace(program, bodies={name: numbered(body, name) for name, body in bodies.items()})
-    return replace(program, findings=[*story.findings, *reading.findings(program)])
+    return replace(program, findings=[*story.findings, *reading.findings(program), *misnamings(program)])
 
 
 def _set_aside_plain(story: Story, markup: type[Markup]) -> tuple[dict[str, list[str]], list[str]]:

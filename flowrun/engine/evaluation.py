@@ -52,7 +52,9 @@ def present(expr: Expr, at: Location, rigour: Rigour) -> Evaluator:
 
     def insist(values: Mapping[str, Any]) -> Any:
         if (value := evaluate(values)) is None:
-            raise Broken("unset-variable", f"{at.source} needs an item or a member that is not there.", at)
+            in_text = at.source.startswith(("$", "_")) and "." in at.source
+            mend = " If a new sentence starts there, put a space after the full stop." * in_text
+            raise Broken("unset-variable", f"{at.source} needs an item or a member that is not there.{mend}", at)
         return value
 
     return insist

@@ -1,6 +1,7 @@
 """Lists, records and text: their members, and the methods that JavaScript and SugarCube give them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import TypeAlias
 
@@ -81,12 +82,12 @@ def flattened(*given: Item) -> List:
 
 
 def includes(owner: Item, wanted: Item) -> bool:
-    return shown(wanted) in owner if isinstance(owner, str) else any(_matches(_list(owner), wanted))
+    return shown(wanted) in owner if isinstance(owner, str) else _identity(wanted) in map(_identity, _list(owner))
 
 
 def includes_each(owner: Item, wanted: tuple[Item, ...]) -> Iterable[bool]:
-    items = _list(owner)
-    return (includes(items, each) for each in (flattened(*wanted) if len(wanted) == 1 else wanted))
+    present = set(map(_identity, _list(owner)))
+    return (_identity(each) in present for each in (flattened(*wanted) if len(wanted) == 1 else wanted))
 
 
 def count(owner: Item, wanted: Item) -> int:
@@ -156,17 +157,16 @@ def take(owner: Item, position: Item) -> Item:
 
 
 def delete(owner: Item, *unwanted: Item) -> List:
-    items, needles = _list(owner), flattened(*unwanted)
-    return _take_out(items, [index for index, item in enumerate(items) if includes(needles, item)])
+    items, needles = _list(owner), set(map(_identity, flattened(*unwanted)))
+    return _take_out(items, [index for index, item in enumerate(items) if _identity(item) in needles])
 
 
 def delete_first(owner: Item, *unwanted: Item) -> List:
-    items, found = _list(owner), dict[int, None]()
-    for needle in flattened(*unwanted):
-        places = (index for index, match in enumerate(_matches(items, needle)) if match and index not in found)
-        if (place := next(places, None)) is not None:
-            found[place] = None
-    return _take_out(items, sorted(found))
+    items, needles, places = _list(owner), Counter(map(_identity, flattened(*unwanted))), []
+    for index, identity in enumerate(map(_identity, items)):
+        needles[identity] -= 1
+        places += [index] if needles[identity] >= 0 else []
+    return _take_out(items, places)
 
 
 def delete_at(owner: Item, *positions: Item) -> List:
@@ -181,11 +181,9 @@ def _take_out(items: List, places: list[int]) -> List:
     return taken
 
 
-def _matches(items: List, wanted: Item) -> Iterable[bool]:
-    """Here, unlike anywhere else, NaN is equal to itself."""
-    if isinstance(wanted, float):
-        return (isinstance(item, float) and repr(item) == repr(wanted) for item in items)
-    return (same(item, wanted) for item in items)
+def _identity(item: Item) -> object:
+    """Equal for items that a search takes for the same. There, unlike anywhere else, NaN is equal to itself."""
+    return type(item), id(item) if isinstance(item, list | dict) else repr(item) if isinstance(item, float) else item
 
 
 def _list(owner: Item) -> List:

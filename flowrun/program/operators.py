@@ -93,6 +93,12 @@ def _or_else(values: Any, left: Any, right: Any) -> Any:
     return right(values) if first is None or first is NULL else first
 
 
+def _in_dice(value: Any) -> str:
+    """A value stays one term of the dice that name it, and a die of 66 sides does not become a d66."""
+    text = shown(value)
+    return text if text.isascii() and text.isalnum() and text not in ("66", "666") else f"({text})"
+
+
 def _visits(counts: Any, *names: Any) -> int:
     return min((counts.get(shown(name), 0) for name in lists.flattened(*names)), default=0)
 
@@ -136,6 +142,7 @@ WHETHER = _choice(
 
 UNDEFINED = Operator("no value", "nothing", lambda: None, 0)
 TEXT = Operator("as text", "{all}", lambda *pieces: bounded("", list(map(printed, pieces))), 0, MANY, gives=str)
+IN_DICE = Operator("in dice", "{0}", _in_dice, gives=str)
 LIST = Operator("a list", "{all}", lambda *items: list(items), 0, MANY, gives=list)
 RECORD = Operator("a record", "{all}", lists.record, 0, MANY, gives=dict)
 MEMBER = _method("a member", "{1} of {0}", lists.member, object, 2)

@@ -1,13 +1,16 @@
 """Modules laid over a story."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
 from flowrun.story.model import Story
+from flowrun.story.script import widgets_in
 
 LATE_INIT = "after-init"
+_WIDGET = re.compile(r"""(?s)<<widget\s+["']?([\w-]+)(?:[^<]++|<(?!</?widget\b))*+<</widget>>""")
 
 
 def with_modules(core: Story, modules: Sequence[Story]) -> Story:
@@ -30,11 +33,17 @@ def with_modules(core: Story, modules: Sequence[Story]) -> Story:
 
 
 def _overlay(story: Story, module: Story) -> Story:
-    """A module's passages replace those of the same name, and add new ones."""
+    """A module's passages replace those of the same name, and add new ones. So do its widgets."""
+    own = widgets_in("\n".join([passage.text for passage in module.passages.values()]))
+    displaced = {
+        name: passage._replace(text=_WIDGET.sub(lambda found: _unless(found, found[1] in own), passage.text))
+        for name, passage in (story.passages.items() if own else ())
+        if "<<widget" in passage.text
+    }
     combined = replace(
         story,
         start=module.start or story.start,
-        passages=story.passages | module.passages,
+        passages=story.passages | displaced | module.passages,
         sources=story.sources + module.sources,
         findings=story.findings + module.findings,
     )
@@ -42,3 +51,8 @@ def _overlay(story: Story, module: Story) -> Story:
         combined.add_script(module.script, module.script_at)
     combined.add_stylesheet(module.stylesheet)
     return combined
+
+
+def _unless(definition: re.Match[str], replaced: bool) -> str:
+    """A widget that is replaced leaves its line breaks behind, so that the lines after it keep their numbers."""
+    return "\n" * definition[0].count("\n") if replaced else definition[0]

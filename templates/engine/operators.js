@@ -46,6 +46,7 @@ const OPERATORS = {
   "is defined": (value) => value !== undefined,
   "no value": () => undefined,
   "as text": (...pieces) => bounded("", pieces.map(printed)),
+  "in dice": (value) => (/^(?!666?$)[a-z\d]+$/i.test(shown(value)) ? shown(value) : `(${shown(value)})`),
   "one chosen": (at, ...options) => flattened(...options)[at],
   "times visited": visits,
   "has visited": (...given) => visits(...given) > 0,

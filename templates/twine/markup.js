@@ -11,9 +11,14 @@ const NUMBER = "[-+]?\\d+(?:\\.\\d+)?";
  */
 function withValues(dice, valueFor) {
   return dice.replace(/[$_][A-Za-z_]\w*(?:\.[A-Za-z_]\w*|\[[^[\]]*\])*/g, (variable, at) =>
-    variable[0] === "_" && /[^\WdD]/.test(dice[at - 1] ?? "") ? variable : String(valueFor(variable)),
+    variable[0] === "_" && /[^\WdD]/.test(dice[at - 1] ?? "") ? variable : asOneTerm(String(valueFor(variable))),
   );
 }
+
+/** A value stays one term of the dice that name it, and a die of 66 sides does not become a d66. */
+const asOneTerm = (/** @type {string} */ text) => (/^(?!666?$)[a-z\d]+$/i.test(text) ? text : `(${text})`);
+const withoutThousands = (/** @type {string} */ text) => text.replace(/(?<![\d,.])[1-9]\d{0,2}(,\d{3})+(?!\d)/g, (figure) => figure.replace(/,/g, ""));
+const plainFigures = (/** @type {string} */ text) => withoutThousands(text.replace(/[−–—]/g, "-"));
 
 /**
  * The <<when>>s and the <<else>> of a <<oneof>>. SugarCube would also split it at the <<else>> of an <<if>> inside.
@@ -49,7 +54,7 @@ function rowsOf(body) {
   const rows = [];
   let headed = false;
   for (const line of body.split("\n").map((each) => each.trim())) {
-    if (/^\|(\s*:?-{3,}:?\s*\|)+$/.test(line)) headed ||= rows.length === 1;
+    if (/^\|(\s*:?-+:?\s*\|)+$/.test(line)) headed ||= rows.length === 1;
     else if (line.replace(COMMENT, "").trim()) {
       const at = [...line.matchAll(bars)].flatMap((found) => (found[0] === "|" ? found.index : []));
       const ending = line.slice(at[at.length - 1] + 1);
@@ -71,7 +76,7 @@ function rowsOf(body) {
  */
 function fitting(ranges, key) {
   const plain = ranges.map((range) => range.replace(/^!/, "").replace(/\s+/g, " ").trim().toLowerCase());
-  const found = plain.flatMap((range, index) => (range.split(",").some((part) => fits(part.trim(), key)) ? index : []));
+  const found = plain.flatMap((range, index) => ([...withoutThousands(range).split(/,|(?<=\d)\/(?=\d)/), range].some((part) => fits(part.trim(), key)) ? index : []));
   return !found.length && /^(else|other|otherwise)$/.test(plain[plain.length - 1]) ? [plain.length - 1] : found;
 }
 
@@ -82,15 +87,15 @@ function fitting(ranges, key) {
 function fits(range, key) {
   const figures = (/** @type {string} */ form) =>
     RegExp(`^(?:${form.replace(/#/g, `(${NUMBER})`)})$`)
-      .exec(range.replace(/−/g, "-"))
+      .exec(plainFigures(range))
       ?.slice(1)
       .flatMap((figure) => (figure === "00" ? 100 : figure ? +figure : []));
   /** @type {[string, (...figures: number[]) => boolean][]} */
   const forms = [
     ["#", (only) => key === only],
-    ["# ?(?:[-–—]|\\.\\.|to) ?#", (...ends) => key >= Math.min(...ends) && key <= Math.max(...ends)],
+    ["# ?(?:-|\\.\\.|to) ?#", (...ends) => key >= Math.min(...ends) && key <= Math.max(...ends)],
     ["(?:>=|≥) ?#|# ?(?:\\+|or (?:more|higher|above|over|greater|better))", (least) => key >= least],
-    ["(?:<=|≤) ?#|# ?or (?:less|lower|below|under|fewer|worse)", (most) => key <= most],
+    ["(?:<=|≤) ?#|# ?(?:-|or (?:less|lower|below|under|fewer|worse))", (most) => key <= most],
     ["> ?#", (bound) => key > bound],
     ["< ?#", (bound) => key < bound],
   ];
@@ -104,9 +109,9 @@ function fits(range, key) {
 /** What a cell stores, if anything. */
 function storedBy(/** @type {string} */ cell) {
   const text = cell.split(/<<|\[\[/)[0].trim();
-  const figure = RegExp(`^(${NUMBER})\\s*%?$`).exec(text.replace(/−/g, "-"));
+  const figure = RegExp(`^(${NUMBER})\\s*%?$`).exec(plainFigures(text));
   if (figure) return +figure[1];
-  return /^[-–—]?$/.test(text) ? undefined : /^(true|false)$/.test(text) ? text === "true" : text;
+  return /^-?$/.test(plainFigures(text)) ? undefined : /^(true|false)$/.test(text) ? text === "true" : text;
 }
 
 function hasText(/** @type {string} */ cell) {

@@ -19,13 +19,23 @@ const TABLE = {
         if (this.output.lastChild && this.output.lastChild.nodeName !== "BR") this.output.append(document.createElement("br"));
         if (heading) jQuery(this.output).append(jQuery("<strong>").text(`${heading}:`), " ");
       }
-      const value = storedBy(cell);
+      const value = variables[index] && valueIn(cell);
       if (value !== undefined && variables[index] && !State.setVar(variables[index], value)) throw new Error(`cannot set ${variables[index]}`);
       new Wikifier(this.output, cell);
       if (TempState.break) break;
     }
   },
 };
+
+/** What a cell shows before its first macro or link. */
+function valueIn(/** @type {string} */ cell) {
+  const lead = cell.split(/<<|\[\[/)[0].trim();
+  if (/^[$_][A-Za-z_][\w$]*(\.[A-Za-z_]\w*|\[[^[\]]*\])*$/.test(lead)) return State.getVar(lead);
+  const shown = document.createElement("span");
+  new Wikifier(shown, ` ${lead}`);
+  const text = (shown.textContent ?? "").trim();
+  return /(\$|\b_)[A-Za-z_]/.test(lead) ? text : storedBy(text);
+}
 
 /** @type {(kind: string, ranges: string[], key: unknown) => number} */
 function theOne(kind, ranges, key) {

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pdfplumber
 import pytest
-from support import flow_of
+from support import AS_BOOKS_PRINT_THEM, flow_of
 
 WOUNDS = """
     :: Start [end]
@@ -86,11 +86,14 @@ def test_columns_are_checked_but_not_single_cells():
 @pytest.mark.parametrize(
     ("rows", "keys", "line", "advice"),
     [
-        (["|1-3|a|", "|4-|b|"], "$n", 5, "not a range"),
+        (["|1-3|a|", "|4 or so|b|"], "$n", 5, "not a range"),
         (["|1-3|a|", "|4+|b|c|"], "$n", 5, "3 cells, and the first has 2"),
         (["|1-3|a|", "4+ b"], "$n", 5, "like |3-4|Stunned|"),
         (["|else|a|", "|4+|b|"], "$n", 4, "to the end"),
         (["|1+|<<if true>>|"], "$n", 4, "never closed"),
+        (["|1-5|a|", "|6-0|b|"], "$n", 5, '"6-10" or "0-6"'),
+        (["|d6|Result|", "|1+|b|"], "$n", 4, "start it with !"),
+        (["|1-5|Hit|", "|6+|Miss|"], "$n $result", 3, "put it in quotes"),
         (["|!N|!Result|"], "$n", 3, "no rows"),
         (["|1+|a|"], '"$n"', 3, "one or two keys"),
         (["|1+|a|"], '$n "$a" "$b"', 3, "cannot fill 2"),
@@ -101,12 +104,27 @@ def test_a_mistake_names_its_own_line(rows, keys, line, advice):
     assert (finding.at.line, advice in finding.message) == (line, True)
 
 
+def test_a_slip_is_one_finding():
+    flow = flow_of(
+        ':: Start\n<<roll "$n" "1d6" "N">><<table $n>>\n|1-3|[[A]]|\n|4 on|<<goto "B">>|\n<</table>>\n:: A [end]\n:: B [end]'
+    )
+    assert [finding.code for finding in flow.check().findings] == ["syntax"]
+
+
+@pytest.mark.parametrize(("key", "range_", "cell", "value"), AS_BOOKS_PRINT_THEM)
+def test_ranges_and_values_as_rulebooks_print_them(key, range_, cell, value):
+    text = (
+        f':: Start [end]\n<<set $k to {key}, $n to 3>><<table $k "$v">>\n|{range_}|{cell}|\n|else|missed|\n<</table>>'
+    )
+    assert flow_of(text).walk().values["v"] == value
+
+
 def test_percentile_rows_and_a_table_pasted_from_markdown():
     flow = flow_of("""
         :: Start
         <<roll "$n" "d%" "N">><<table $n>>
         | d100 | Result |
-        |------|:------:|
+        |:-|--:|
 
           | 01-05 | [[Rare]] |
         | 06-00 | [[Common]] |

@@ -156,6 +156,27 @@ def test_dice_take_variables_and_give_faces():
     assert (walk.values["a"], walk.values["b"]) == (18, [6, 2, 2])
 
 
+@pytest.mark.parametrize(("value", "dice", "totals"), [('"1d4+1"', "10-$x", range(5, 9)), ("66", "1d$x", range(1, 67))])
+def test_a_variable_in_dice_is_one_term(value, dice, totals):
+    assert flow_of(f':: Start [end]\n<<set $x to {value}>><<roll "$r" "{dice}" "R">>').walk().prompt.options == totals
+
+
+def test_a_modules_widget_replaces_the_cores(write):
+    core = write(
+        ':: W [widget]\n<<widget "a">>core\n<</widget>><<widget "b">>kept<</widget>>\n:: Start [end]\n<<a>> <<b>>'
+    )
+    flow = flowrun.load(core, [write(':: House [widget]\n<<widget "a">>house<</widget>>', "house.twee")])
+    assert (flow.walk().text, flow.check().verdict, flow.program.widgets["b"].at.line) == ("house kept", "clean", 3)
+    assert b"core" not in flow.render("twee")  # SugarCube would keep the first of the two.
+
+
+def test_a_widget_defined_twice_and_a_visit_to_nowhere_are_reported():
+    flow = flow_of(
+        ':: Start [end]\n<<= visited("Strat")>>\n:: W [widget]\n<<widget "a">><</widget>>\n<<widget "a">><</widget>>'
+    )
+    assert found(flow) == [("broken-link", 2), ("syntax", 5)]
+
+
 def test_a_walk_file_holds_every_kind_of_value():
     flow = flow_of(
         ':: Start [end]\n<<roll "$f" "2d6" "F" faces>><<set $r to {a: [null, "x"]}, $d to 1.5, $n to null, $t to "[1]">>'

@@ -11,6 +11,7 @@ from pathlib import Path
 from textwrap import dedent
 
 import pytest
+from support import AS_BOOKS_PRINT_THEM
 
 from flowrun.bundled import template_text
 from flowrun.story.model import Story
@@ -77,7 +78,8 @@ def test_cell_values(call):
 
 def test_variables_in_dice(call):
     marked = "((dice) => withValues(dice, (name) => `<${name}>`))"
-    assert call(marked, "($n)d_sides+$pc.str-$bag[0]+4d6k_n") == "(<$n>)d<_sides>+<$pc.str>-<$bag[0]>+4d6k_n"
+    assert call(marked, "($n)d_sides+$pc.str-$bag[0]+4d6k_n") == "((<$n>))d(<_sides>)+(<$pc.str>)-(<$bag[0]>)+4d6k_n"
+    assert [call(f"((dice) => withValues(dice, () => {n}))", "1d$n") for n in (6, 66)] == ["1d6", "1d(66)"]
 
 
 def test_a_oneof_is_split_only_at_its_own_branches(call):
@@ -285,6 +287,14 @@ def test_a_table_with_one_key(play, tags):
     assert twine.page.inner_text(".passage").splitlines()[1:] == ["Wound: Scar", "Penalty: – Start"]
     assert twine.answer("Start", 20).variables == {"roll": 20, "wound": "Limp", "penalty": -2, "light": True}
     assert twine.answer(1).variables["days"] == 3
+
+
+@pytest.mark.parametrize(("key", "range_", "cell", "value"), AS_BOOKS_PRINT_THEM)
+def test_ranges_and_values_as_rulebooks_print_them(play, key, range_, cell, value):
+    twine = play(
+        f':: Start\n<<set $k to {key}, $n to 3>><<table $k "$v">>\n|{range_}|{cell}|\n|else|missed|\n<</table>>'
+    )
+    assert twine.variables["v"] == value
 
 
 def test_a_table_with_two_keys(play):

@@ -162,10 +162,12 @@ class SugarCube(Branches, Loops, Tables):
 
     def macro_heading(self, macro: Macro) -> None:
         match self.arguments(macro):
-            case [Const(str(words))] if not self.blocks and self.heading is None:
+            case _ if self.blocks or self.heading is not None:
+                raise Refused("Give a passage one heading, outside any block.")
+            case [Const(str(words))] if not re.search(r"\$[A-Za-z_]", words):
                 self.heading = " ".join(words.split())
             case _:
-                raise Refused('Give a passage one heading, outside any block, as in <<heading "Flat check">>.')
+                raise Refused('A heading is fixed words, as in <<heading "Flat check">>. Show values in StoryCaption.')
 
     # Moving
 

@@ -66,7 +66,11 @@ class Questions(Arguments):
         if isinstance(dice, Op):
             return Op(dice.operator, tuple(map(self.with_variables, dice.operands)))
         pieces = _VARIABLE_IN_DICE.split(dice.value) if isinstance(dice, Const) and isinstance(dice.value, str) else []
-        exprs = (self.path(piece) if index % 2 else Const(piece) for index, piece in enumerate(pieces) if piece)
+        exprs = (
+            applied(op.IN_DICE, self.path(piece)) if index % 2 else Const(piece)
+            for index, piece in enumerate(pieces)
+            if piece
+        )
         return applied(op.TEXT, *exprs) if len(pieces) > 1 else dice
 
     def receiver(self, argument: Expr | Link) -> Var | Op:

@@ -10,10 +10,11 @@ from flowrun.program.expressions import Const, Expr, applied
 from flowrun.program.values import Number, number
 
 NUMBER = r"[-+]?[0-9]{1,15}(?:\.[0-9]{1,15})?"
-_SPAN = re.compile(rf"({NUMBER})(?:\s*(?:[-–—]|\.\.|to)\s*({NUMBER}))?")
+_THOUSANDS = re.compile(r"(?<![\d,.])[1-9]\d{0,2}(?:,\d{3})+(?!\d)")
+_SPAN = re.compile(rf"({NUMBER})(?:\s*(?:-|\.\.|to)\s*({NUMBER}))?")
 _OPEN = {
     op.AT_LEAST: re.compile(rf"(?:>=|≥)\s*({NUMBER})|({NUMBER})\s*(?:\+|or (?:more|higher|above|over|greater|better))"),
-    op.AT_MOST: re.compile(rf"(?:<=|≤)\s*({NUMBER})|({NUMBER})\s*or (?:less|lower|below|under|fewer|worse)"),
+    op.AT_MOST: re.compile(rf"(?:<=|≤)\s*({NUMBER})|({NUMBER})\s*(?:-|or (?:less|lower|below|under|fewer|worse))"),
     op.ABOVE: re.compile(rf">\s*({NUMBER})"),
     op.BELOW: re.compile(rf"<\s*({NUMBER})"),
 }
@@ -23,7 +24,7 @@ _FORMS = 'Write it like "3", "3-4", "12+" or "-4 or less".'
 
 def tests_of(key: Expr, ranges: Sequence[tuple[str, Location]]) -> list[Expr | None]:
     """A test for each range, or None for the last if it takes what the others leave."""
-    lists = [[" ".join(part.split()) for part in written.split(",")] for written, _ in ranges]
+    lists = [_parts(written) for written, _ in ranges]
     numeric = {part: test for parts in lists for part in parts if (test := _numeric(key, part))}
     tests: list[Expr | None] = []
     for (written, at), parts in zip(ranges, lists, strict=True):
@@ -32,10 +33,32 @@ def tests_of(key: Expr, ranges: Sequence[tuple[str, Location]]) -> list[Expr | N
             raise Refused("This takes what the others leave. Move it to the end.", at=at)
         # Among numbers, words with a figure in them are a slip of the pen.
         if not all(parts) or (numeric and any(re.search(r"\d", part) for part in parts if part not in numeric)):
-            raise Refused(f"This is not a range. {_FORMS}", at=at)
+            heading = "" if tests else " If it is a heading, start it with !."
+            raise Refused(f"This is not a range. {_FORMS}{heading}", at=at)
+        if any(re.fullmatch(r"[1-9] ?- ?0", plain_figures(part)) for part in parts):
+            raise Refused(f'The 0 may be a d10\'s ten. Write "{written[0]}-10" or "0-{written[0]}".', at=at)
+        if len(parts) > 1 and numeric.keys().isdisjoint(parts):  # A comma may be part of a name.
+            parts.append(" ".join(written.split()))
         named = [numeric.get(part) or applied(op.CALLED, key, Const(part)) for part in parts]
         tests.append(None if takes_the_rest else _any(named))
     return tests
+
+
+def plain_figures(text: str) -> str:
+    """The text with every kind of dash as a hyphen, and no commas between thousands."""
+    return _without_thousands(re.sub("[−–—]", "-", text))
+
+
+def is_numeric(written: str) -> bool:
+    return all(_numeric(Const(0), part) for part in _parts(written))
+
+
+def _without_thousands(text: str) -> str:
+    return _THOUSANDS.sub(lambda figure: figure[0].replace(",", ""), text)
+
+
+def _parts(written: str) -> list[str]:
+    return [" ".join(part.split()) for part in re.split(r",|(?<=\d)/(?=\d)", _without_thousands(written))]
 
 
 def _any(tests: list[Expr]) -> Expr:
@@ -45,7 +68,7 @@ def _any(tests: list[Expr]) -> Expr:
 
 
 def _numeric(key: Expr, written: str) -> Expr | None:
-    text = written.lower().replace("−", "-")
+    text = plain_figures(written.lower())
     if span := _SPAN.fullmatch(text):
         low, high = sorted(map(_figure, (span[1], span[2] or span[1])))
         if low == high:

@@ -6,20 +6,23 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from flowrun.compiler.code import Assignment, Refused
+from flowrun.compiler.markup import Parsed
 from flowrun.compiler.sugarcube.arguments import MACRO, Macro
 from flowrun.compiler.sugarcube.questions import Questions
-from flowrun.compiler.sugarcube.ranges import NUMBER, tests_of
+from flowrun.compiler.sugarcube.ranges import NUMBER, is_numeric, plain_figures, tests_of
 from flowrun.compiler.sugarcube.text import LINK
 from flowrun.errors import Location
-from flowrun.program.expressions import Const, Expr, Op, Var
-from flowrun.program.nodes import Arm, Body, Group, If, Link, Table
+from flowrun.program import operators as op
+from flowrun.program.exits import exits_of
+from flowrun.program.expressions import Const, Expr, Op, Var, applied
+from flowrun.program.nodes import Arm, Body, Group, If, Link, Print, Table, Unsupported
 from flowrun.program.prose import BOLD, BREAK, Text
-from flowrun.program.values import Scalar, number
+from flowrun.program.values import number
 from flowrun.text import counted
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _BAR = re.compile(rf"(?s){MACRO.pattern.removeprefix('(?s)')}|{LINK}|\|")
-_DIVIDER = re.compile(r"\|(?:\s*+:?-{3,}+:?\s*+\|)++")
+_DIVIDER = re.compile(r"\|(?:\s*+:?-++:?\s*+\|)++")
 _SILENT = re.compile(r"set|run|unset|goto|assert")
 _FORM = 'Write it like <<table $roll>> or <<table $hp $kind "$result">>: one or two keys, then any variables in quotes.'
 
@@ -44,7 +47,16 @@ class Tables(Questions):
         start = self.position
         if (inside := self.read_until("<</table>>")) is None:
             raise Refused("<<table>> is never closed. Add <</table>>.")
-        self.out.append(self.table(macro, list(self.rows(start, start + len(inside)))))
+        try:
+            self.out.append(self.table(macro, list(self.rows(start, start + len(inside)))))
+        except Refused as refusal:  # Its links are kept, or one slip would make all that they lead to unreachable.
+            ways = exits_of(self.inner(inside, macro.at, quoted=True).parse().body)
+            links = (
+                Link(Const(way.target), Const(way.target), macro.at)
+                for way in ways
+                if way.target and way.target in self.vocabulary.passages
+            )
+            self.out.append(Unsupported(refusal.reason, refusal.at or macro.at, tuple(links), refusal.cause))
 
     def rows(self, start: int, end: int) -> Iterator[Row]:
         lines = list(_LINE.finditer(self.text, start, end))
@@ -68,6 +80,11 @@ class Tables(Questions):
     def table(self, macro: Macro, rows: list[Row]) -> Table:
         keys, stores = self.keys_and_stores(macro)
         head = rows.pop(0) if rows and (rows[0].is_heading or len(keys) == 2) else None
+        if head and not head.is_heading and is_numeric(head.cells[0].text):
+            advice = (
+                "With two keys, the first row holds the headings. To fill a variable from the table, put it in quotes."
+            )
+            raise Refused(advice, at=macro.at)
         if not rows:
             raise Refused("The table has no rows. Write each on a line of its own, like |3-4|Stunned|.", at=macro.at)
         width = len((head or rows[0]).cells)
@@ -109,16 +126,31 @@ class Tables(Questions):
         return body
 
     def result(self, cell: Cell, stores: Sequence[Var | Op]) -> Body:
-        value = _value_of(cell.text)
+        value = self.value_of(cell) if stores else None
         with self.aside() as storing:
-            self.run([Assignment(store, Const(value)) for store in stores if value is not None], cell.at)
-        reader = self.inner(cell.text, cell.at, quoted=False)
-        reader.style = self.style
-        reader.start_mid_line()
-        parsed = reader.parse()
+            self.run([Assignment(store, value) for store in stores if value], cell.at)
+        parsed = self.read_cell(cell)
         self.warnings |= parsed.warnings
         self.held_links |= parsed.held_links
         return (*storing, Group(parsed.body, None, cell.at))
+
+    def read_cell(self, cell: Cell) -> Parsed:
+        reader = self.inner(cell.text, cell.at, quoted=False)
+        reader.style = self.style
+        reader.start_mid_line()
+        return reader.parse()
+
+    def value_of(self, cell: Cell) -> Expr | None:
+        """What the cell shows before its first macro or link."""
+        lead = self.read_cell(Cell(re.split(r"<<|\[\[", cell.text, maxsplit=1)[0], cell.at)).body
+        pieces = [
+            node.expr if isinstance(node, Print) else Const(node.text)
+            for node in lead
+            if isinstance(node, Print | Text)
+        ]
+        if any(isinstance(node, Print) for node in lead):
+            return applied(op.TEXT, *pieces) if len(pieces) > 1 else pieces[0]
+        return _constant("".join(node.text for node in lead if isinstance(node, Text)).strip())
 
 
 def _lookup(kind: Literal["row", "column"], key: Expr, ranges: list[Cell], bodies: Sequence[Body], at: Location) -> If:
@@ -127,8 +159,8 @@ def _lookup(kind: Literal["row", "column"], key: Expr, ranges: list[Cell], bodie
     return If(tuple(arms), kind, at)
 
 
-def _value_of(cell: str) -> Scalar | None:
-    text = re.split(r"<<|\[\[", cell, maxsplit=1)[0].strip()
-    if figure := re.fullmatch(rf"({NUMBER})\s*%?", text.replace("−", "-")):
-        return number(figure[1])
-    return None if text in ("", "-", "–", "—") else {"true": True, "false": False}.get(text, text)
+def _constant(text: str) -> Const | None:
+    plain = plain_figures(text)
+    if figure := re.fullmatch(rf"({NUMBER})\s*%?", plain):
+        return Const(number(figure[1]))
+    return None if plain in ("", "-") else Const({"true": True, "false": False}.get(text, text))
