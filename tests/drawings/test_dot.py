@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from charts import chart, refusal, shown, tags, ways
 from support import found
@@ -68,6 +70,15 @@ def test_arrows_run_as_they_are_shown():
 def test_boxes_with_no_outline_are_still_steps_and_no_break_spaces_are_spaces():
     flow = chart("digraph {\n\xa0\xa0node [shape=none]\n\xa0\xa0a -> {b c} -> d }", "dot")
     assert ways(flow) == ["a -b-> b", "a -c-> c", "b -> d", "c -> d"]
+
+
+def test_a_syntax_error_leaves_no_file_open():
+    def descriptors_in_use():
+        refusal("digraph { = }", "dot")
+        os.close(lowest_free := os.dup(1))
+        return lowest_free
+
+    assert descriptors_in_use() == descriptors_in_use()
 
 
 def test_each_graph_of_a_file_is_a_story(write):

@@ -207,6 +207,10 @@ def test_markdown_holds_a_story_for_each_chart():
         flowrun.load("chart.md")
 
 
+def test_a_chart_in_a_callout():
+    assert ways(chart("> [!note]\n> ```mermaid\n> graph\n> A --> B\n> ```\nText", "md")) == ["A -> B"]
+
+
 def test_markdown_without_a_chart_says_what_it_is():
     assert "Markdown has no chart" in refusal("# Rules\nRoll high.", "md")[1]
     assert refusal("# Rules\n```mermaid\ngantt\n```", "md") == (3, refusal("gantt")[1])

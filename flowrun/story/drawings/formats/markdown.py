@@ -4,14 +4,13 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
-
 from flowrun.errors import FlowError, Location
 from flowrun.story.drawings.model import Drawing, OtherDiagram
 from flowrun.story.drawings.words import from_markdown
 
 _LANGUAGE = re.compile(r"[\s{.]*+(mermaid|mmd|dot|graphviz|gv)\b", re.IGNORECASE)
-_FRONT_MATTER = re.compile(r"\A---[ \t]*+\n(?:[\w \t#-].*+\n)*?---[ \t]*+$", re.MULTILINE)
+_FENCE = re.compile(r"((?:[ \t>]|[-*+] |\d++[.)] )*+)(`{3,}+(?!.*`)|~{3,}+)(.*)")
+_HEADING = re.compile(r" {0,3}#{1,6}[ \t](.*)")
 
 
 class _Block(NamedTuple):
@@ -43,15 +42,23 @@ def read(text: str, file: str) -> list[Drawing]:
 
 
 def _blocks(text: str, file: str) -> Iterator[_Block]:
-    # With these rules off, a block inside <details> or indented under a tab is found too.
-    parser = MarkdownIt("commonmark").disable(["inline", "html_block", "code"])
-    tokens = parser.parse(_FRONT_MATTER.sub(lambda front: "\n" * front[0].count("\n"), text))
-    heading = ""
-    for index, token in enumerate(tokens):
-        if token.type == "heading_open":
-            heading = from_markdown(tokens[index + 1].content).text
-        elif token.type == "fence" and token.map and (language := _LANGUAGE.match(token.info)):
-            yield _Block(language[1].lower(), token.content, Location(file, token.map[0] + 2), heading)
+    """A fence counts wherever it stands: in a list, a callout or <details>."""
+    lines, heading = enumerate(text.split("\n"), 1), ""
+    for number, line in lines:
+        if fence := _FENCE.fullmatch(line):
+            content = "\n".join(_fenced((line for _, line in lines), fence[2], fence[1].count(">")))
+            if language := _LANGUAGE.match(fence[3]):
+                yield _Block(language[1].lower(), content, Location(file, number + 1), heading)
+        elif title := _HEADING.match(line):
+            heading = from_markdown(title[1].rstrip("# \t")).text
+
+
+def _fenced(lines: Iterator[str], fence: str, quote_depth: int) -> Iterator[str]:
+    for line in lines:
+        content = line.replace(">", " ", quote_depth)
+        if content.strip().startswith(fence) and not content.strip().strip(fence[0]):
+            return
+        yield content
 
 
 def _reader(language: str) -> Callable[[str, Location], list[Drawing]]:

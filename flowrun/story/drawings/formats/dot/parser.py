@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from tempfile import TemporaryFile
 from typing import IO, Any, NamedTuple
@@ -149,12 +149,22 @@ def _parse(text: str) -> tuple[Any, str]:
         file.write(text.encode())
         file.seek(0)
         with _standard_error_to(messages):
-            try:
-                graph = cgraph.agread(file, None)
-            except ValueError:
-                graph = None
+            graph = _read(file)
         messages.seek(0)
         return graph, messages.read().decode(errors="replace")
+
+
+def _read(file: IO[bytes]) -> Any:
+    """On an error pygraphviz leaves its copy of the descriptor open, and it crashes once there are none left."""
+    next_free = os.dup(file.fileno())
+    os.close(next_free)
+    try:
+        return cgraph.agread(file, None)
+    except ValueError:
+        with suppress(OSError):
+            if os.path.sameopenfile(next_free, file.fileno()):
+                os.close(next_free)
+        return None
 
 
 @contextmanager
