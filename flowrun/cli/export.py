@@ -66,6 +66,8 @@ def site(
     from flowrun.site import build_site
 
     flows = [load(source, modules or (), start, story) for source in sources or bundled.flows().values()]
+    for flow in flows:
+        mention_guessed_start(flow)
     with progress() as report:
         build_site(flows, output, paper, report)
     say(f"Built {output / 'index.html'}")

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from flowrun import load
-from flowrun.cli.options import Json, MaxSteps, Modules, Source, Start, StoryName, pairs
+from flowrun.cli.options import Json, MaxSteps, Modules, Source, Start, StoryName, mention_guessed_start, pairs
 from flowrun.errors import FlowError
 from flowrun.files import write_whole
 from flowrun.terminal.output import progress
@@ -36,6 +36,7 @@ def odds(
     if as_json and as_csv:
         raise FlowError("Ask for --json or --csv, not both.")
     flow = load(source, modules or (), start, story)
+    mention_guessed_start(flow)
     inputs = {name: _values(text) for name, text in pairs(settings).items()}
     choices = pairs(choose, "--choose", "PASSAGE=TARGET")
     with progress() as report:

@@ -47,6 +47,8 @@ class Story:
     script_at: Location | None = None
     sources: list[Path] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    # In a drawn chart, the passages that another leads to. A part that is cut off is reported at its first box alone.
+    followers: frozenset[str] = frozenset()
 
     @property
     def top(self) -> Location:

@@ -49,17 +49,35 @@ def test_titles_legends_and_notes_are_not_passages():
         (["B --> start[Wake] --> B --> C"], "Wake", []),
         (["A --> S[Start a fire] --> C"], "A", []),
         (["B --> S[Start of round] --> B --> C"], "Start of round", []),
+        (["A --> S[Start a fire] --> A --> C"], "A", [("unclear-start", "note")]),
         (["Start --> B", "X --> B"], "Start", [("unreachable", "error")]),
         (["A --> B --> A --> C"], "A", [("unclear-start", "note")]),
         (["A --> B --> A"], "A", [("unclear-start", "note"), ("trap", "note")]),
         (["C --> D", "A --> B --> A", "B -->|x| C"], "A", [("unclear-start", "note")]),
-        (["X --> Y", "A --> B --> C"], "A", [("unreachable", "error")] * 2 + [("unclear-start", "warning")]),
+        (["X --> Y", "A --> B --> C"], "A", [("unreachable", "error"), ("unclear-start", "warning")]),
     ],
 )
 def test_the_start(lines, start, findings):
     flow = flowchart(*lines)
     said = [(each.code, each.severity) for each in flow.check().findings if each.code != "unlabelled-fork"]
     assert (flow.walk().passage, said) == (start, findings)
+
+
+def test_a_box_never_shows_its_words_twice_and_a_plain_chart_needs_no_script():
+    plain = flowchart(
+        "A[Roll 1d20<br>Add your bonus] --> B[Rest.] --> C[Do all of this. Then stop, whatever else may happen afterwards.]"
+    )
+    assert (list(plain.story.passages), b"script" in plain.render("twee")) == (
+        ["Roll 1d20", "Rest", "Do all of this"],
+        False,
+    )
+    repeats = flowchart("A[Rest] --> B[Rest] --> C[Go<br>On]", 'C -->|x| D[" "]', 'C -->|y| E[" "]')
+    headings = [flow.program.heading(name) for flow in (plain, repeats) for name in flow.story.passages]
+    assert headings == [""] * 6 + ["End", "End"]
+
+
+def test_a_part_that_is_cut_off_is_one_finding():
+    assert found(flowchart("Start --> A", "X --> Y --> Z", "P --> Q --> P")) == [("unreachable", 3), ("unreachable", 4)]
 
 
 def test_a_fork_with_no_labels_never_offers_the_same_words_twice():
@@ -124,7 +142,7 @@ def test_labels_stay_text_in_play_and_in_the_converted_twee(label, form):
         walk.answer(1)
         assert (walk.text, walk.choices) == (label, [f"{label} x", "D"])
         assert {code for code, _ in found(each)} <= {"unlabelled-fork"}
-        assert not each.story.script
+        assert [each.program.heading(name) for name in each.story.passages] == [""] * 4
 
 
 def test_a_label_that_sugarcube_would_work_out_is_quoted():

@@ -161,7 +161,7 @@ def test_a_canvas():
         ("d", "gone"),
     ]
     flow = chart(canvas_text(nodes, edges), "canvas")
-    first, fall, page = "Can you soar? • wings • a kite", "Falling: Damage", "https://example.invalid/a"
+    first, fall, page = "Can you soar?", "Falling: Damage", "https://example.invalid/a"
     assert shown(flow) == "Can you soar?\n• wings\n• a kite"
     assert ways(flow) == [f"{first} -if so-> {fall}", f"{fall} -> {page}", f"{page} -> Land?"]
     assert (tags(flow), found(flow)) == (

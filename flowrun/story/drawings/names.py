@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import takewhile
 
 from flowrun.story.drawings.words import Words, text_of
 
 _LONGEST = 60
+_SHORTEST_LINE = 8
 _SENTENCE_END = re.compile(r"(?<=\w{3}[.?!])\s(?![a-z])|(?<=[。？！])")
 # What would end or divide a link, or start a macro, becomes its nearest harmless likeness.
 _LIKENESSES = {"->": "→", "<-": "←", "<<": "«", ">>": "»", "[": "(", "]": ")", "{": "(", "}": ")", "|": "/", "\\": "/"}
@@ -19,19 +21,23 @@ def gist(words: Words) -> str:
     """The first sentence or line, or as much of it as makes a short name."""
     text = words.text
     if len(text) > _LONGEST or () in words.lines:
-        first_paragraph = words.lines[: (*words.lines, ()).index(())]
-        text = _SENTENCE_END.split(Words(first_paragraph).text[: 4 * _LONGEST], maxsplit=1)[0]
-    if len(text) > _LONGEST and not any(text_of(line)[:1].islower() for line in words.lines[1:]):
-        text = text_of(words.lines[0])
+        first_paragraph = Words(tuple(takewhile(bool, words.lines)))
+        text = _SENTENCE_END.split(first_paragraph.text[: 4 * _LONGEST], maxsplit=1)[0]
     if len(text) <= _LONGEST:
         return re.sub(r"(?<=[^.\s])\.$", "", text)
     cut = text[:_LONGEST]
     return (cut.rpartition(" ")[0] if " " in cut[_LONGEST // 2 :] else cut[:-1]).rstrip(",;:( ") + "…"
 
 
-def passage_names(gists: Iterable[str]) -> list[str]:
+def name_for(words: Words) -> str:
+    """The gist, or just the first line where that can stand alone."""
+    first = Words(words.lines[:1])
+    return gist(first if len(first.text) >= _SHORTEST_LINE and not _is_wrapped(words) else words)
+
+
+def passage_names(wishes: Iterable[str]) -> list[str]:
     """A different name for each, that can stand in a link. Repeats are numbered in order."""
-    wanted = list(map(_linkable, gists))
+    wanted = list(map(_linkable, wishes))
     taken, names = set(wanted), []
     uses: Counter[str] = Counter()
     for base in wanted:
@@ -47,6 +53,10 @@ def tag_for(title: str) -> str:
     """A hyphen stands for a space, unless the title has hyphens of its own."""
     tag = title.replace(" ", "_" if "-" in title else "-").replace("Twine.", "Twine_")
     return tag.capitalize() if _SPECIAL_TAG.fullmatch(tag) else tag
+
+
+def _is_wrapped(words: Words) -> bool:
+    return any(text_of(line)[:1].islower() for line in takewhile(bool, words.lines[1:]))
 
 
 def _linkable(text: str) -> str:

@@ -9,9 +9,9 @@ from flowrun.story.drawings import sugarcube
 from flowrun.story.drawings.checks import slips, unclear_start
 from flowrun.story.drawings.conventions import read_conventions
 from flowrun.story.drawings.model import Box, Drawing
-from flowrun.story.drawings.names import gist, passage_names, tag_for
+from flowrun.story.drawings.names import gist, name_for, passage_names, tag_for
 from flowrun.story.drawings.placement import read_positions
-from flowrun.story.drawings.start import likely_starts, without_marker
+from flowrun.story.drawings.start import followers, likely_starts, without_marker
 from flowrun.story.drawings.ways import Ways, reached
 from flowrun.story.model import FORMAT_VERSIONS, Passage, Story
 
@@ -40,6 +40,7 @@ def _story(drawing: Drawing) -> Story:
     starts[0] = without_marker(drawing, ways, starts[0])
     writer = _Writer(drawing, ways, starts)
     story.start = writer.names[starts[0]]
+    story.followers = frozenset(writer.names[id] for id in followers(ways, starts[0]))
     if drawing.notes:
         notes = "\n\n".join(map(sugarcube.prose, drawing.notes))
         story.add(Passage(_NOTES, notes, file=story.file, line=drawing.at.line, text_line=drawing.at.line))
@@ -58,29 +59,31 @@ class _Writer:
         self.drawing, self.ways, self.start = drawing, ways, starts[0]
         order = reached(ways, [*starts, *ways], {})
         self.boxes = {id: drawing.boxes[id]._replace(words=drawing.boxes[id].words.unwrapped()) for id in order}
-        self.gists = {id: self.gist_of(box) for id, box in self.boxes.items()}
-        self.names = dict(zip(order, passage_names(self.gists.values()), strict=True))
+        wishes = (name_for(box.words) if box.words else self.stand_in(box) for box in self.boxes.values())
+        self.names = dict(zip(order, passage_names(wishes), strict=True))
 
-    def gist_of(self, box: Box) -> str:
-        if box.words:
-            return gist(box.words)
+    def stand_in(self, box: Box) -> str:
+        """What to call a box that has no words."""
         ways = self.ways[box.id]
         return "Start" if box.id == self.start else "Choose" if len(ways) > 1 else "Next" if ways else "End"
 
     def passage(self, box: Box) -> Passage:
-        text = "\n".join([sugarcube.prose(box.words), *self.links(box)]).strip()
+        name, prose = self.names[box.id], sugarcube.prose(box.words)
+        heading = sugarcube.heading(name, prose, "" if box.words else self.stand_in(box))
+        text = "\n".join(filter(None, [prose, *self.links(box), heading]))
         titles = (group.words for group in self.drawing.groups_around(box) if group.words)
         tags = (*dict.fromkeys(tag_for(gist(title)) for title in titles), *["end"] * self.is_ending(box))
-        return Passage(self.names[box.id], text, tags, {}, self.drawing.at.file, box.line, box.line)
+        return Passage(name, text, tags, {}, self.drawing.at.file, box.line, box.line)
 
     def links(self, box: Box) -> Iterator[str]:
         """An unlabelled arrow of a fork is known by where it leads."""
         ways = self.ways[box.id]
-        alike = Counter(self.gists[way.target] for way in ways if not way.label)
+        targets = (self.boxes[way.target] for way in ways if not way.label and len(ways) > 1)
+        gists = {target.id: gist(target.words) or self.stand_in(target) for target in targets}
+        alike = Counter(gists.values())
         for way in ways:
-            name, words = self.names[way.target], self.gists[way.target]
-            unlabelled = "Continue" if len(ways) == 1 else words if alike[words] == 1 else name
-            yield sugarcube.link(way.label or unlabelled, name)
+            name, words = self.names[way.target], gists.get(way.target, "Continue")
+            yield sugarcube.link(way.label or (name if alike[words] > 1 else words), name)
 
     def is_ending(self, box: Box) -> bool:
         """A pill whose arrows only lead back to the start is an ending that offers another go."""

@@ -1,7 +1,7 @@
 """Where a chart starts."""
 
 from flowrun.story.drawings.model import Box, Drawing
-from flowrun.story.drawings.phrases import START, STARTS_SOMETHING
+from flowrun.story.drawings.phrases import START, STARTS_PLAY
 from flowrun.story.drawings.ways import Ways, arrivals, islands, reached
 
 
@@ -12,7 +12,7 @@ def likely_starts(drawing: Drawing, ways: Ways) -> tuple[list[str], bool]:
         if said := [id for id, box in boxes.items() if says_so(box) and ways[id]]:
             said = [id for id in said if not entered[id]] or said
             return said, len(said) == 1
-    hinted = {id for id, box in boxes.items() if STARTS_SOMETHING.match(box.words.text) or START.fullmatch(id)}
+    hinted = {id for id, box in boxes.items() if STARTS_PLAY.match(box.words.text) or START.fullmatch(id)}
     sizes = {id: len(island) for island in islands(ways) for id in island}
     heads = _heads(ways, sorted(boxes, key=lambda id: (entered[id] > 0, id not in hinted)))
     heads.sort(key=lambda id: (id not in hinted, -sizes[id], entered[id] > 0))
@@ -27,6 +27,12 @@ def without_marker(drawing: Drawing, ways: Ways, start: str) -> str:
         return start
     del drawing.boxes[start]
     return ways.pop(start)[0].target
+
+
+def followers(ways: Ways, start: str) -> set[str]:
+    """Every box but the first of each part of the chart."""
+    entered = arrivals(ways)
+    return ways.keys() - _heads(ways, sorted(ways, key=lambda id: (id != start, entered[id] > 0)))
 
 
 def _is_marked(box: Box) -> bool:

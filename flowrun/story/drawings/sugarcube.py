@@ -10,6 +10,7 @@ _MARKUP = re.compile(
 )
 _MARKUP_AT_LINE_START = ("!", "*", "#", ">", "|", "::")
 _WORD = re.compile(r"\S+")
+_BARE_WORD = re.compile(r"[^\W_]+")
 _PUNCTUATION = re.compile(r"""[!"#$&'*/:<=>@\[\\^_{|~-]""")
 _NAMED_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", '"': "&quot;"}
 
@@ -36,6 +37,13 @@ def link(label: str, target: str) -> str:
     if _BREAKS_LINK.search(label) or not _NEVER_CODE.match(label):
         label = '"' + label.replace("\\", "\\\\").replace('"', r"\u0022").replace("<<", r"<\u003c") + '"'
     return f"[[{label}->{target}]]"
+
+
+def heading(name: str, text: str, words: str) -> str:
+    """Play leaves out a name that is the text's first line, or three or more words of it. Any other must be told."""
+    named, opening = _BARE_WORD.findall(name), _BARE_WORD.findall(text.partition("\n")[0])
+    is_left_out = named and named == (opening[: len(named)] if len(named) > 2 else opening)
+    return "" if is_left_out or name == words else f'<<heading "{words}">>'
 
 
 def _line(line: Line) -> str:
