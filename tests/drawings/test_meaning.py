@@ -76,6 +76,12 @@ def test_a_box_never_shows_its_words_twice_and_a_plain_chart_needs_no_script():
     assert headings == [""] * 6 + ["End", "End"]
 
 
+def test_a_chart_that_only_loops_plays_and_keeps_its_notes():
+    flow = flowchart("Start --> A --> Start", "N@{ shape: text, label: Once a day }")
+    assert ([note.text for note in flow.notes], flow.walk().choices) == (["Once a day"], ["Continue"])
+    assert [(each.code, each.severity) for each in flow.check().findings] == [("trap", "note")]
+
+
 def test_a_part_that_is_cut_off_is_one_finding():
     assert found(flowchart("Start --> A", "X --> Y --> Z", "P --> Q --> P")) == [("unreachable", 3), ("unreachable", 4)]
 

@@ -32,7 +32,8 @@ def gist(words: Words) -> str:
 def name_for(words: Words) -> str:
     """The gist, or just the first line where that can stand alone."""
     first = Words(words.lines[:1])
-    return gist(first if len(first.text) >= _SHORTEST_LINE and not _is_wrapped(words) else words)
+    runs_on = _is_wrapped(words) or (words.text.endswith("?") and not first.text.endswith(tuple(".?!:")))
+    return gist(first if len(first.text) >= _SHORTEST_LINE and not runs_on else words)
 
 
 def passage_names(wishes: Iterable[str]) -> list[str]:

@@ -41,11 +41,8 @@ def _story(drawing: Drawing) -> Story:
     writer = _Writer(drawing, ways, starts)
     story.start = writer.names[starts[0]]
     story.followers = frozenset(writer.names[id] for id in followers(ways, starts[0]))
-    if drawing.notes:
-        notes = "\n\n".join(map(sugarcube.prose, drawing.notes))
-        story.add(Passage(_NOTES, notes, file=story.file, line=drawing.at.line, text_line=drawing.at.line))
-    for id in writer.names:
-        story.add(writer.passage(writer.boxes[id]))
+    for passage in writer.passages():
+        story.add(passage)
     story.findings += [*drawing.findings, *slips(drawing, ways, writer.names)]
     if not is_clear:
         story.findings.append(unclear_start(story.passages[story.start].at, [writer.names[id] for id in starts]))
@@ -66,6 +63,17 @@ class _Writer:
         """What to call a box that has no words."""
         ways = self.ways[box.id]
         return "Start" if box.id == self.start else "Choose" if len(ways) > 1 else "Next" if ways else "End"
+
+    def passages(self) -> list[Passage]:
+        steps = list(map(self.passage, self.boxes.values()))
+        if not self.drawing.notes:
+            return steps
+        notes = "\n\n".join(map(sugarcube.prose, self.drawing.notes))
+        if not any("end" in step.tags for step in steps):
+            # Notes are shown only for a flow, which is known by an ending or by one of flowrun's macros.
+            notes += '\n<<heading "Notes">>'
+        file, line = self.drawing.at[:2]
+        return [Passage(_NOTES, notes, (), {}, file, line, line), *steps]
 
     def passage(self, box: Box) -> Passage:
         name, prose = self.names[box.id], sugarcube.prose(box.words)
