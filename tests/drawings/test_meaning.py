@@ -204,6 +204,17 @@ def test_graphml_from_networkx_and_yed():
     assert (ways(flow), tags(flow)["Hit"], found(flow)) == (["Hit -Yes-> Hurt"], "Turn", [("one-way-question", 3)])
 
 
+def test_loose_text_in_yed_labels_an_arrow():
+    def node(words, x, y, looks=""):
+        geometry = f'<Geometry x="{x}" y="{y}" width="40" height="20"/>'
+        return f'<node id="{words}"><data>{geometry}{looks}<NodeLabel>{words}</NodeLabel></data></node>'
+
+    bare = '<Fill hasColor="false"/><BorderStyle hasColor="false"/>'
+    nodes = node("Hit", 0, 0) + node("Hurt", 0, 200) + node("on a 6", 25, 100, bare)
+    flow = chart(f'<graphml><graph>{nodes}<edge source="Hit" target="Hurt"/></graph></graphml>', "graphml")
+    assert ways(flow) == ["Hit -on a 6-> Hurt"]
+
+
 @needs_shared
 @pytest.mark.parametrize("path", sorted((SHARED / "charts").glob("*-*.*")), ids=lambda path: path.name)
 def test_public_charts_play_to_an_ending(path):

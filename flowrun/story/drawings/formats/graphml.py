@@ -5,6 +5,7 @@ import re
 from flowrun import limits
 from flowrun.errors import FlowError, Location
 from flowrun.story.drawings.formats.elements import Element, parse_xml
+from flowrun.story.drawings.geometry import NOWHERE, Point, Rect, coordinate
 from flowrun.story.drawings.model import Arrow, Box, Drawing, Group, Shape, too_deep
 from flowrun.story.drawings.words import Words, from_html, from_text
 
@@ -49,27 +50,33 @@ class _Graph:
             if not (id := node.get("id")):
                 raise FlowError("This node has no id.", self.drawing.place(node.line))
             if inner := node.all("graph"):
-                self.drawing.groups[id] = Group(id, _yed_label(node) or _label(self.data(node)), node.line, group)
+                title = _yed_label(node) or _label(self.data(node))
+                self.drawing.groups[id] = Group(id, title, node.line, group, _yed_rect(node))
                 self.add_contents(inner[0], id, depth + 1)
             else:
                 self.add_box(node, id, group)
         for edge in graph.all("edge"):
             label = (_yed_label(edge) or _label(self.data(edge))).text
-            arrow = Arrow(edge.get("source"), edge.get("target"), label, edge.line)
+            arrow = Arrow(edge.get("source"), edge.get("target"), label, edge.line, path=self.route(edge))
             for heads in _yed_parts(edge, "Arrows")[:1]:
                 at_source, at_target = (heads.get(end) not in ("none", "") for end in ("source", "target"))
                 arrow = arrow.with_heads(at_source=at_source, at_target=at_target)
             self.drawing.add_arrow(arrow)
+
+    def route(self, edge: Element) -> tuple[Point, ...]:
+        source, target = (self.drawing.boxes.get(edge.get(end)) for end in ("source", "target"))
+        if not (source and target and source.rect.area):
+            return ()
+        bends = [Point(coordinate(bend.get("x")), coordinate(bend.get("y"))) for bend in _yed_parts(edge, "Point")]
+        return source.rect.centre, *bends, target.rect.centre
 
     def add_box(self, node: Element, id: str, group: str) -> None:
         data = self.data(node)
         if self.start is not None:
             shape: Shape = "start" if id == self.start else "end" if "end" in data.get("tags", "").split() else "step"
             box = Box(id, _passage_words(id, data.get("text", "")), node.line, shape, group)
-        elif drawn := _yed_parts(node, "NodeLabel", "Shape", "GenericNode"):
-            names = ((part.get("type") or part.get("configuration")).rpartition(".")[2] for part in drawn)
-            shape = next((_YED_SHAPES[name] for name in names if name in _YED_SHAPES), "step")
-            box = Box(id, _yed_label(node), node.line, shape, group)
+        elif _yed_parts(node, "NodeLabel", "Geometry"):
+            box = Box(id, _yed_label(node), node.line, _yed_shape(node), group, _yed_rect(node))
         else:
             box = Box(id, _label(data) or from_text(id), node.line, group=group)
         self.drawing.add_box(box)
@@ -81,6 +88,19 @@ def _label(data: dict[str, str]) -> Words:
 
 def _yed_parts(element: Element, *tags: str) -> list[Element]:
     return [part for data in element.all("data") for part in data.descendants() if part.tag in tags]
+
+
+def _yed_shape(node: Element) -> Shape:
+    if {part.get("hasColor") for part in _yed_parts(node, "BorderStyle", "Fill")} == {"false"}:
+        return "text"
+    names = (part.get("type") or part.get("configuration") for part in _yed_parts(node, "Shape", "GenericNode"))
+    return _YED_SHAPES.get(next(names, "").rpartition(".")[2], "step")
+
+
+def _yed_rect(node: Element) -> Rect:
+    for geometry in _yed_parts(node, "Geometry"):
+        return Rect.sized(*(coordinate(geometry.get(key)) for key in ("x", "y", "width", "height")))
+    return NOWHERE
 
 
 def _yed_label(element: Element) -> Words:
