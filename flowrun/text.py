@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _CONTROL_PICTURES = 0x2400
+_WORD = re.compile(r"[^\W_]+")
+_COPY_NUMBER = re.compile(r" \(\d+\)$")
 
 
 def visible(text: str) -> str:
@@ -39,3 +41,12 @@ def listed(items: Iterable[str], word: str = "and", most: int = 12) -> str:
 
 def slug(text: str) -> str:
     return re.sub(r"[\W_]+", "-", text.casefold()).strip("-")[:60] or "flow"
+
+
+def repeats_opening(name: str, text: str) -> bool:
+    """Whether a name is just the text's first line, or three or more of its first words, and perhaps "(2)"."""
+    words = _WORD.findall(_COPY_NUMBER.sub("", name))
+    if not (words and words[0] in text[:1000]):
+        return False
+    first_line, opening = (_WORD.findall(part) for part in (text[:1000].partition("\n")[0], text[:1000]))
+    return words == (opening[: len(words)] if len(words) > 2 else first_line)

@@ -1,6 +1,5 @@
 """The Program: a whole story, compiled. It never changes; what it works out about itself, it keeps."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -31,8 +30,7 @@ from flowrun.program.nodes import (
 from flowrun.program.prose import Block, Layout, Piece, Text, blocks
 from flowrun.program.values import shown
 from flowrun.story.model import Story
-
-_WORD = re.compile(r"[^\W_]+")
+from flowrun.text import repeats_opening
 
 
 class Frame(NamedTuple):
@@ -87,11 +85,7 @@ class Program:
 
     def heading(self, name: str) -> str:
         """What heads the passage: the author's words, or else its name, unless that only repeats how it begins."""
-        if name in self.headings:
-            return self.headings[name]
-        words, first_line = _WORD.findall(name), self.story.passages[name].text[:1000].partition("\n")[0]
-        opening = _WORD.findall(first_line) if words and words[0] in first_line else []
-        return "" if words and words == (opening[: len(words)] if len(words) > 2 else opening) else name
+        return self.headings.get(name, "" if repeats_opening(name, self.story.passages[name].text) else name)
 
     @cached_property
     def skeleton(self) -> Callable[[str], Body]:

@@ -68,7 +68,7 @@ def test_what_twine_needs_is_supplied(write):
 
 def test_the_macro_script_is_added_once_and_is_not_the_storys_own(write):
     once = flowrun.load(write(flowrun.load("srd-death-saves").render("twee")))
-    assert once.render("twee").count(b"function readDice(") == 1
+    assert once.render("twee").count(b"/* end of flowrun macros */") == 1
     assert once.check().verdict == "clean"
 
 

@@ -3,6 +3,7 @@
 import re
 
 from flowrun.story.drawings.words import Line, Span, Words
+from flowrun.text import repeats_opening
 
 _MARKUP = re.compile(
     r"""''|//|__|==|\^\^|~~|--|@@|\{\{\{|"{3}|/[*%]|\[\[|(?i:img)\[|\$[$A-Za-z_]|(?<!\w)_[A-Za-z_$]|<[</!?A-Za-z]"""
@@ -10,7 +11,6 @@ _MARKUP = re.compile(
 )
 _MARKUP_AT_LINE_START = ("!", "*", "#", ">", "|", "::")
 _WORD = re.compile(r"\S+")
-_BARE_WORD = re.compile(r"[^\W_]+")
 _PUNCTUATION = re.compile(r"""[!"#$&'*/:<=>@\[\\^_{|~-]""")
 _NAMED_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", '"': "&quot;"}
 
@@ -40,10 +40,8 @@ def link(label: str, target: str) -> str:
 
 
 def heading(name: str, text: str, words: str) -> str:
-    """Play leaves out a name that is the text's first line, or three or more words of it. Any other must be told."""
-    named, opening = _BARE_WORD.findall(name), _BARE_WORD.findall(text.partition("\n")[0])
-    is_left_out = named and named == (opening[: len(named)] if len(named) > 2 else opening)
-    return "" if is_left_out or name == words else f'<<heading "{words}">>'
+    """Play leaves out a name that repeats how the text opens. Any other must be told."""
+    return "" if name == words or repeats_opening(name, text) else f'<<heading "{words}">>'
 
 
 def _line(line: Line) -> str:
