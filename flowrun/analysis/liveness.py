@@ -5,7 +5,7 @@ then only whether it has a value matters. Both are kept in one integer, two bits
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from functools import cache, reduce
 from operator import or_
@@ -17,7 +17,17 @@ from flowrun.analysis.magnitudes import Magnitudes
 from flowrun.engine.memory import fingerprint
 from flowrun.engine.state import CAPTURED, FRAMES, Menu, Query, State
 from flowrun.errors import FlowError
-from flowrun.program.expressions import ARGUMENTS, PREVIOUS, VISITS, Expr, possible_values, spelled, variables
+from flowrun.program.expressions import (
+    ARGUMENTS,
+    HISTORY,
+    LAST,
+    PREVIOUS,
+    VISITS,
+    Expr,
+    possible_values,
+    spelled,
+    variables,
+)
 from flowrun.program.model import Program
 from flowrun.program.nodes import (
     Assert,
@@ -35,6 +45,8 @@ from flowrun.program.nodes import (
     Loop,
     Print,
     Question,
+    Region,
+    Revise,
     Set,
     Skip,
     Table,
@@ -69,7 +81,7 @@ class Liveness:
     def __init__(self, program: Program, forgettable: Collection[str] = (), *, text_matters: bool) -> None:
         self.program, self.forgettable, self.text_matters = program, forgettable, text_matters
         self.counted = counted_passages(program)
-        names = [*sorted(program.written), PREVIOUS, *(f"{VISITS}{name}" for name in self.counted)]
+        names = [*sorted(program.written), PREVIOUS, LAST, HISTORY, *(f"{VISITS}{name}" for name in self.counted)]
         self.shift = {name: 2 * index for index, name in enumerate(names)}
         captures = (node.variables for node in program.logic if isinstance(node, Capture))
         self.capturable = self.bits({ARGUMENTS}.union(*captures), _STEERS)
@@ -79,6 +91,7 @@ class Liveness:
         self.at_entry: dict[str, int] = {}
         self.at_node: dict[str, int] = {}
         self.names = cache(self._names)
+        self._kind: Callable[[object], object] = type if program.dialect.typed else lambda value: value is None
         self._gave_up = False
         self._including: list[str] = []
         self._included: dict[tuple[str, int, int], int] = {}
@@ -92,8 +105,11 @@ class Liveness:
         values, prompt = state.values, state.prompt
         held = tuple([self._value(state, name) for name in steering] if self.counted else map(values.get, steering))
         place = (prompt.resume, prompt.listed, prompt.dice) if isinstance(prompt, Query) else None
-        offered = tuple([(choice.link.id, choice.target, choice.usual, choice.slot) for choice in state.choices])
-        has = tuple([name in values for name in needed]) if needed else ()
+        offered: tuple[object, ...] = tuple(
+            [(choice.link.id, choice.target, choice.usual, choice.slot) for choice in state.choices]
+        )
+        offered += state.page.outline if state.page else ()
+        has = tuple([self._kind(values.get(name)) for name in needed]) if needed else ()
         if self.program.has_collections:
             return (
                 state.passage,
@@ -255,7 +271,9 @@ class Liveness:
                 return onward.skips[node.leaves]
             case Print(expr) | Assert(expr):
                 return live | self._uses(expr, isinstance(node, Assert))
-            case Group() | Table() | Unsupported():
+            case Revise():
+                return live | self._before(node.body, live, onward)
+            case Group() | Region() | Table() | Unsupported():
                 return self._before(node.body, live, onward)
             case Widget():
                 return live

@@ -24,6 +24,8 @@ from flowrun.program.nodes import (
     Node,
     Print,
     Question,
+    Region,
+    Revise,
     Set,
     Skip,
     Table,
@@ -84,7 +86,9 @@ class Unknowns:
                 return (node._replace(body=body),) if body and isinstance(body[0], If) else body
             case Unsupported() | Widget():
                 return (with_bodies(node, lambda body: self.marked_in(body, isinstance(node, Widget))),)
-            case If() | Loop() | Each() | Group() | Capture():
+            case Revise() if not certain:
+                return (Group(self.marked_in(node.body, certain), False, node.at),)
+            case If() | Loop() | Each() | Group() | Capture() | Region() | Revise():
                 return (with_bodies(node, lambda body: self.marked_in(body, certain)),)
         assert_never(node)
 

@@ -98,12 +98,11 @@ def restoring(after: Instruction) -> Instruction:
     return restore
 
 
-def capture(run: Run, names: Iterable[str], slot: int | None) -> int:
-    """Keep the present values for a link, in a new slot unless one is given."""
+def capture(run: Run, names: Iterable[str]) -> int:
+    """Keep the present values for a link, and return their slot."""
     slots = run.values.setdefault(CAPTURED, [])
-    slot = len(slots) if slot is None else slot
-    slots[slot : slot + 1] = [{name: run.values.get(name) for name in names}]
-    return slot
+    slots.append({name: run.values.get(name) for name in names})
+    return len(slots) - 1
 
 
 def lend_captured(run: Run, slot: int) -> None:

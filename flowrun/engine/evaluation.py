@@ -10,12 +10,14 @@ from flowrun import limits
 from flowrun.engine.state import Broken
 from flowrun.errors import Location
 from flowrun.program import operators as op
-from flowrun.program.expressions import PASSAGE, PREVIOUS, VISITS, Const, Expr, Op, Var, is_op, spelled
+from flowrun.program import typed
+from flowrun.program.dialects import PLAIN, Dialect
+from flowrun.program.expressions import LAST, PASSAGE, PREVIOUS, VISITS, Const, Expr, Op, Var, is_op, spelled
 from flowrun.program.values import Misuse, number
 
 Evaluator: TypeAlias = Callable[[Mapping[str, Any]], Any]
 
-_BEFORE_PLAY = {PASSAGE: "", PREVIOUS: "", VISITS: Counter[str]()}
+_BEFORE_PLAY = {PASSAGE: "", PREVIOUS: "", LAST: "", VISITS: Counter[str]()}
 
 
 class Rigour(IntEnum):
@@ -26,26 +28,39 @@ class Rigour(IntEnum):
     NO_VALUE = 2  # Those, and also reading what is not set and calculating with what is no number.
 
 
-def evaluator(expr: Expr, at: Location, rigour: Rigour) -> Evaluator:
+def evaluator(expr: Expr, at: Location, rigour: Rigour, dialect: Dialect = PLAIN) -> Evaluator:
     match expr:
         case Const(constant):
             return lambda values: constant
         case Var(name):
             if name in _BEFORE_PLAY:
                 return methodcaller("get", name, _BEFORE_PLAY[name])
-            return _reader(name, at) if rigour is Rigour.NO_VALUE else methodcaller("get", name)
+            return (
+                _reader(name, at, dialect)
+                if rigour is Rigour.NO_VALUE or dialect.insists(name)
+                else methodcaller("get", name)
+            )
         case Op(operator, operands):
             build = present if operator.takes in ("numbers", "ordered") or operator is op.TEXT else evaluator
-            inner = [build(operand, at, rigour) for operand in operands]
+            inner = [build(operand, at, rigour, dialect) for operand in operands]
             if operator in (op.DEFINED, op.OR_ELSE) and isinstance(operands[0], Var):
                 inner[0] = evaluator(operands[0], at, Rigour.NOTHING)
-            return _lazy(operator.apply, inner) if operator.lazy else _eager(operator, inner, at, rigour)
+            if dialect.typed and operator is op.WHETHER:
+                inner[0] = condition(operands[0], at, rigour, dialect)
+            if operator.lazy and operator not in dialect.applies:
+                return _lazy(operator.apply, inner)
+            return _eager(operator, dialect.applies.get(operator, operator.apply), inner, at, rigour)
     assert_never(expr)
 
 
-def present(expr: Expr, at: Location, rigour: Rigour) -> Evaluator:
+def condition(expr: Expr, at: Location, rigour: Rigour, dialect: Dialect) -> Evaluator:
+    evaluate = evaluator(expr, at, rigour, dialect)
+    return _eager(op.NOT, typed.only(typed.BOOLEAN, bool), [evaluate], at, rigour) if dialect.typed else evaluate
+
+
+def present(expr: Expr, at: Location, rigour: Rigour, dialect: Dialect = PLAIN) -> Evaluator:
     """An evaluator for where a value is needed. A member that is missing may only be tested or passed on."""
-    evaluate = evaluator(expr, at, rigour)
+    evaluate = evaluator(expr, at, rigour, dialect)
     may_lack = expr.operator.gives is object if isinstance(expr, Op) else isinstance(expr, Var) and "#" in expr.name
     if rigour < Rigour.NO_VALUE or not may_lack or is_op(expr, op.ADD):
         return evaluate
@@ -64,12 +79,14 @@ def broken(misuse: Misuse, at: Location) -> Broken:
     return Broken(misuse.code, f"{at.source} {misuse.cause}", at)
 
 
-def _reader(name: str, at: Location) -> Evaluator:
+def _reader(name: str, at: Location, dialect: Dialect) -> Evaluator:
+    mend = "Set it in StoryInit, or ask for it first." if dialect is PLAIN else "Set it first."
+
     def read(values: Mapping[str, Any]) -> Any:
         try:
             return values[name]
         except KeyError:
-            message = f"{spelled(name)} is read before it has a value. Set it in StoryInit, or ask for it first."
+            message = f"{spelled(name)} is read before it has a value. {mend}"
             raise Broken("unset-variable", message, at) from None
 
     return methodcaller("get", name) if "#" in name else read
@@ -82,8 +99,10 @@ def _lazy(apply: Callable[..., Any], operands: list[Evaluator]) -> Evaluator:
     return lambda values: apply(values, *operands)
 
 
-def _eager(operator: op.Operator, operands: list[Evaluator], at: Location, rigour: Rigour) -> Evaluator:
-    apply, calculates = operator.apply, operator.takes == "numbers" or operator is op.ADD
+def _eager(
+    operator: op.Operator, apply: Callable[..., Any], operands: list[Evaluator], at: Location, rigour: Rigour
+) -> Evaluator:
+    calculates = operator.takes == "numbers" or operator is op.ADD
     suspect = float if calculates and rigour else None
 
     def of_any(values: Mapping[str, Any]) -> Any:

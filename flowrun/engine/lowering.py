@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Container, Sequence
 from functools import cache
+from itertools import dropwhile
 from typing import NamedTuple, assert_never
 
 from flowrun import limits
 from flowrun.engine import control
-from flowrun.engine.evaluation import Evaluator, Rigour, broken, evaluator, present
+from flowrun.engine.evaluation import Evaluator, Rigour, broken, condition, evaluator, present
 from flowrun.engine.queries import query_for
-from flowrun.engine.state import Broken, Choice, Instruction, Query, Run, Variables
+from flowrun.engine.revision import END
+from flowrun.engine.state import Broken, Choice, Edge, Instruction, Query, Run, Variables
 from flowrun.errors import Location, suggestion
-from flowrun.program.expressions import ARGUMENTS, FALSE, OPAQUE, Const, Expr
+from flowrun.program import operators as op
+from flowrun.program.expressions import ARGUMENTS, FALSE, OPAQUE, Const, Expr, applied
 from flowrun.program.model import Program
 from flowrun.program.nodes import (
     Arm,
@@ -29,25 +32,24 @@ from flowrun.program.nodes import (
     Loop,
     Print,
     Question,
+    Region,
+    Revise,
     Set,
     Skip,
     Table,
     Unsupported,
     Widget,
 )
-from flowrun.program.prose import NOTICE, REASON, Layout, Piece, Text
-from flowrun.program.values import NULL, Misuse, Value, printed, shown, truthy
+from flowrun.program.prose import NOTICE, REASON, Layout, Piece, Text, lines_of
+from flowrun.program.values import NULL, Misuse, Value, shown, truthy
 from flowrun.text import listed
-
-# What Twine shows an error for, and then goes on.
-_SKIPPED = ("wrong-type", "unsupported")
 
 
 class Scope(NamedTuple):
     """What a node inherits from the blocks around it, and from whatever included or called its passage.
 
     `depth` counts includes and calls. `skips` are where a loop goes on after <<continue>> and after <<break>>.
-    In a link that stays, the same links may be offered `again`; in a loop or a widget, one link makes `many` choices.
+    In a link that stays in its passage, the same links may be offered `again`.
     """
 
     muted: bool = False
@@ -55,7 +57,6 @@ class Scope(NamedTuple):
     captured: tuple[str, ...] = ()
     skips: tuple[Instruction, ...] = ()
     again: bool = False
-    many: bool = False
 
 
 _TOP = Scope()
@@ -64,7 +65,8 @@ _TOP = Scope()
 class Lowering:
     """`settle` runs when a passage or a link has finished. A `quiet` lowering leaves out all text, for searches.
 
-    One for the `status` line never waits. Assignments to `given` variables are left out.
+    One for the `status` line never waits, and sets only temporary variables. Assignments to `given` variables are
+    left out.
     """
 
     def __init__(
@@ -77,10 +79,10 @@ class Lowering:
         status: bool = False,
         given: Container[str] = (),
     ) -> None:
-        self.program, self.settle, self.rigour = program, settle, rigour
+        self.program, self.settle, self.rigour, self.dialect = program, settle, rigour, program.dialect
         self.quiet, self.status, self.given = quiet, status, given
         self.forgives = rigour is Rigour.NOTHING and not status
-        self.most_hops = program.most_hops
+        self.most_hops, self.in_place = program.most_hops, program.changes_in_place and not status
 
     def passage(self, name: str) -> Body:
         return self.program.skeleton(name) if self.quiet else self.program.body(name)
@@ -94,17 +96,19 @@ class Lowering:
             following = self.text(pieces[::-1], after, scope)
             after, pieces = self.node(node, following, scope), []
             if self.forgives and not isinstance(node, Group | Table | Unsupported | Loop) and after is not following:
-                after = self.forgiven(after, following, scope)
+                after = self.forgiven(after, self.past_error(node, following, scope), scope)
         return self.text(pieces[::-1], after, scope)
 
     def node(self, node: Logic, after: Instruction, scope: Scope) -> Instruction:
         match node:
             case Set() | Change():
-                return after if node.variable in self.given else self.assignment(node, after)
+                lasts = self.status and (node.variable or "_")[0] != "_"
+                return after if lasts or node.variable in self.given else self.assignment(node, after)
             case Link():
-                return after if scope.muted or node.target == OPAQUE else self.offer(node, after, scope)
+                hidden = scope.muted and node.action != "soon"
+                return after if hidden or node.target == OPAQUE else self.offer(node, after, scope)
             case If():
-                return self.branch(node, [self.chain(arm.body, after, scope) for arm in node.arms], after)
+                return self.branch(node, after, scope)
             case Print():
                 return after if self.quiet and node.style & REASON else self.value(node, after, scope)
             case Question():
@@ -117,12 +121,16 @@ class Lowering:
                 return after if self.status else self.assertion(node, after)
             case Group():
                 return self.chain(node.body, after, scope if node.muted is None else scope._replace(muted=node.muted))
+            case Region():
+                return self.region(node, after, scope)
+            case Revise():
+                return self.revise(node, after, scope) if self.in_place else after
             case Table():
                 return self.chain(node.body, after, scope)
             case Loop():
-                return self.loop(node, after, scope._replace(many=True))
+                return self.loop(node, after, scope)
             case Each():
-                return self.each(node, control.dropping_frame(after), scope._replace(many=True))
+                return self.each(node, control.dropping_frame(after), scope)
             case Skip():
                 return scope.skips[node.leaves]
             case Widget():
@@ -137,16 +145,28 @@ class Lowering:
         assert_never(node)
 
     def evaluator(self, expr: Expr, at: Location) -> Evaluator:
-        return evaluator(expr, at, self.rigour)
+        return evaluator(expr, at, self.rigour, self.dialect)
+
+    def past_error(self, node: Logic, after: Instruction, scope: Scope) -> Instruction:
+        """Where a test fails to give true or false, Harlowe shows its hook, and those of the tests that follow."""
+        if not (self.dialect.typed and isinstance(node, If) and node.kind == "first"):
+            return after
+
+        @cache
+        def hooks(at: Location) -> Instruction:
+            arms = dropwhile(lambda arm: arm.at != at, node.arms)
+            return self.chain(tuple([inner for arm in arms for inner in arm.body]), after, scope)
+
+        return lambda run: hooks(run.failed_at)
 
     def forgiven(self, instruction: Instruction, after: Instruction, scope: Scope) -> Instruction:
         def attempt(run: Run) -> Instruction | None:
             try:
                 return instruction(run)
             except Broken as error:
-                if error.fault.code not in _SKIPPED:
+                if error.fault.code not in self.dialect.skips:
                     raise
-                run.skipped = run.skipped or error.fault
+                run.skipped, run.failed_at = run.skipped or error.fault, error.fault.at
                 return self.text(
                     (Text(" "), Text(f"[not run: {error.fault.at.source}]", NOTICE), Text(" ")), after, scope
                 )
@@ -161,32 +181,37 @@ class Lowering:
         return after if scope.muted or self.quiet or not pieces else show
 
     def value(self, node: Print, after: Instruction, scope: Scope) -> Instruction:
-        evaluate, silent = present(node.expr, node.at, self.rigour), scope.muted or self.quiet
+        evaluate, silent = present(node.expr, node.at, self.rigour, self.dialect), scope.muted or self.quiet
         stand_in = "–" if self.status else node.written
+        lenient = stand_in and self.rigour < Rigour.NO_VALUE and not self.dialect.typed
 
         def words(values: Variables) -> str:
             try:
                 value = evaluate(values)
                 missing = value is None or value is NULL or (self.status and value != value)
-                return stand_in if stand_in and missing else printed(value)
+                if self.dialect.typed and node.written and type(value) is bool:
+                    return ""
+                return stand_in if stand_in and missing else self.dialect.printed(value)
             except Misuse as misuse:
                 error = broken(misuse, node.at)
             except Broken as caught:
                 error = caught
-            if self.status or (stand_in and error.fault.code == "wrong-type" and self.rigour < Rigour.NO_VALUE):
+            if self.status or (lenient and error.fault.code in ("wrong-type", "unset-variable")):
                 return stand_in
             raise error
 
         def show(run: Run) -> Instruction:
             text = words(run.values)
             if not silent:
-                run.scenes[-1].pieces.append(Text(text, node.style))
+                run.scenes[-1].pieces.extend(lines_of(text, node.style))
             return after
 
         return show
 
     def assignment(self, node: Set | Change, after: Instruction) -> Instruction:
-        name, evaluate = node.variable, node.expr and self.evaluator(node.expr, node.at)
+        copies = self.dialect.typed and self.program.has_collections and isinstance(node, Set)
+        expr = applied(op.CLONE, node.expr) if copies and node.expr else node.expr
+        name, evaluate = node.variable, expr and self.evaluator(expr, node.at)
 
         def assign(run: Run) -> Instruction:
             if evaluate and (value := evaluate(run.values)) is not None and name:
@@ -207,9 +232,9 @@ class Lowering:
 
         return insist
 
-    def branch(self, node: If, bodies: list[Instruction], after: Instruction) -> Instruction:
-        ways = list(zip(node.arms, bodies, strict=True))
-        tested = [(self.evaluator(arm.test, arm.at), arm, body) for arm, body in ways if arm.test]
+    def branch(self, node: If, after: Instruction, scope: Scope) -> Instruction:
+        ways = [(arm, self.chain(arm.body, after, scope)) for arm in node.arms]
+        tested = [(condition(arm.test, arm.at, self.rigour, self.dialect), arm, body) for arm, body in ways if arm.test]
         fallback = [(arm, body) for arm, body in ways if not arm.test]
 
         def first(run: Run) -> Instruction:
@@ -255,16 +280,16 @@ class Lowering:
 
     def offer(self, node: Link, after: Instruction, scope: Scope) -> Instruction:
         captured = scope.captured if node.body else ()
-        inside = Scope(captured=captured, again=node.target is None, many=scope.many)
+        inside = Scope(captured=captured, again=node.target is None)
         resume = self.chain(node.body, control.returning_captured(self.settle) if captured else self.settle, inside)
         label, target = self.evaluator(node.label, node.at), node.target and self.evaluator(node.target, node.at)
         usual = self.evaluator(node.usual or FALSE, node.at)
+        repeats = scope.again and not captured and node.action not in ("once", "soon")
 
         def choice(values: Variables) -> Choice:
             name = _name(target(values), node.at) if target else None
-            return Choice(
-                _name(label(values), node.at) or name or "Continue", name, truthy(usual(values)), node, resume
-            )
+            words = _name(label(values), node.at) or name or "Continue"
+            return Choice(words, name, truthy(usual(values)), node, resume, None, repeats)
 
         constant = all(isinstance(expr, Const | None) for expr in (node.label, node.target, node.usual))
         fixed = choice({}) if constant else None
@@ -274,21 +299,34 @@ class Lowering:
             return after
 
         def add_with_care(run: Run) -> Instruction:
-            new, choices = fixed or choice(run.values), run.choices
-            twins = (
-                index
-                for index, old in enumerate(choices if scope.again else ())
-                if (old.link.id, old.target) == (node.id, new.target) and (old.label == new.label or not scope.many)
-            )
-            index = next(twins, len(choices))
+            new = choice(run.values)  # Never the same one twice: its place in the page is found by identity.
             if captured:
-                new = new._replace(
-                    slot=control.capture(run, captured, choices[index].slot if choices[index:] else None)
-                )
-            choices[index : index + 1] = [new]
+                new = new._replace(slot=control.capture(run, captured))
+            (run.draft.add if self.in_place else run.choices.append)(new)
             return after
 
-        return add_with_care if captured or scope.again else add
+        return add_with_care if captured or self.in_place else add
+
+    def region(self, node: Region, after: Instruction, scope: Scope) -> Instruction:
+        if scope.muted or not self.in_place:
+            return self.chain(node.body, after, scope)
+        skips = tuple([_marking(END, skip) for skip in scope.skips])
+        return _marking(Edge(node.names), self.chain(node.body, _marking(END, after), scope._replace(skips=skips)))
+
+    def revise(self, node: Revise, after: Instruction, scope: Scope) -> Instruction:
+        inside = scope._replace(muted=False, skips=tuple(map(_closing, scope.skips)))
+        body = self.chain(node.body, _closing(after), inside)
+
+        def enter(run: Run) -> Instruction:
+            regions = run.draft.open(node.region, node.how)
+            if regions > 1 and node.each:
+                run.draft.close()
+                raise Broken("unsupported", f"{node.at.source} would run once for each of {regions} places.", node.at)
+            if node.needed and not regions:
+                raise Broken("format-error", f'{node.at.source} finds no "{node.region}" on the page.', node.at)
+            return body if regions else after
+
+        return enter
 
     def jump(self, node: Goto, after: Instruction) -> Instruction:
         target = self.evaluator(node.target, node.at)
@@ -317,7 +355,7 @@ class Lowering:
 
     def call(self, node: Call, after: Instruction, scope: Scope) -> Instruction:
         arguments = [self.evaluator(argument, node.at) for argument in node.arguments]
-        inside = _capturing(scope, [ARGUMENTS])._replace(depth=scope.depth + 1, many=True)
+        inside = _capturing(scope, [ARGUMENTS])._replace(depth=scope.depth + 1)
         copy = cache(lambda: self.chain(self.program.widgets[node.widget].body, control.restoring(after), inside))
 
         def enter(run: Run) -> Instruction:
@@ -371,6 +409,22 @@ class Lowering:
         if run.hops > self.most_hops:
             message = f"Play moves on more than {limits.JUMPS:,} times without waiting for the player."
             raise Broken("endless", message, at)
+
+
+def _marking(edge: Edge, after: Instruction) -> Instruction:
+    def mark(run: Run) -> Instruction:
+        run.draft.add(edge)
+        return after
+
+    return mark
+
+
+def _closing(after: Instruction) -> Instruction:
+    def close(run: Run) -> Instruction:
+        run.draft.close()
+        return after
+
+    return close
 
 
 def _capturing(scope: Scope, names: Sequence[str]) -> Scope:

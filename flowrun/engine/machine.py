@@ -8,16 +8,33 @@ from typing import Any
 from flowrun.engine import control, memory
 from flowrun.engine.evaluation import Rigour
 from flowrun.engine.lowering import Lowering
-from flowrun.engine.state import CAPTURED, FRAMES, Broken, Instruction, Menu, Query, Run, Scene, State, Variables, Visit
+from flowrun.engine.revision import Draft
+from flowrun.engine.state import (
+    CAPTURED,
+    FRAMES,
+    Broken,
+    Choice,
+    Instruction,
+    Menu,
+    Page,
+    Query,
+    Run,
+    Scene,
+    State,
+    Variables,
+    Visit,
+)
 from flowrun.errors import Location
-from flowrun.program.expressions import PASSAGE, PREVIOUS, VISITS
+from flowrun.program.expressions import HISTORY, LAST, PASSAGE, PREVIOUS, VISITS
 from flowrun.program.model import Program
+from flowrun.program.nodes import Link
 from flowrun.program.prose import blocks
 from flowrun.program.values import Answer
 from flowrun.program.visits import counted_passages
 
 _HOPS_BEFORE_WATCHING = 16
 _PASSING = (FRAMES, CAPTURED)
+_GIVEN = "#given"
 
 
 class Machine:
@@ -39,21 +56,24 @@ class Machine:
             counted_passages(program),
         )
         self._keeps_visits = program.goes_back and not quiet
-        self._has_collections = program.has_collections
+        self._has_collections, self._in_place = program.has_collections, program.changes_in_place
+        self._restarts = any(isinstance(node, Link) and node.action == "restart" for node in program.logic)
+        self._openings: dict[tuple[str, ...], Instruction] = {}
         self._forgets = self._has_collections or any(name[0] == "_" for name in program.written)
         self._copy: Callable[[Any], Variables] = memory.copied if self._has_collections else dict.copy
 
     def start(self, given: Mapping[str, Answer] = {}) -> State:
         """The first state. `given` values replace those that the opening sets."""
         self.program.require_start()
-        lowering = Lowering(self.program, self._begin, self.rigour, quiet=self._quiet, given=given)
-        values = {name: _stored(answer) for name, answer in given.items()}
-        return self._run(Run("", values), lowering.chain(self.program.frame.opening, self._begin))
+        run = self._resumed(Run("", {}), Page())
+        return self._run(run, self._open(run, given))
 
     def step(self, state: State, answer: Answer) -> State:
         """The state after an answer: the index of a choice, or one of a query's options."""
         prompt = state.prompt
         run = Run(state.passage, self._copy(state.values), state.jump, state.visit)
+        if state.page:
+            self._resumed(run, state.page)
         if isinstance(prompt, Query):
             run.choices += state.choices
             run.values[prompt.question.variable] = _stored(answer)
@@ -61,16 +81,9 @@ class Machine:
         assert isinstance(prompt, Menu)
         assert isinstance(answer, int)
         choice = prompt.choices[answer]
-        run.fired.append(choice.link.id)
-        if choice.slot is not None:
-            control.lend_captured(run, choice.slot)
-        if choice.target is not None:
-            run.jump = choice.target, choice.link.at
-            return self._run(run, choice.resume)
-        run.choices += state.choices
-        if choice.link.action == "once":
-            del run.choices[answer]
-        return self._run(run, self._go_back if choice.link.action == "back" else choice.resume)
+        if choice.link.action == "back":
+            run.choices += state.choices
+        return self._run(run, self._take(run, choice))
 
     def status(self, state: State) -> str:
         """The status line. It shows a dash for a value that is not set yet, and never faults."""
@@ -82,6 +95,35 @@ class Machine:
         caption = self.program.frame.caption
         lowering = Lowering(self.program, _stop, Rigour.INFINITY, status=True)
         return lowering.chain(self.program.body(caption) if caption else (), _stop)
+
+    def _resumed(self, run: Run, page: Page) -> Run:
+        if self._in_place:
+            run.page, run.draft = page, Draft(run, page)
+        return run
+
+    def _open(self, run: Run, given: Mapping[str, Answer]) -> Instruction:
+        run.passage, run.visit, run.values = "", None, {name: _stored(answer) for name, answer in given.items()}
+        if self._restarts and given:
+            run.values[_GIVEN] = tuple(given.items())
+        if (names := tuple(given)) not in self._openings:
+            lowering = Lowering(self.program, self._begin, self.rigour, quiet=self._quiet, given=names)
+            self._openings[names] = lowering.chain(self.program.frame.opening, self._begin)
+        return self._openings[names]
+
+    def _take(self, run: Run, choice: Choice) -> Instruction:
+        link = choice.link
+        run.fired.append(link.id)
+        if link.action == "restart":
+            return self._open(run, dict(run.values.get(_GIVEN, ())))
+        if link.action == "back":
+            return lambda run: self._go_back(run, choice.target)
+        if choice.slot is not None:
+            control.lend_captured(run, choice.slot)
+        if choice.target is None:
+            run.draft.take(choice)
+        else:
+            run.jump = choice.target, link.at
+        return choice.resume
 
     def _run(self, run: Run, first: Instruction) -> State:
         if not self._quiet:
@@ -96,6 +138,8 @@ class Machine:
             run.prompt = broken.fault
         if self._seen:
             self._seen.clear()
+        if run.page:
+            run.draft.finish()
         return run.finished()
 
     def _begin(self, run: Run) -> Instruction:
@@ -104,8 +148,7 @@ class Machine:
     def _settle(self, run: Run) -> Instruction | None:
         """A passage or a link has run to its end: jump if it asked to, and otherwise wait for a choice."""
         if run.jump is None:
-            run.prompt = Menu(run.choices, not run.choices or run.passage in self._endings)
-            return None
+            return self._wait(run)
         name, at = run.jump
         self._lowering.require(name, at)
         self._lowering.hop(run, at)
@@ -117,10 +160,25 @@ class Machine:
             self._seen.add(position)
         return self._enter(run, name)
 
-    def _go_back(self, run: Run) -> Instruction:
-        if not (run.visit and run.visit.earlier):
+    def _wait(self, run: Run) -> Instruction | None:
+        if run.page:
+            if run.draft.depth:
+                run.draft.close()
+            run.choices = run.draft.choices()
+            if due := next((choice for choice in run.choices if choice.link.action == "soon"), None):
+                self._lowering.hop(run, due.link.at)
+                return self._take(run, due)
+        leads_on = any(choice.link.action != "restart" for choice in run.choices) if self._restarts else run.choices
+        run.prompt = Menu(run.choices, not leads_on or run.passage in self._endings)
+        return None
+
+    def _go_back(self, run: Run, goal: str | None) -> Instruction:
+        visit = run.visit and run.visit.earlier
+        while visit and goal not in (None, visit.passage):
+            visit = visit.earlier
+        if not visit:
             return self._settle
-        name, values, run.visit = run.visit.earlier
+        name, values, run.visit = visit
         run.passage, run.values = name, self._copy(values)
         return self._enter(run, name, counts=False)
 
@@ -129,8 +187,8 @@ class Machine:
             run.values = {key: value for key, value in run.values.items() if key[0] != "_" and key not in _PASSING}
         if self._has_collections:
             run.values = memory.unshared(run.values, self._place(run))
-        if self._reads_trail and name != run.passage:
-            run.values.update({PREVIOUS: run.passage, PASSAGE: name})
+        if self._reads_trail and counts:
+            self._note_trail(run, name)
         if counts and name in self._counted:
             run.values[VISITS] = run.values.get(VISITS, Counter()) + Counter([name])
         if self._keeps_visits:
@@ -139,9 +197,20 @@ class Machine:
             run.scenes.append(Scene(name, True, []))
         run.passage, run.choices, run.jump = name, [], None
         run.entered.append(name)
+        if run.page:
+            self._resumed(run, Page())
         if name not in self._entries:
             self._entries[name] = self._lowering.chain(self.program.framed(self._lowering.passage(name)), self._settle)
         return self._entries[name]
+
+    def _note_trail(self, run: Run, name: str) -> None:
+        values, mentioned = run.values, self.program.mentioned
+        if name != run.passage:
+            values.update({PREVIOUS: run.passage, PASSAGE: name})
+        if LAST in mentioned:
+            values[LAST] = run.passage
+        if HISTORY in mentioned:
+            values[HISTORY] = [*values[HISTORY], run.passage] if run.passage else []
 
     def _place(self, run: Run) -> Location:
         return self.program.story.passages[run.passage or self.program.start].at

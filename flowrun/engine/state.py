@@ -1,13 +1,16 @@
 """Where a play stands, and what it waits for."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from flowrun.errors import Location
 from flowrun.program.dice import Dice
 from flowrun.program.nodes import Link, Question
 from flowrun.program.prose import Piece
 from flowrun.program.values import Answer, Scalar
+
+if TYPE_CHECKING:
+    from flowrun.engine.revision import Draft
 
 # Does one thing to a run, and returns the instruction to run next, or None on reaching a prompt.
 Instruction: TypeAlias = Callable[["Run"], "Instruction | None"]
@@ -18,7 +21,7 @@ FRAMES, CAPTURED = "#frames", "#captured"
 
 
 class Choice(NamedTuple):
-    """`slot` is where the link's captured values are, if it has any."""
+    """`slot` is where the link's captured values are, if it has any. One that `repeats` may be added many times."""
 
     label: str
     target: str | None
@@ -26,6 +29,33 @@ class Choice(NamedTuple):
     link: Link
     resume: Instruction
     slot: int | None = None
+    repeats: bool = False
+
+
+class Edge(NamedTuple):
+    """The start of a region, or with no names the end of one."""
+
+    names: tuple[str, ...]
+
+
+class Cursor(NamedTuple):
+    depth: int
+
+
+Item: TypeAlias = Piece | Choice | Edge | Cursor
+
+
+class Page(NamedTuple):
+    """The passage as it stands, in a flow where that can change. Play goes alike from pages with one `outline`.
+
+    It is `touched` once a link has been taken in it, and `stale` while it has changes that no scene has shown.
+    """
+
+    items: Sequence[Item] = ()
+    outline: tuple[object, ...] = ()
+    depth: int = 0
+    touched: bool = False
+    stale: bool = False
 
 
 class Menu(NamedTuple):
@@ -79,11 +109,15 @@ class Broken(Exception):
 
 
 class Scene(NamedTuple):
-    """Text shown in one passage. It `opens` the passage, or goes on after an answer."""
+    """Text shown in one passage. It `opens` the passage, or goes on after an answer.
+
+    A `whole` one is all of a passage that has changed, and stands in place of what was shown of it before.
+    """
 
     passage: str
     opens: bool
     pieces: list[Piece]
+    whole: bool = False
 
 
 class Visit(NamedTuple):
@@ -108,6 +142,7 @@ class State(NamedTuple):
     choices: Sequence[Choice]
     jump: tuple[str, Location] | None
     visit: Visit | None
+    page: Page | None = None
     entered: Sequence[str] = ()
     included: Sequence[str] = ()
     fired: Sequence[str] = ()
@@ -117,7 +152,7 @@ class State(NamedTuple):
 
     def as_start(self) -> "State":
         """The same position, with no account of how play came to it."""
-        return State(self.passage, self.values, self.prompt, self.choices, self.jump, self.visit)
+        return State(self.passage, self.values, self.prompt, self.choices, self.jump, self.visit, self.page)
 
     @property
     def awaits_hidden_roll(self) -> bool:
@@ -127,8 +162,10 @@ class State(NamedTuple):
 class Run:
     """A step that is under way: the only thing that instructions change."""
 
-    __slots__ = (*State._fields, "hops", "rounds")
+    __slots__ = (*State._fields, "hops", "rounds", "draft", "failed_at")
     prompt: Prompt
+    draft: "Draft"
+    failed_at: Location
 
     def __init__(
         self,
@@ -138,6 +175,7 @@ class Run:
         visit: Visit | None = None,
     ) -> None:
         self.passage, self.values, self.jump, self.visit = passage, values, jump, visit
+        self.page: Page | None = None
         self.choices: list[Choice] = []
         self.entered: list[str] = []
         self.included: tuple[str, ...] = ()
@@ -148,7 +186,7 @@ class Run:
         self.skipped: Fault | None = None
 
     def finished(self) -> State:
-        position = self.passage, self.values, self.prompt, self.choices, self.jump, self.visit
+        position = self.passage, self.values, self.prompt, self.choices, self.jump, self.visit, self.page
         account = self.entered, self.included, self.fired, self.scenes, self.hops + self.work, self.skipped
         return tuple.__new__(State, position + account)
 
@@ -159,7 +197,9 @@ def scenes_of(states: Iterable[State]) -> list[Scene]:
     runs_on = False
     for state in states:
         first, *rest = state.scenes
-        if runs_on:
+        if runs_on and first.whole:
+            scenes[-1] = first._replace(pieces=first.pieces.copy())
+        elif runs_on:
             scenes[-1].pieces.extend(first.pieces)
         scenes += [scene._replace(pieces=scene.pieces.copy()) for scene in (rest if runs_on else state.scenes)]
         runs_on = state.awaits_hidden_roll

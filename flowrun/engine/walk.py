@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from flowrun import limits
 from flowrun.engine.answers import answer_in, read_answer
 from flowrun.engine.machine import Machine
+from flowrun.engine.revision import pieces_of
 from flowrun.engine.settings import checked, setting_for, starting_values
 from flowrun.engine.state import Choice, Fault, Menu, Prompt, Query, State, scenes_of
 from flowrun.errors import FlowError, RuleError
@@ -83,8 +84,11 @@ class Walk:
 
     @property
     def text(self) -> str:
-        """What has been shown since the player's last answer, as plain text."""
-        scenes = scenes_of(self._states_since(self._last_by_player()))
+        """What has been shown since the player's last answer, as plain text. After a change in place, the passage."""
+        states, page = self._states_since(self._last_by_player()), self.state.page
+        if page and page.touched and not any(state.entered for state in states):
+            return "\n\n".join(block.text for block in blocks(pieces_of(page.items)))
+        scenes = scenes_of(states)
         return "\n\n".join(block.text for scene in scenes for block in blocks(scene.pieces))
 
     @property

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from flowrun.engine.settings import starting_values
 from flowrun.export import Job
 from flowrun.export.grid import grid
-from flowrun.export.page_program import needs_full_engine, program_data
+from flowrun.export.page_program import needs_full_engine, needs_story_engine, program_data
 from flowrun.paper.diagram import MOST_ARROWS, MOST_BOXES, arrows_of, box_for, groups_of, laid_out, reading_order
 from flowrun.paper.sections import Sheet
 from flowrun.paper.steps import arranged
@@ -41,7 +41,11 @@ def to_html(job: Job, home: str = "") -> str:
         "page/page.html",
         title=program.title,
         home=home,
-        player="player" if data["diagram"] or needs_full_engine(program) else "small-player",
+        player="story-player"
+        if needs_story_engine(program)
+        else "player"
+        if data["diagram"] or needs_full_engine(program)
+        else "small-player",
         has_diagram=bool(data["diagram"]),
         notes=program.note_blocks(),
         inputs=sheet.inputs,

@@ -6,8 +6,9 @@ from flowrun import limits
 from flowrun.analysis.entry import Entries
 from flowrun.engine.machine import Machine
 from flowrun.program import operators as op
+from flowrun.program.dialects import PLAIN
 from flowrun.program.dice import LIMITS
-from flowrun.program.expressions import OPAQUE, Const, Op, Var
+from flowrun.program.expressions import HISTORY, LAST, OPAQUE, Const, Op, Var
 from flowrun.program.model import Program
 from flowrun.program.nodes import Arm, Assert, Call, Capture, Each, Link, Logic, Loop, Table, Unsupported
 from flowrun.program.prose import BREAK, Layout, Text
@@ -23,13 +24,16 @@ def program_data(program: Program) -> dict[str, Any]:
     entries, frame = Entries(program), program.frame
     skipped = {name: entries.skipped_by(name) for name in program.places}
     operators = sorted((each for each in program.mentioned if isinstance(each, op.Operator)), key=repr)
-    encoder = _Encoder(with_sources=_looks_inside_values(program))
+    encoder = _Encoder(with_sources=_looks_inside_values(program) or needs_story_engine(program))
     return {
         "version": VERSION,
         "questions": {question.variable: encoder.encoded(question) for question in entries.questions},
         "skipped": [[name, [question.variable for question in each]] for name, each in skipped.items() if each],
         "start": program.start,
         "rigour": int(Machine(program).rigour),
+        "dialect": program.dialect.name,
+        "inPlace": program.changes_in_place,
+        "trail": [name for name in (LAST, HISTORY) if name in program.mentioned],
         "counted": list(counted_passages(program)),
         "takes": {each.name: each.takes for each in operators},
         "limits": {
@@ -55,6 +59,18 @@ def needs_full_engine(program: Program) -> bool:
     """Whether it needs what the engine's sources label FULL: lists, records, methods, loops or widgets."""
     return _looks_inside_values(program) or any(
         isinstance(node, Loop | Each | Call | Capture) for node in program.logic
+    )
+
+
+def needs_story_engine(program: Program) -> bool:
+    """Whether it needs what they label STORY: changes in place, a restart, or the ways of another format."""
+    restarts = any(isinstance(node, Link) and node.action == "restart" for node in program.logic)
+    for_stories = (LAST, HISTORY, op.UNMARKED)
+    return (
+        restarts
+        or program.changes_in_place
+        or program.dialect is not PLAIN
+        or not program.mentioned.isdisjoint(for_stories)
     )
 
 

@@ -27,6 +27,8 @@ from flowrun.program.nodes import (
     Loop,
     Print,
     Question,
+    Region,
+    Revise,
     Set,
     Skip,
     Table,
@@ -145,7 +147,7 @@ class Sheet:
                 self._read(node.body, pieces, ways, muted or (isinstance(node, Group) and bool(node.muted)))
             elif isinstance(node, Table):
                 self._table(node, pieces, ways)
-            elif isinstance(node, Capture):
+            elif isinstance(node, Capture | Region | Revise):
                 self._read(node.body, pieces, ways, muted)
             elif isinstance(node, Call):
                 self._call(node, pieces, ways, muted)

@@ -71,6 +71,13 @@ def square_root(value: Number) -> Number:
     return math.sqrt(value) if value >= 0 else math.nan
 
 
+def power(base: Number, exponent: Number) -> Number:
+    try:
+        return math.nan if abs(base) == 1 and math.isinf(exponent) else math.pow(base, exponent)
+    except (OverflowError, ValueError):
+        return math.nan if base < 0 and exponent % 1 else -math.inf if base < 0 and exponent % 2 else math.inf
+
+
 def fixed(value: Value | None, places: Value | None = 0) -> str:
     from decimal import ROUND_HALF_UP, Context, Decimal
 

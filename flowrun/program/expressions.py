@@ -8,6 +8,8 @@ from flowrun.program.values import Scalar
 
 # Variables that the engine keeps. No flow can spell a name with # in it.
 PASSAGE, PREVIOUS, VISITS = "#passage", "#previous", "#visits"
+# Unlike PREVIOUS, the passage that was LAST shown may be this one. HISTORY lists all that were shown before this.
+LAST, HISTORY = "#last", "#history"
 ARGUMENTS = "_args"
 
 

@@ -70,6 +70,10 @@ def keys(owner: Item) -> List:
     return list(map(str, range(len(_list(owner)))))
 
 
+def values(owner: Item) -> List:
+    return [member(owner, key) for key in keys(owner)]
+
+
 def last_position(items: Item) -> int:
     """Where a draw from the list may fall at most. From an empty list it finds nothing, at position 0."""
     return max(0, len(_list(items)) - 1)

@@ -10,8 +10,9 @@ from flowrun import limits
 from flowrun.errors import FlowError, suggestion
 from flowrun.findings import Finding
 from flowrun.program import operators as op
+from flowrun.program.dialects import PLAIN, Dialect
 from flowrun.program.exits import Exit, exits_of
-from flowrun.program.expressions import PASSAGE, PREVIOUS, Const, Op, Var, parts, possible_values
+from flowrun.program.expressions import HISTORY, LAST, PASSAGE, PREVIOUS, Const, Op, Var, parts, possible_values
 from flowrun.program.nodes import (
     Body,
     Call,
@@ -21,6 +22,7 @@ from flowrun.program.nodes import (
     Link,
     Logic,
     Question,
+    Revise,
     Widget,
     assigned_by,
     expressions_of,
@@ -79,6 +81,7 @@ class Program:
     frame: Frame
     strictness: Strictness
     findings: Sequence[Finding]
+    dialect: Dialect = PLAIN
 
     def body(self, name: str) -> Body:
         return self.bodies[name] if name in self.bodies else self.parse(name)
@@ -172,7 +175,7 @@ class Program:
     @cached_property
     def mentioned(self) -> set[str | op.Operator]:
         """The variables and the operators of all its expressions."""
-        used = parts(*[expr for node in self.logic for expr in expressions_of(node)])
+        used = parts(*[expr for node in (*self.logic, *logic_in(self.framed(()))) for expr in expressions_of(node)])
         return {part.name if isinstance(part, Var) else part.operator for part in used if isinstance(part, Var | Op)}
 
     @property
@@ -190,20 +193,33 @@ class Program:
 
     @property
     def reads_trail(self) -> bool:
-        """Whether any expression asks for the name of this passage or the one before."""
-        return not self.mentioned.isdisjoint((PASSAGE, PREVIOUS))
+        """Whether any expression asks for the name of this passage or of those before."""
+        return not self.mentioned.isdisjoint((PASSAGE, PREVIOUS, LAST, HISTORY))
 
     @cached_property
     def has_collections(self) -> bool:
         """Whether play can come to hold a list or a record, of the flow's or of the engine's own."""
-        return any(isinstance(each, op.Operator) and each.gives in (list, dict) for each in self.mentioned) or any(
-            isinstance(node, Each | Call | Capture) or (isinstance(node, Question) and node.faces)
-            for node in self.logic
+        gives = {each.gives for each in self.mentioned if isinstance(each, op.Operator)}
+        return (
+            HISTORY in self.mentioned
+            or not gives.isdisjoint((list, dict))
+            or any(
+                isinstance(node, Each | Call | Capture) or (isinstance(node, Question) and node.faces)
+                for node in self.logic
+            )
         )
 
     @cached_property
     def goes_back(self) -> bool:
         return any(isinstance(node, Link) and node.action == "back" for node in self.logic)
+
+    @cached_property
+    def changes_in_place(self) -> bool:
+        """Whether a passage can change after it is shown."""
+        stays = (
+            node.action in ("stay", "once", "soon") and not node.target for node in self.logic if isinstance(node, Link)
+        )
+        return any(stays) or any(isinstance(node, Revise) for node in self.logic)
 
     @cached_property
     def endings(self) -> set[str]:

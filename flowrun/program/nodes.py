@@ -13,6 +13,8 @@ from flowrun.program.prose import Layout, Text
 
 EdgeKind = Literal["link", "goto", "include"]
 Cause = Literal["mistake", "refusal", "stray", "foreign", "script"]
+Action = Literal["stay", "once", "soon", "back", "restart"]
+Revision = Literal["append", "prepend", "replace", "remove"]
 QuestionKind = Literal["ask", "pick", "yesno", "roll", "draw", "write"]
 
 
@@ -58,16 +60,19 @@ class Arm(NamedTuple):
 
 
 class If(NamedTuple):
-    """Takes the `first` arm that applies. Of a `oneof`, or a table's rows or columns, exactly one must."""
+    """Takes the `first` arm that applies. Of a `oneof`, or a table's rows or columns, exactly one must.
+
+    An `implied` one takes the first too. No author wrote its arms, so it is no fault if play never takes one.
+    """
 
     arms: tuple[Arm, ...]
-    kind: Literal["first", "oneof", "row", "column"]
+    kind: Literal["first", "implied", "oneof", "row", "column"]
     at: Location
     id: str = ""
 
     @property
     def exclusive(self) -> bool:
-        return self.kind != "first"
+        return self.kind not in ("first", "implied")
 
 
 class Assert(NamedTuple):
@@ -98,7 +103,9 @@ class Question(NamedTuple):
 class Link(NamedTuple):
     """A choice. Taking it runs `body`, and then moves to `target` if it has one.
 
-    With no target it does as `action` says: `stay` on offer, be used up (`once`), or go `back` one passage in time.
+    With no target it does as `action` says: `stay` on offer, be used up (`once`), be taken unasked as `soon` as the
+    passage is shown, or `restart` the story. One that goes `back` in time does so by one passage, or to its target.
+    The body `shows` beside the link's words or instead of them. A link `over` a region has that for its words.
     `kind` is not "link" for a jump that is offered as a choice because flowrun cannot tell whether it happens.
     """
 
@@ -107,8 +114,10 @@ class Link(NamedTuple):
     at: Location
     body: "Body" = ()
     usual: Expr | None = None
-    action: Literal["stay", "once", "back"] = "stay"
+    action: Action = "stay"
     kind: EdgeKind = "link"
+    shows: Literal["after", "before", "instead"] = "after"
+    over: str = ""
     id: str = ""
 
 
@@ -133,6 +142,32 @@ class Group(NamedTuple):
     body: "Body"
     muted: bool | None
     at: Location
+    id: str = ""
+
+
+class Region(NamedTuple):
+    """A part of the passage that can be changed later, under any of its `names`."""
+
+    names: tuple[str, ...]
+    body: "Body"
+    at: Location
+    id: str = ""
+
+
+class Revise(NamedTuple):
+    """Shows `body` in each region of that name: after what is there, before it, instead of it, or instead of the
+    region itself. Text shows even from where it is muted, and links that are replaced are no longer on offer.
+
+    With no such region the body does not run, and if one is `needed` that is a fault. So it is if the body is to run
+    for `each` region, and there are several.
+    """
+
+    how: Revision
+    region: str
+    body: "Body"
+    at: Location
+    needed: bool = False
+    each: bool = False
     id: str = ""
 
 
@@ -228,7 +263,7 @@ class Unsupported(NamedTuple):
 
 
 Leaf: TypeAlias = Print | Set | Change | Assert | Question | Goto | Include | Skip | Call
-Wrapper: TypeAlias = Link | Group | Table | Each | Widget | Capture | Unsupported
+Wrapper: TypeAlias = Link | Group | Region | Revise | Table | Each | Widget | Capture | Unsupported
 Logic: TypeAlias = Leaf | Wrapper | If | Loop
 Node: TypeAlias = Text | Layout | Logic
 Body: TypeAlias = tuple[Node, ...]
@@ -289,7 +324,7 @@ def expressions_of(node: Logic) -> tuple[Expr, ...]:
             found = (node.collection,)
         case Call():
             found = node.arguments
-        case Group() | Table() | Skip() | Widget() | Capture() | Unsupported():
+        case Group() | Region() | Revise() | Table() | Skip() | Widget() | Capture() | Unsupported():
             found = ()
         case _:
             assert_never(node)
@@ -307,7 +342,7 @@ def assigned_by(node: Logic) -> tuple[str, ...]:
             return (ARGUMENTS,)
         case Link() | Print() | If() | Assert() | Goto() | Include() | Group() | Table() | Loop() | Skip():
             return ()
-        case Capture() | Unsupported():
+        case Capture() | Region() | Revise() | Unsupported():
             return ()
     assert_never(node)
 

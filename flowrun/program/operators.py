@@ -11,9 +11,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from flowrun.program import arithmetic, lists
+from flowrun.program import arithmetic, lists, typed
 from flowrun.program.arithmetic import on_numbers, ordering, rounding
-from flowrun.program.values import NULL, bounded, cloned, printed, same, shown, truthy
+from flowrun.program.prose import unmarked
+from flowrun.program.values import NULL, bounded, cloned, number, printed, same, shown, truthy
 
 MANY = 1_000_000
 BY_NAME: dict[str, "Operator"] = {}
@@ -116,6 +117,7 @@ TRUNC = _calculation("Math.trunc", "{0}, dropping fractions", rounding(math.trun
 ROUND = _calculation("Math.round", "{0}, rounded to the nearest", rounding(arithmetic.nearest))
 ABS = _calculation("Math.abs", "{0} without its sign", on_numbers(abs))
 SQRT = _calculation("Math.sqrt", "the square root of {0}", on_numbers(arithmetic.square_root))
+POWER = _calculation("Math.pow", "{0} to the power of {1}", on_numbers(arithmetic.power), 2)
 MIN = _calculation("Math.min", "the lowest of {all}", on_numbers(lambda *numbers: min(numbers)), 1, MANY)
 MAX = _calculation("Math.max", "the highest of {all}", on_numbers(lambda *numbers: max(numbers)), 1, MANY)
 CLAMP = _calculation("Math.clamp", "{0}, but at least {1} and at most {2}", on_numbers(arithmetic.clamp), 3)
@@ -132,6 +134,7 @@ CALLED = _test("is called", "{0} is {1}", arithmetic.is_called)
 AMONG = Operator("is among", "{0} is {rest}", lambda it, *cases: lists.index_of([*cases], it) >= 0, 2, MANY, gives=bool)
 NOT = Operator("!", "it is false that {0}", lambda value: not truthy(value), gives=bool)
 DEFINED = Operator("is defined", "{0} is noted", lambda value: value is not None, gives=bool)
+IS_BOOLEAN = Operator("is true or false", "{0} is true or false", lambda value: type(value) is bool, gives=bool)
 
 AND = _choice("&&", "{0} and {1}", _and, 2, 0)
 OR = _choice("||", "{0}, or {1}", _or, 2, 0)
@@ -148,6 +151,7 @@ RECORD = Operator("a record", "{all}", lists.record, 0, MANY, gives=dict)
 MEMBER = _method("a member", "{1} of {0}", lists.member, object, 2)
 CLONE = _method("clone", "a copy of {0}", cloned, object)
 KEYS = _method("Object.keys", "the names in {0}", lists.keys, list)
+VALUES = _method("Object.values", "the values in {0}", lists.values, list)
 INCLUDES = _method(".includes", "{0} has {1}", lists.includes, bool, 2)
 ANY_OF = _method(
     ".includesAny", "{0} has any of {rest}", lambda it, *these: any(lists.includes_each(it, these)), bool, 2, MANY
@@ -164,6 +168,14 @@ SLICE = _method(".slice", "the part of {0} between places {rest}, counting from 
 CONCAT = _method(".concat", "{0} followed by {rest}", lists.concat, object, 1, MANY)
 UPPER = _method(".toUpperCase", "{0} in capitals", lambda owner: lists.text(owner).upper(), str)
 LOWER = _method(".toLowerCase", "{0} in small letters", lambda owner: lists.text(owner).lower(), str)
+UPPER_FIRST = _method(".toUpperFirst", "{0} with a capital", lambda it: lists.text(it)[:1].upper() + it[1:], str)
+TRIM = _method(".trim", "{0}", lambda owner: lists.text(owner).strip(), str)
+NUMBER = _method("Number", "{0} as a number", number, int)
+UNMARKED = _method("without markup", "{0}", lambda value: unmarked(value) if type(value) is str else value, object)
+SPREAD = _method("each item", "each of {0}", typed.spread, list)
+RANGE = _method("whole numbers", "the numbers from {0} to {1}", typed.whole_numbers, list, 2)
+SORTED = _method("in order", "{0}, in order", typed.in_order, list)
+REVERSED = _method("in reverse", "{0}, in reverse", lambda items: items[::-1], list)
 FIXED = _method(".toFixed", "{0}, rounded to {rest} places", arithmetic.fixed, str, 1, 2)
 
 PUT = _change("set member", "Set {1} of {0} to {2}", lists.put, object, 3)

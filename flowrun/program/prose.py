@@ -8,6 +8,8 @@ BOLD, ITALIC, UNDERLINE, STRIKE, CODE, CHOICE, NOTICE, REASON = (1 << bit for bi
 
 BlockKind = Literal["paragraph", "heading", "bullet", "number", "quote", "table", "rule"]
 _BLANKS = re.compile(r"[ \t\n]+")
+_LINE_TAG = re.compile(r"<(?:br|/?(?:p|div|li))\b[^<>]*>", re.ASCII | re.IGNORECASE)
+_STYLING = re.compile(r"</?(?:[biusa]|em|strong|span|font|[uo]l)\b[^<>]*>|''|(?<!:)//", re.ASCII | re.IGNORECASE)
 
 
 class Text(NamedTuple):
@@ -42,6 +44,15 @@ class Block(NamedTuple):
 
 def plain(cell: Cell) -> str:
     return "".join(span.text for span in cell)
+
+
+def unmarked(text: str) -> str:
+    """Text that was put together in play, less the commonest formatting."""
+    return _STYLING.sub("", _LINE_TAG.sub("\n", text))
+
+
+def lines_of(text: str, style: int) -> list[Piece]:
+    return [piece for line in text.split("\n") for piece in (BREAK, Text(line, style))][1:]
 
 
 def blocks(pieces: Iterable[Piece]) -> list[Block]:

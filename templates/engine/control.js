@@ -12,8 +12,7 @@ function countRound(/** @type {Play} */ play) {
 
 /** @type {Pick<Runners, "Loop" | "Each" | "Skip" | "Call" | "Capture">} */
 export const CONTROL = {
-  *Loop(play, { before, test, body, step }, outer) {
-    const scope = { ...outer, many: true };
+  *Loop(play, { before, test, body, step }, scope) {
     for (let rounds = 0, since = play.spent; ; yield* play.body(step, scope)) {
       yield* play.body(before, scope);
       if (!play.value(test)) return;
@@ -36,7 +35,7 @@ export const CONTROL = {
       const at = keys?.[done] ?? done;
       if (key) play.store(key, at);
       if (item) play.store(item, isCollection(items) ? items[at] : at);
-      if ((yield* play.body(body, { ...scope, many: true }))?.leaves) return;
+      if ((yield* play.body(body, scope))?.leaves) return;
     }
   },
 
@@ -47,7 +46,7 @@ export const CONTROL = {
 
   *Call(play, { widget, arguments: exprs }, scope) {
     const given = exprs.map((expr) => play.value(expr));
-    const inside = { ...capturing(play.deeper(scope), ["_args"]), many: true };
+    const inside = capturing(play.deeper(scope), ["_args"]);
     const restore = play.setAside(["_args"]);
     play.values.set("_args", given);
     yield* play.body(play.rules.widgets.get(widget) ?? [], inside);

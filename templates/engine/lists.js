@@ -94,6 +94,9 @@ export const LIST_OPERATORS = {
   "a member": member,
   clone: (value) => cloned(measure(value)),
   "Object.keys": (owner) => Object.keys(isCollection(owner) ? owner : listIn(owner)),
+  "Object.values": (owner) => Object.values(isCollection(owner) ? owner : listIn(owner)),
+  Number: (value) => numberOf(value) + 0,
+  ".toUpperFirst": (owner) => ownMethod(".replace")(owner, /^./su, (/** @type {string} */ first) => first.toUpperCase()),
   ".includesAny": (owner, ...wanted) => sought(owner, wanted).some((each) => owner.includes(each)),
   ".includesAll": (owner, ...wanted) => sought(owner, wanted).every((each) => owner.includes(each)),
   ".count": (owner, wanted) =>

@@ -3,28 +3,32 @@
 import { readDice } from "../dice/index.js";
 import { CONTROL } from "./control.js";
 import { NO_VALUE, present } from "./operators.js";
-import { cloned, Fault, isCollection, isNothing, numberOf, printed, shown } from "./values.js";
+import { REVISIONS } from "./revision.js";
+import { cloned, CHOICE, Fault, isCollection, isNothing, measure, numberOf, printed, shown } from "./values.js";
 
 /** Thrown to leave whatever is running, for a jump that does not wait. */
 export class Leave {}
 
-/** @type {Omit<Runners, keyof typeof CONTROL>} */
+/** @type {Omit<Runners, keyof typeof CONTROL | keyof typeof REVISIONS>} */
 export const RUNNERS = {
   Print(play, { expr, style = 0, written }, scope) {
     const standIn = play.isStatus ? "–" : written;
     let text = standIn ?? "";
     try {
       const value = present(expr, play);
-      if (!standIn || !(isNothing(value) || (play.isStatus && Number.isNaN(value)))) text = printed(value);
+      if (!standIn || !(isNothing(value) || (play.isStatus && Number.isNaN(value)))) text = (play.dialect?.printed ?? printed)(value);
+      STORY: if (written && play.dialect?.condition && typeof value === "boolean") text = "";
     } catch (error) {
-      if (!play.isStatus && !(standIn && error instanceof Fault && error.code === "wrong-type" && play.rigour < NO_VALUE)) throw error;
+      const lenient = standIn && play.rigour < NO_VALUE && !play.dialect?.condition;
+      if (!play.isStatus && !(lenient && error instanceof Fault && ["wrong-type", "unset-variable"].includes(error.code))) throw error;
     }
-    play.show(scope, { text, style });
+    play.show(scope, ...text.split("\n").flatMap((line) => [{ layout: "break" }, { text: line, style }]).slice(1));
   },
 
   Set(play, { variable, expr }) {
-    if (variable && play.given.has(variable)) return;
-    const value = play.value(expr);
+    if (variable && (play.given.has(variable) || (play.isStatus && variable[0] !== "_"))) return;
+    let value = play.value(expr);
+    STORY: if (play.dialect?.condition) value = cloned(measure(value));
     if (variable) play.store(variable, value);
   },
 
@@ -35,16 +39,19 @@ export const RUNNERS = {
   },
 
   If(play, { arms, kind }, scope) {
-    const applies = (/** @type {Arm} */ { test, source }) => {
+    const applies = (/** @type {Arm} */ { test, source }, /** @type {number} */ at) => {
       try {
-        return test !== undefined && play.value(test);
+        return test !== undefined && (play.dialect?.condition ?? Boolean)(play.value(test));
       } catch (error) {
-        throw error instanceof Fault ? Object.assign(error, { source }) : error;
+        // Where a test fails to give true or false, Harlowe shows its hook, and those of the tests that follow.
+        const rest = play.dialect?.condition && kind === "first" ? arms.slice(at).flatMap((arm) => arm.body ?? []) : [];
+        throw error instanceof Fault ? Object.assign(error, { source, rest }) : error;
       }
     };
-    const tested = kind === "first" ? [arms.find(applies) ?? []].flat() : arms.filter(applies);
+    const exclusive = kind !== "first" && kind !== "implied";
+    const tested = !exclusive ? [arms.find(applies) ?? []].flat() : arms.filter(applies);
     const chosen = tested.length ? tested : arms.filter((arm) => arm.test === undefined);
-    if (kind !== "first" && chosen.length !== 1) {
+    if (exclusive && chosen.length !== 1) {
       const what = kind === "oneof" ? "rules apply here" : `${kind}s of the table fit`;
       throw new Fault(chosen.length ? "overlap" : "gap", `${chosen.length || "No"} ${what}, where exactly one must.`);
     }
@@ -59,14 +66,17 @@ export const RUNNERS = {
     play.values.set(variable, cloned(value));
   },
 
-  Link(play, link, { muted, captured, again, many }) {
-    if (muted) return;
+  Link(play, link, { muted, captured, again }) {
+    if (muted && link.action !== "soon") return;
     const target = link.target === undefined ? undefined : shown(play.value(link.target));
     const label = shown(play.value(link.label)) || target || "Continue";
     const kept = new Map((link.body ? captured : []).map((name) => [name, play.values.get(name)]));
-    const choice = { label, target, usual: !!play.value(link.usual), link, kept, many };
-    const twin = again ? play.choices.findIndex((old) => old.link === link && old.target === target && (old.label === label || !many)) : -1;
-    play.choices[twin < 0 ? play.choices.length : twin] = choice;
+    const repeats = again && !kept.size && link.action !== "once" && link.action !== "soon";
+    const choice = { label, target, usual: !!play.value(link.usual), link, kept, repeats };
+    const words = play.scenes.at(-1)?.pieces.at(-1);
+    if (words && "text" in words && words.style & CHOICE && !link.over) words.choice ??= choice;
+    if (play.page) play.page.add(choice);
+    else play.choices.push(choice);
   },
 
   Goto(play, { target, now }) {
@@ -97,6 +107,7 @@ export const RUNNERS = {
 };
 
 FULL: Object.assign(RUNNERS, CONTROL);
+STORY: Object.assign(RUNNERS, REVISIONS);
 
 /**
  * What a question can be answered with, once its arguments are worked out.

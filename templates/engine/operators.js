@@ -1,5 +1,6 @@
 /* Expressions. flowrun/program/operators.py names the operators; those that are not here are JavaScript's own. */
 /** @import { Context, Expr, Operator, Value } from "./types.js" */
+import { STORY_OPERATORS } from "./dialects.js";
 import { LIST_OPERATORS, ownMethod } from "./lists.js";
 import { bounded, Fault, flattened, isCollection, isNothing, numberOf, primitive, printed, shown } from "./values.js";
 
@@ -30,6 +31,7 @@ const OPERATORS = {
   "*": (a, b) => a * b,
   "/": (a, b) => a / b,
   "%": (a, b) => a % b,
+  "Math.pow": (a, b) => (Number.isNaN(a) ? a : a ** b),
   "minus sign": (a) => -a,
   "Math.clamp": (...numbers) => (numbers.some(Number.isNaN) ? NaN : numbers.sort((a, b) => (a < b ? -1 : 1))[1]),
   "===": (a, b) => a === b,
@@ -53,14 +55,15 @@ const OPERATORS = {
 };
 
 function operatorNamed(/** @type {string} */ name) {
+  STORY: if (name in STORY_OPERATORS) return STORY_OPERATORS[name];
   FULL: if (name in LIST_OPERATORS || name[0] === ".") return LIST_OPERATORS[name] ?? ownMethod(name);
   return OPERATORS[name] ?? /** @type {Operator} */ (Reflect.get(Math, name.slice("Math.".length)));
 }
 
 /** @type {(name: string, context: Context) => Value} */
-const read = (name, { values, rigour }) => {
+const read = (name, { values, rigour, dialect }) => {
   if (name[0] === "#") return values.get(name) ?? (name === "#visits" ? new Map() : "");
-  if (rigour === NO_VALUE && !values.has(name) && !name.includes("#")) {
+  if ((rigour === NO_VALUE || dialect?.insists(name)) && !values.has(name) && !name.includes("#")) {
     throw new Fault("unset-variable", `${name.replace(/^(?![_$])/, "$")} is read before it has a value.`);
   }
   return values.get(name);
@@ -76,17 +79,25 @@ export const evaluate = (expr, context) => {
   const value = (/** @type {number} */ at) => {
     const operand = operands[at];
     const mayBeUnset = !at && (name === "is defined" || name === "??") && Array.isArray(operand) && operand[0] === "$";
-    return (needsValues ? present : evaluate)(operand, mayBeUnset ? { ...context, rigour: NOTHING } : context);
+    return (needsValues ? present : evaluate)(operand, mayBeUnset ? { ...context, rigour: NOTHING, dialect: undefined } : context);
   };
+  STORY: {
+    const own = context.dialect?.applies(name, takes, operatorNamed(name));
+    if (own) return sound(own(...operands.map((_, at) => value(at))), name, false, context);
+    if (name === "?" && context.dialect?.condition) return value(context.dialect.condition(value(0)) ? 1 : 2);
+  }
   if (name === "&&") return value(0) && value(1);
   if (name === "||") return value(0) || value(1);
   if (name === "??") return value(0) ?? value(1);
   if (name === "?") return value(value(0) ? 1 : 2);
   const all = operands.map((_, at) => value(at));
   const given = takes === "numbers" ? all.map((each) => numberOf(each) + 0) : all;
-  const result = operatorNamed(name)(...given);
-  if (typeof result !== "number" || !(takes === "numbers" || name === "+")) return result;
-  const byZero = (name === "/" || name === "%") && given[1] === 0;
+  return sound(operatorNamed(name)(...given), name, (name === "/" || name === "%") && given[1] === 0, context);
+};
+
+/** @type {(result: Value, name: string, byZero: boolean, context: Context) => Value} */
+const sound = (result, name, byZero, context) => {
+  if (typeof result !== "number" || !(context.takes[name] === "numbers" || name === "+")) return result;
   if (context.rigour >= (Number.isNaN(result) && !byZero ? NO_VALUE : INFINITY) && !(Math.abs(result) < 2 ** 53)) {
     throw new Fault("arithmetic", byZero ? "A calculation divides by zero." : "A calculation gives no usable number.");
   }

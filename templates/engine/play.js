@@ -1,14 +1,16 @@
 /* The second engine. Tests hold it to flowrun/engine by playing the same generated programs through both. */
 /** @import { Rules } from "./rules.js" */
-/** @import { Answer, Body, Choice, Expr, Piece, Prompt, Ran, Runners, Running, Scene, Scope, Value, Values } from "./types.js" */
+/** @import { Answer, Body, Choice, Dialect, Expr, Piece, Prompt, Ran, Runners, Running, Scene, Scope, Value, Values } from "./types.js" */
+import { dialectNamed } from "./dialects.js";
 import { Leave, RUNNERS } from "./nodes.js";
 import { evaluate, INFINITY, NOTHING } from "./operators.js";
+import { Page } from "./revision.js";
 import { attempt, cloned, Fault, measure, NESTING } from "./values.js";
 
 const NOTICE = 64;
-const SKIPPED = ["wrong-type", "unsupported"];
+const SKIPPED = ["wrong-type", "unsupported", "format-error"];
 /** @type {Scope} */
-const TOP = { muted: false, depth: 0, captured: [], again: false, many: false };
+const TOP = { muted: false, depth: 0, captured: [], again: false };
 
 /** One play. `run` is a generator that yields each prompt, and is resumed with its answer. */
 export class Play {
@@ -29,12 +31,19 @@ export class Play {
   jump;
   spent = { hops: 0, rounds: 0 };
   isStatus = false;
+  /** @type {Page | undefined} The passage as it stands, in a flow where that can change. */
+  page;
+  /** @type {Dialect | undefined} */
+  dialect;
+  /** @type {[string, Value][]} What was fixed from outside, for a restart. */
+  firstGiven = [];
 
   constructor(/** @type {Rules} */ rules) {
     this.rules = rules;
     this.program = rules.program;
     this.rigour = rules.program.rigour;
     this.takes = rules.program.takes;
+    STORY: this.dialect = dialectNamed(rules.program.dialect);
   }
 
   value(/** @type {Expr} */ expr) {
@@ -62,7 +71,9 @@ export class Play {
   }
 
   show(/** @type {Scope} */ scope, /** @type {Piece[]} */ ...pieces) {
-    if (!scope.muted) this.scenes.at(-1)?.pieces.push(...pieces);
+    if (scope.muted) return;
+    this.scenes.at(-1)?.pieces.push(...pieces);
+    this.page?.add(...pieces);
   }
 
   mark(/** @type {Scope} */ scope, /** @type {string} */ text) {
@@ -74,11 +85,21 @@ export class Play {
    * @returns {Running<never>}
    */
   *run(given = []) {
-    this.given = new Map(given);
+    yield* this.open(given);
+    return yield* this.onFrom(this.enter(this.program.start));
+  }
+
+  /** @returns {Running} */
+  *open(/** @type {[string, Value][]} */ given) {
+    [this.passage, this.visits, this.firstGiven, this.given] = ["", [], given, new Map(given)];
+    this.turnPage();
     this.values = new Map(given.map(([name, value]) => [name, cloned(value)]));
     yield* this.untilLeft(this.body(this.program.opening, TOP));
     this.given.clear();
-    return yield* this.onFrom(this.enter(this.program.start));
+  }
+
+  turnPage() {
+    STORY: if (this.program.inPlace) this.page = new Page();
   }
 
   /**
@@ -106,6 +127,9 @@ export class Play {
   /** @returns {Running<Answer>} */
   *wait(/** @type {Prompt} */ prompt) {
     if (!("fault" in prompt)) this.refuseOversize();
+    STORY: if (this.page?.stale && !("kind" in prompt && prompt.kind === "draw")) {
+      this.scenes.splice(-1, 1, { passage: this.passage, pieces: this.page.pieces(), whole: true });
+    }
     const answer = yield prompt;
     this.spent = { hops: 0, rounds: 0 };
     if (answer.jump === undefined) return answer;
@@ -135,6 +159,10 @@ export class Play {
     this.refuseOversize();
     this.values = this.copyOfValues();
     if (name !== this.passage) this.values.set("#previous", this.passage).set("#passage", name);
+    STORY: if (counts) {
+      if (this.program.trail.includes("#history")) this.values.set("#history", this.passage ? [...this.values.get("#history"), this.passage] : []);
+      this.values.set("#last", this.passage);
+    }
     if (counts && this.rules.counted.has(name)) {
       const visits = new Map(this.values.get("#visits"));
       this.values.set("#visits", visits.set(name, (visits.get(name) ?? 0) + 1));
@@ -142,26 +170,37 @@ export class Play {
     [this.passage, this.choices, this.jump] = [name, [], undefined];
     this.visits.push([name, this.copyOfValues()]);
     this.path.push(name);
+    this.turnPage();
     this.scenes.push({ passage: name, pieces: [] });
     yield* this.body([...this.program.before, ...this.rules.bodyOf(name), ...this.program.after], TOP);
   }
 
   /** @returns {Running} */
   *menu() {
-    const ending = !this.choices.length || !!this.rules.passages.get(this.passage)?.ending;
-    const choice = /** @type {Choice} */ ((yield* this.wait({ choices: this.choices, ending })).choice);
-    const { link, target, kept, many } = choice;
-    this.jump = target;
-    this.choices = this.choices.filter((each) => each !== choice || link.action !== "once");
-    if (target === undefined && link.action === "back" && this.visits.length > 1) {
-      [[this.passage, this.values]] = this.visits.splice(-2);
+    const choices = this.page?.choices() ?? this.choices;
+    const ending = choices.every((each) => each.link.action === "restart") || !!this.rules.passages.get(this.passage)?.ending;
+    const due = choices.find((each) => each.link.action === "soon");
+    if (due) this.hop(undefined);
+    const choice = due ?? /** @type {Choice} */ ((yield* this.wait({ choices, ending })).choice);
+    const { link, target, kept } = choice;
+    STORY: if (link.action === "restart") {
+      yield* this.open(this.firstGiven);
+      return yield* this.enter(this.program.start);
+    }
+    if (link.action === "back") {
+      const index = this.visits.slice(0, -1).findLastIndex(([name]) => name === (target ?? name));
+      if (index < 0) return undefined;
+      [[this.passage, this.values]] = this.visits.splice(index);
       return yield* this.enter(this.passage, false);
     }
+    this.jump = target;
+    if (target === undefined) this.page?.take(choice);
     const captured = [...kept.keys()];
     const restore = this.setAside(captured);
     for (const [name, value] of kept) this.store(name, value);
-    yield* this.body(link.body ?? [], { ...TOP, captured, again: target === undefined, many });
+    yield* this.body(link.body ?? [], { ...TOP, captured, again: target === undefined });
     for (const name of captured) kept.set(name, this.values.get(name));
+    if (target === undefined) this.page?.close();
     return restore();
   }
 
@@ -175,15 +214,16 @@ export class Play {
     for (const node of nodes) {
       if (node === 0) this.show(scope, { layout: "break" });
       else if (typeof node === "string") this.show(scope, { text: node, style: 0 });
-      else if (!("is" in node)) this.show(scope, node);
+      else if (!("is" in node)) this.show(scope, { ...node });
       else {
         try {
           const running = /** @type {Runners} */ (RUNNERS)[node.is](this, /** @type {never} */ (node), scope);
           const skip = running && (yield* running);
           if (skip) return skip;
         } catch (error) {
-          if (this.rigour !== NOTHING || !(error instanceof Fault && SKIPPED.includes(error.code))) throw error;
+          if (this.rigour !== NOTHING || !(error instanceof Fault && (this.dialect?.skips ?? SKIPPED).includes(error.code))) throw error;
           this.mark(scope, `[not run: ${error.source ?? node.source}]`);
+          STORY: yield* this.body(error.rest ?? [], scope);
         }
       }
     }

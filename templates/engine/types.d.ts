@@ -13,6 +13,8 @@ export interface Span {
   text: string;
   style: number;
   href?: string;
+  /** The choice that these words stand for. */
+  choice?: Choice;
 }
 export type Piece = Span | { layout: string };
 
@@ -30,10 +32,12 @@ export interface Nodes {
   Assert: { test: Expr; source: string };
   If: { arms: Arm[]; kind: string };
   Question: { kind: string; variable: string; arguments: Expr[]; prompt: string; once?: boolean; faces?: boolean; guard?: Expr };
-  Link: { label: Expr; target?: Expr; usual?: Expr; action?: string; body?: Body };
+  Link: { label: Expr; target?: Expr; usual?: Expr; action?: string; shows?: string; over?: string; body?: Body };
   Goto: { target: Expr; now?: boolean };
   Include: { target: Expr };
   Group: { body: Body; muted?: boolean };
+  Region: { names: string[]; body: Body };
+  Revise: { how: string; region: string; body: Body; needed?: boolean; each?: boolean };
   Table: { body: Body };
   Widget: object;
   Unsupported: { notice: string; body?: Body };
@@ -51,6 +55,10 @@ export interface Program {
   version: number;
   start: string;
   rigour: number;
+  dialect: string;
+  inPlace: boolean;
+  /** Which of #last and #history are read. */
+  trail: string[];
   questions: Record<string, Nodes["Question"]>;
   /** For each passage, the questions that a jump to it passes over. */
   skipped: [string, string[]][];
@@ -71,6 +79,17 @@ export interface Context {
   values: Values;
   rigour: number;
   takes: Program["takes"];
+  dialect?: Dialect;
+}
+
+/** As in flowrun/program/dialects.py. */
+export interface Dialect {
+  applies: (name: string, takes: string, plain: Operator) => Operator | undefined;
+  printed: (value: Value) => string;
+  insists: (name: string) => boolean;
+  /** Only a typed dialect has this. */
+  condition?: (value: Value) => boolean;
+  skips: string[];
 }
 
 /** What a node inherits from the blocks around it, as Scope has it in flowrun/engine/lowering.py. */
@@ -79,12 +98,12 @@ export interface Scope {
   depth: number;
   captured: string[];
   again: boolean;
-  many: boolean;
 }
 
 export interface Scene {
   passage: string;
   pieces: Piece[];
+  whole?: boolean;
 }
 
 export interface Choice {
@@ -93,8 +112,11 @@ export interface Choice {
   usual: boolean;
   link: Nodes["Link"];
   kept: Values;
-  many: boolean;
+  repeats: boolean;
 }
+
+/** A part of a passage that changes in place: text, a choice, where a region starts or ends, or a cursor. */
+export type Item = Piece | Choice | { names: string[] } | { cursor: number };
 
 export interface Menu {
   choices: Choice[];

@@ -1,10 +1,13 @@
 /* Values, and the limits on them, as flowrun/program/values.py has them. */
-/** @import { Value } from "./types.js" */
+/** @import { Body, Value } from "./types.js" */
 
 /* These are the same for every flow. tests/page/test_parity.py holds them to flowrun/limits.py. */
 export const ITEMS = 10_000;
 export const NESTING = 40;
 export const TEXT_LENGTH = 100_000;
+
+/** The style of a link's words. */
+export const CHOICE = 32;
 
 /** The rules broke down. */
 export class Fault extends Error {
@@ -17,6 +20,8 @@ export class Fault extends Error {
     this.code = code;
     /** @type {string | undefined} The markup at fault, where that is less than the whole node. */
     this.source = undefined;
+    /** @type {Body | undefined} What runs if play goes on past it. */
+    this.rest = undefined;
   }
 }
 

@@ -52,7 +52,7 @@ class Walk {
       this.log.push([play.passage, verb === "jump" ? `Jumped to ${subject}` : answer.label]);
       // A choice that stays in the passage adds to its text. Any other starts a fresh screen.
       if (verb === "jump" || answer.target !== undefined) play.scenes = [{ passage: "", pieces: [] }];
-      else play.scenes = [{ ...play.scenes.at(-1), stale: true }];
+      else play.scenes = [{ ...play.scenes.at(-1), pieces: [] }];
     }
     this.resume(verb === "choose" ? { choice: answer } : answer);
     return true;
@@ -164,7 +164,7 @@ const MOST_KEYS = 20;
 const button = (words, onclick, className = "") => element("button", { type: "button", onclick, className }, words);
 
 function showText({ scenes, passage }) {
-  const shown = scenes.filter((scene) => !scene.stale || scenes.length === 1).map((scene) => [scene, blocksOf(scene.pieces).map(setBlock)]);
+  const shown = scenes.map((scene) => [scene, blocksOf(scene.pieces).map(setBlock)]);
   const earlier = shown.slice(0, -1).flatMap(([, blocks]) => blocks);
   byId("earlier").replaceChildren(...earlier);
   byId("passage").textContent = styled({ text: headingOf(passage) || passage });

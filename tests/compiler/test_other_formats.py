@@ -143,7 +143,7 @@ def test_working_stories_get_no_errors_and_offer_their_links(format, text):
 def test_a_script_inside_a_link_is_marked_when_it_is_taken():
     walk = flow_of(':: Start\n<<link "Help">>unseen<<script>>help()<</script>><</link>>').walk()
     walk.answer(1)
-    assert walk.text == "[not run: <<script>>]"
+    assert walk.text == "Help [not run: <<script>>]"
 
 
 def test_a_stray_passage_does_not_give_a_looping_story_an_ending():

@@ -6,8 +6,9 @@ import { buildSync } from "esbuild";
 
 const TEMPLATES = new URL("../../templates/", import.meta.url);
 const BUNDLES = {
-  player: { entryPoints: ["page/app.js"] },
-  "small-player": { entryPoints: ["page/app.js"], dropLabels: ["FULL"] },
+  "story-player": { entryPoints: ["page/app.js"] },
+  player: { entryPoints: ["page/app.js"], dropLabels: ["STORY"] },
+  "small-player": { entryPoints: ["page/app.js"], dropLabels: ["FULL", "STORY"] },
   // For the story script, which stands in an author's own file.
   dice: { entryPoints: ["dice/index.js"], globalName: "flowrunDice", footer: { js: "var { readDice } = flowrunDice;" } },
 };

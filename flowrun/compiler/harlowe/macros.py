@@ -131,7 +131,12 @@ class Harlowe(HarloweText):
         self.attach(None)
 
     def macro_link(self, call: Macro) -> None:
-        link = Link(self.label(self.argument(call), call.at), None, call.at)
+        link = Link(
+            self.label(self.argument(call), call.at),
+            None,
+            call.at,
+            shows="instead" if call.name in ("link", "linkreplace") else "after",
+        )
         once = call.name not in ("linkrepeat", "linkrerun")
         self.attach(lambda body: self.offer(link._replace(body=body, action="once" if once else "stay")))
 

@@ -185,7 +185,20 @@ class SugarCube(Branches, Loops, Tables):
 
     def macro_reveal(self, macro: Macro) -> None:
         label = self.label(destination(self.arguments(macro, "a label")[0]), macro.at)
-        self.open(macro.name, macro.at, lambda body: self.offer(Link(label, None, macro.at, body, action="once")))
+        self.open(
+            macro.name,
+            macro.at,
+            lambda body: self.offer(
+                Link(
+                    label,
+                    None,
+                    macro.at,
+                    body,
+                    action="once",
+                    shows="instead" if macro.name == "linkreplace" else "after",
+                )
+            ),
+        )
 
     def macro_back(self, macro: Macro) -> None:
         first, *rest = self.arguments(macro) or [Const(macro.name.title())]
