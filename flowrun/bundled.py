@@ -21,6 +21,11 @@ def modules_of(flow: Path) -> dict[str, Path]:
     return _by_stem(flow.parent / "modules" / flow.stem, ".twee")
 
 
+def editions_of(flow: Path) -> list[Path]:
+    """Earlier editions, each in a folder of its own with its modules."""
+    return [folder / flow.name for folder in sorted((flow.parent / "editions").glob("*")) if exists(folder / flow.name)]
+
+
 def walks_folder(flow: Path) -> Path:
     return flow.parent / "walks" / flow.stem
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -70,6 +71,14 @@ class Flow:
     def as_recorded(self, record: Record) -> Flow:
         """The flow with the modules and the start that a walk was recorded with."""
         return self.varied(record.subjects("with"), next(iter(record.subjects("from")), None))
+
+    def former_programs(self) -> list[Program]:
+        """The earlier editions that are kept beside the flow, and that take its modules and its start."""
+        programs = []
+        for path in bundled.editions_of(self.path):
+            with suppress(FlowError):
+                programs.append(load(path, self.modules, self.start).program)
+        return programs
 
     @property
     def title(self) -> str:
@@ -172,7 +181,7 @@ class Flow:
         """The flow as the exporters take it."""
         from flowrun.export import Job
 
-        return Job(self.name, self.story, self.start, self.modules, lambda: self.program)
+        return Job(self.name, self.story, self.start, self.modules, lambda: self.program, self.former_programs)
 
     def export(
         self,

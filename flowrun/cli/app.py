@@ -12,13 +12,14 @@ from typing import Annotated, Any
 
 import typer
 
-from flowrun.cli import catalogue, check, export, odds, play, walks
+from flowrun.cli import catalogue, check, export, odds, play, saves, walks
 from flowrun.errors import FlowError, RuleError
 from flowrun.terminal.output import echo, say
 
 _COMMANDS: dict[str, tuple[Callable[..., None], str]] = {
     "list": (catalogue.list_flows, "flowrun list"),
     "play": (play.play, "flowrun play forge-dying --set con_mod=2 --as Mira"),
+    "saves": (saves.saves, "flowrun saves forge-dying --as Mira --export mira.json"),
     "check": (check.check, "flowrun check forge-dying --with audit"),
     "odds": (odds.odds, "flowrun odds forge-dying --set con_mod=-2..4"),
     "export": (export.export, "flowrun export forge-dying -o forge.pdf --layout cards"),

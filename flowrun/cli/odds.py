@@ -8,7 +8,17 @@ from typing import Annotated
 import typer
 
 from flowrun import load
-from flowrun.cli.options import Json, MaxSteps, Modules, Source, Start, StoryName, mention_guessed_start, pairs
+from flowrun.cli.options import (
+    Json,
+    MaxSteps,
+    Modules,
+    Source,
+    Start,
+    StoryName,
+    mention_guessed_start,
+    pairs,
+    refuse_overwriting_a_flow,
+)
 from flowrun.errors import FlowError
 from flowrun.files import write_whole
 from flowrun.terminal.output import progress
@@ -37,6 +47,8 @@ def odds(
         raise FlowError("Ask for --json or --csv, not both.")
     flow = load(source, modules or (), start, story)
     mention_guessed_start(flow)
+    if chart:
+        refuse_overwriting_a_flow(chart, flow.varied([compare] if compare else []))
     inputs = {name: _values(text) for name, text in pairs(settings).items()}
     choices = pairs(choose, "--choose", "PASSAGE=TARGET")
     with progress() as report:

@@ -7,6 +7,8 @@ import typer
 
 from flowrun import Flow, bundled
 from flowrun.errors import FlowError
+from flowrun.files import refuse_unwritable
+from flowrun.story.loader import SUFFIXES
 from flowrun.terminal.output import say
 
 
@@ -39,6 +41,13 @@ MaxSteps = Annotated[int | None, typer.Option(metavar="N", min=1, help="Stop a s
 def mention_guessed_start(flow: Flow) -> None:
     if guess := flow.story.guessed_start:
         say(f"{guess.at}: {guess.message}", dim=True)
+
+
+def refuse_overwriting_a_flow(path: Path, flow: Flow) -> None:
+    """For a file that is written on the side, where a slip of the keys could name any flow or module."""
+    refuse_unwritable(path, flow.story.sources)
+    if path.is_file() and path.suffix.lower() in SUFFIXES:
+        raise FlowError(f"{path} may be a flow or a module. Write to another name.")
 
 
 def pairs(given: list[str] | None, option: str = "--set", form: str = "NAME=VALUE") -> dict[str, str]:

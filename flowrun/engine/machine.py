@@ -27,7 +27,7 @@ from flowrun.engine.state import (
 from flowrun.errors import Location
 from flowrun.program.expressions import HISTORY, LAST, PASSAGE, PREVIOUS, VISITS
 from flowrun.program.model import Program
-from flowrun.program.nodes import Link
+from flowrun.program.nodes import Body, Link
 from flowrun.program.prose import blocks
 from flowrun.program.values import Answer
 from flowrun.program.visits import counted_passages
@@ -55,7 +55,7 @@ class Machine:
             program.reads_trail,
             counted_passages(program),
         )
-        self._keeps_visits = program.goes_back and not quiet
+        self._keeps_visits = not quiet
         self._has_collections, self._in_place = program.has_collections, program.changes_in_place
         self._restarts = any(isinstance(node, Link) and node.action == "restart" for node in program.logic)
         self._openings: dict[tuple[str, ...], Instruction] = {}
@@ -89,6 +89,14 @@ class Machine:
         """The status line. It shows a dash for a value that is not set yet, and never faults."""
         shown = self._run(Run(state.passage, self._copy(state.values)), self._caption)
         return " ".join(" ".join(block.text for block in blocks(shown.scenes[0].pieces)).split())
+
+    def asking(self, questions: Body) -> Instruction:
+        """For a choice made up outside the flow: it asks these, and then goes to its target."""
+        return self._lowering.chain(questions, self._settle)
+
+    def entering(self, name: str) -> Instruction:
+        """For such a choice, to run a passage from the values that it was once entered with."""
+        return lambda run: self._enter(run, name, counts=False)
 
     @cached_property
     def _caption(self) -> Instruction:

@@ -1,4 +1,4 @@
-"""The walk file: one text format for saves, recorded tests and witnesses. docs/walks.md describes it."""
+"""The walk file: one text format for recorded tests and witnesses. docs/walks.md describes it."""
 
 import json
 import re

@@ -1,6 +1,7 @@
-"""A walk: a play in progress, which is nothing more than its list of answers."""
+"""A walk: a play in progress, which is its first state and a list of answers."""
 
 from collections.abc import Mapping
+from itertools import takewhile
 from random import Random
 from typing import Any, NamedTuple
 
@@ -13,10 +14,11 @@ from flowrun.engine.state import Choice, Fault, Menu, Prompt, Query, State, scen
 from flowrun.errors import FlowError, RuleError
 from flowrun.program.prose import blocks
 from flowrun.program.values import Answer, exported, within_limits
+from flowrun.program.verdicts import verdicts
 
 
 class Step(NamedTuple):
-    """One answer. The player gave it, unless a setting did or it is a hidden roll."""
+    """One answer. The player gave it, unless a setting did, it is a hidden roll, or a roll led on to it."""
 
     before: State
     answer: Answer
@@ -31,19 +33,36 @@ class Step(NamedTuple):
 
 
 class Walk:
-    """`settings` answer the first question about their variables. A `manual` walk leaves hidden rolls to its caller."""
+    """`settings` answer the first question about their variables. A `manual` walk leaves hidden rolls to its caller.
+
+    One that `leads_on` takes the link that a roll has decided, where no other is on offer.
+    """
 
     def __init__(
-        self, machine: Machine, settings: Mapping[str, Answer] = {}, seed: int | None = None, *, manual: bool = False
+        self,
+        machine: Machine,
+        settings: Mapping[str, Answer] = {},
+        seed: int | None = None,
+        *,
+        manual: bool = False,
+        first: State | None = None,
     ) -> None:
-        self.machine, self.manual = machine, manual
+        self.machine, self.manual, self.leads_on = machine, manual, False
         self.settings = checked(machine.program, settings)
         self.steps: list[Step] = []
-        self.first = machine.start(starting_values(machine.program, self.settings))
+        self.first = first or machine.start(starting_values(machine.program, self.settings))
         self._random = Random(seed)
         self._before_restart: list[Step] = []
-        self._spent: set[str] = set()
+        self._spent_before = self.settings.keys() & first.values.keys() if first else set()
+        self._spent = set(self._spent_before)
         self.advance()
+
+    def anew(self, settings: Mapping[str, Answer], first: State | None = None, *, manual: bool = False) -> "Walk":
+        """Another walk, whose rolls go on from where this one's have got to."""
+        walk = Walk(self.machine, settings, manual=True, first=first)
+        walk.manual, walk.leads_on, walk._random = manual, self.leads_on, self._random
+        walk.advance()
+        return walk
 
     @property
     def state(self) -> State:
@@ -103,6 +122,10 @@ class Walk:
         return answer_in(earlier, prompt) if isinstance(earlier, int | float | str) and not prompt.dice else None
 
     @property
+    def can_undo(self) -> bool:
+        return self._last_by_player() is not None
+
+    @property
     def unspent_settings(self) -> dict[str, Answer]:
         return {name: value for name, value in self.settings.items() if name not in self._spent}
 
@@ -134,9 +157,17 @@ class Walk:
         else:
             self.take(read_answer("", prompt) if self.default is None else self.default)
 
-    def take(self, answer: Answer) -> None:
+    def take(self, answer: Answer, *, led: bool = False) -> None:
         """Take an answer known to be valid: the index of a choice, or one of the query's options."""
-        self._step(answer, by_player=not self.state.awaits_hidden_roll)
+        self._step(answer, by_player=not (led or self.state.awaits_hidden_roll))
+        self.advance()
+        if self.leads_on and not self.manual and self._has_verdict():
+            self.take(0, led=True)
+
+    def divert(self, choice: Choice) -> None:
+        """Take a choice that the flow does not offer."""
+        before = self.state._replace(prompt=Menu([choice], False))
+        self.steps.append(Step(before, 0, self.machine.step(before, 0), True))
         self.advance()
 
     def advance(self) -> None:
@@ -179,7 +210,16 @@ class Walk:
     def _rewind(self, steps: list[Step]) -> None:
         self.steps = steps
         queries = (step.before.prompt for step in steps if step.by_setting)
-        self._spent = {query.question.variable for query in queries if isinstance(query, Query)}
+        self._spent = self._spent_before | {query.question.variable for query in queries if isinstance(query, Query)}
+
+    def _has_verdict(self) -> bool:
+        """Whether the only choice is one of several that a rule decides between, after a roll."""
+        prompt = self.prompt
+        if not isinstance(prompt, Menu) or prompt.ending or [bool(each.target) for each in prompt.choices] != [True]:
+            return False
+        queries = takewhile(lambda each: isinstance(each, Query), (step.before.prompt for step in reversed(self.steps)))
+        has_rolled = any(isinstance(query, Query) and query.dice for query in queries)
+        return has_rolled and prompt.choices[0].link.id in verdicts(self.machine.program)
 
     def _states_since(self, index: int | None) -> list[State]:
         states = [step.after for step in self.steps[index:]]

@@ -41,6 +41,7 @@ class Job(NamedTuple):
     start: str | None
     modules: Sequence[str]
     compiled: Callable[[], Program]
+    former: Callable[[], Sequence[Program]] = tuple
     layout: str = "chart"
     paper: str = "a4"
     settings: Mapping[str, Answer] = {}

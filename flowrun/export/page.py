@@ -1,17 +1,14 @@
 """The page: one HTML file that plays the flow, and reads as a gamebook when it cannot."""
 
 import json
-from collections.abc import Sequence
-from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
-from flowrun.engine.settings import starting_values
 from flowrun.export import Job
 from flowrun.export.grid import grid
-from flowrun.export.page_program import needs_full_engine, needs_story_engine, program_data
+from flowrun.export.page_program import needs_full_engine, needs_story_engine
+from flowrun.export.page_saves import page_data
 from flowrun.paper.diagram import MOST_ARROWS, MOST_BOXES, arrows_of, box_for, groups_of, laid_out, reading_order
 from flowrun.paper.sections import Sheet
 from flowrun.paper.steps import arranged
@@ -24,16 +21,12 @@ _CELL_WIDTH, _CELL_HEIGHT = 124, 64
 _BOX_WIDTH, _BOX_HEIGHT = 104, 22
 
 
-def to_html(job: Job, home: str = "") -> str:
-    """`home` is a page to link back to."""
+def to_html(job: Job, home: str = "", manifest: str = "") -> str:
+    """`home` is a page to link back to. With a `manifest` the page can be installed, and needs a site's files."""
     program = job.compiled()
     sheet = Sheet(program, job.settings)
     data = {
-        **program_data(program),
-        "id": _identity(job, program),
-        "edition": program.edition,
-        "settings": list(sheet.settings.items()),
-        "given": list(starting_values(program, sheet.settings).items()),
+        **page_data(job, program, sheet.settings),
         "diagram": _diagram(program) if len(program.places) >= _FEWEST_FOR_A_DIAGRAM else None,
     }
     steps = arranged(sheet.sections, program.start, folding=False)
@@ -41,11 +34,8 @@ def to_html(job: Job, home: str = "") -> str:
         "page/page.html",
         title=program.title,
         home=home,
-        player="story-player"
-        if needs_story_engine(program)
-        else "player"
-        if data["diagram"] or needs_full_engine(program)
-        else "small-player",
+        manifest=manifest,
+        player=_player(program, data),
         has_diagram=bool(data["diagram"]),
         notes=program.note_blocks(),
         inputs=sheet.inputs,
@@ -56,17 +46,11 @@ def to_html(job: Job, home: str = "") -> str:
     )
 
 
-def _identity(job: Job, program: Program) -> str:
-    """What the page's saves are filed under. It outlasts edits, and differs between flows and their variants."""
-    story = program.story
-    parts: Sequence[object] = (
-        story.ifid or job.name,
-        story.title,
-        [Path(each).stem for each in job.modules],
-        job.start,
-        job.settings,
-    )
-    return sha256(json.dumps(parts, default=dict).encode()).hexdigest()[:16]
+def _player(program: Program, data: dict[str, Any]) -> str:
+    """The smallest bundle that will do."""
+    if needs_story_engine(program):
+        return "story-player"
+    return "player" if data["diagram"] or data["former"] or needs_full_engine(program) else "small-player"
 
 
 def _diagram(program: Program) -> dict[str, Any]:

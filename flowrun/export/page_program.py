@@ -1,5 +1,6 @@
 """The Program as JSON for the page's player, which templates/engine runs."""
 
+import re
 from typing import Any
 
 from flowrun import limits
@@ -10,12 +11,14 @@ from flowrun.program.dialects import PLAIN
 from flowrun.program.dice import LIMITS
 from flowrun.program.expressions import HISTORY, LAST, OPAQUE, Const, Op, Var
 from flowrun.program.model import Program
-from flowrun.program.nodes import Arm, Assert, Call, Capture, Each, Link, Logic, Loop, Table, Unsupported
+from flowrun.program.nodes import Arm, Assert, Call, Capture, Each, Link, Logic, Loop, Question, Table, Unsupported
 from flowrun.program.prose import BREAK, Layout, Text
 from flowrun.program.values import NULL
+from flowrun.program.verdicts import verdicts
 from flowrun.program.visits import counted_passages
 
 VERSION = 2
+_SUM_OF_DICE = re.compile(r"[-+d0-9 ]+")
 # Fields that only a check or paper reads.
 _UNPLAYED = ("at", "id", "keys", "stores", "headings", "reason", "cause", "writes")
 
@@ -24,7 +27,7 @@ def program_data(program: Program) -> dict[str, Any]:
     entries, frame = Entries(program), program.frame
     skipped = {name: entries.skipped_by(name) for name in program.places}
     operators = sorted((each for each in program.mentioned if isinstance(each, op.Operator)), key=repr)
-    encoder = _Encoder(with_sources=_looks_inside_values(program) or needs_story_engine(program))
+    encoder = _Encoder(_looks_inside_values(program) or needs_story_engine(program), verdicts(program))
     return {
         "version": VERSION,
         "questions": {question.variable: encoder.encoded(question) for question in entries.questions},
@@ -56,9 +59,12 @@ def program_data(program: Program) -> dict[str, Any]:
 
 
 def needs_full_engine(program: Program) -> bool:
-    """Whether it needs what the engine's sources label FULL: lists, records, methods, loops or widgets."""
-    return _looks_inside_values(program) or any(
-        isinstance(node, Loop | Each | Call | Capture) for node in program.logic
+    """Whether it needs what the sources label FULL: lists, records, methods, loops, widgets, or dice beyond sums."""
+    dice = (node.arguments[0] for node in program.logic if isinstance(node, Question) and node.kind == "roll")
+    return (
+        _looks_inside_values(program)
+        or any(isinstance(node, Loop | Each | Call | Capture) for node in program.logic)
+        or not all(isinstance(each, Const) and _SUM_OF_DICE.fullmatch(str(each.value)) for each in dice)
     )
 
 
@@ -86,8 +92,8 @@ class _Encoder:
     A node's `source` is there only if play may have to show it.
     """
 
-    def __init__(self, with_sources: bool) -> None:
-        self.with_sources = with_sources
+    def __init__(self, with_sources: bool, verdicts: set[str]) -> None:
+        self.with_sources, self.verdicts = with_sources, verdicts
 
     def encoded(self, part: object) -> Any:
         match part:
@@ -112,6 +118,8 @@ class _Encoder:
         data = {
             name: self.encoded(value) for name, value in fields if name not in _UNPLAYED and _says(name, value, node)
         }
+        if node.id in self.verdicts:
+            data["verdict"] = True
         if isinstance(node, Unsupported):
             data["notice"] = node.notice
         elif isinstance(node, Assert) or (self.with_sources and not isinstance(node, Table)):

@@ -1,6 +1,6 @@
 """The Program: a whole story, compiled. It never changes; what it works out about itself, it keeps."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -31,7 +31,7 @@ from flowrun.program.nodes import (
 )
 from flowrun.program.prose import Block, Layout, Piece, Text, blocks
 from flowrun.program.values import shown
-from flowrun.story.model import Story
+from flowrun.story.model import Passage, Story
 from flowrun.text import repeats_opening
 
 
@@ -228,10 +228,7 @@ class Program:
     @cached_property
     def edition(self) -> str:
         """A fingerprint of the passages, by which a saved walk can tell that the flow has changed."""
-        content = "\0".join(
-            [f"{passage.name}\0{passage.tags}\0{passage.text}" for passage in self.story.passages.values()]
-        )
-        return f"{crc32(content.encode(errors='replace')):08x}"
+        return fingerprint(self.story.passages.values())
 
     def note_blocks(self) -> list[Block]:
         """The prose of the passages that run first, which play never shows. A module's comes under its name."""
@@ -267,3 +264,8 @@ class Program:
     def no_start(self) -> Finding:
         mend = suggestion(self.start, self.places) or ' Name one "Start", set "start" in StoryData, or use --from.'
         return Finding("no-start", "error", self.story.top, f'There is no passage "{self.start}" to start from.{mend}')
+
+
+def fingerprint(passages: Iterable[Passage]) -> str:
+    content = "\0".join([f"{passage.name}\0{passage.tags}\0{passage.text}" for passage in passages])
+    return f"{crc32(content.encode(errors='replace')):08x}"

@@ -15,6 +15,7 @@ from flowrun.program.prose import Block
 from flowrun.progress import Progress
 from flowrun.site.figures import comparison, survey
 from flowrun.site.folder import publish
+from flowrun.site.installing import installing_files, manifest_of
 from flowrun.templating import rendered
 from flowrun.text import counted, slug
 
@@ -64,7 +65,7 @@ def build_site(flows: Sequence[Flow], folder: Path, paper: str = "a4", progress:
 
 def _flow_files(entry: Entry, paper: str) -> Iterator[tuple[str, str | bytes]]:
     flow = entry.flow
-    yield "play.html", to_html(flow.job(), home="index.html")
+    yield "play.html", to_html(flow.job(), "index.html", manifest_of("play.html"))
     yield "map.svg", flow.render("svg", "map")
     yield f"{entry.folder}.twee", flow.render("twee")
     for layout in _LAYOUTS:
@@ -72,7 +73,9 @@ def _flow_files(entry: Entry, paper: str) -> Iterator[tuple[str, str | bytes]]:
 
     modules = list(_modules(flow))
     for module in modules:
-        yield module.page, to_html(module.flow.job(), home="index.html")
+        yield module.page, to_html(module.flow.job(), "index.html", manifest_of(module.page))
+    variants = {module.page: f"{flow.title} ({module.name})" for module in modules}
+    yield from installing_files({"play.html": flow.title} | variants)
     odds = survey(flow, {module.name: module.flow for module in modules if module.report.passed()})
     for number, (name, rows) in enumerate(odds.variants.items(), 1):
         yield f"odds-{number}.svg", odds_chart(f"With {name}" if name else flow.title, {"": rows}, odds.outcomes)

@@ -87,6 +87,7 @@ READERS: dict[str, Callable[[str, str], list[Story]]] = {
     ".graphml": partial(_read_chart, "graphml"),
     ".xml": _read_xml,
 }
+SUFFIXES = (*_TWEE_SUFFIXES, *READERS)
 
 
 def _folder_files(folder: Path) -> list[Path]:

@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
 
-from flowrun.story.model import Story
+from flowrun.story.model import Passage, Story
 from flowrun.story.script import widgets_in
 
 LATE_INIT = "after-init"
@@ -27,9 +27,24 @@ def with_modules(core: Story, modules: Sequence[Story]) -> Story:
         for each in added
         if each.name != "StoryInit"
     }
-    includes = "".join(f"\n<<include {json.dumps(name, ensure_ascii=False)}>>" for name in retagged)
-    start = story.passages["StoryInit"]
+    start, includes = story.passages["StoryInit"], _includes(retagged)
     return replace(story, passages=story.passages | retagged | {start.name: start._replace(text=start.text + includes)})
+
+
+def as_written(story: Story) -> list[Passage]:
+    """The passages before `with_modules` put a module's start values last."""
+    late = [name for name, passage in story.passages.items() if LATE_INIT in passage.tags]
+    return [
+        passage._replace(
+            tags=tuple("init" if tag == LATE_INIT else tag for tag in passage.tags),
+            text=passage.text.removesuffix(_includes(late)),
+        )
+        for passage in story.passages.values()
+    ]
+
+
+def _includes(names: Iterable[str]) -> str:
+    return "".join(f"\n<<include {json.dumps(name, ensure_ascii=False)}>>" for name in names)
 
 
 def _overlay(story: Story, module: Story) -> Story:

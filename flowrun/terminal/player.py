@@ -6,16 +6,22 @@ from flowrun.engine.walk import Walk
 from flowrun.errors import FlowError, RuleError
 from flowrun.flow import Flow
 from flowrun.program.values import Answer
+from flowrun.saves.character import Character
 from flowrun.terminal import view
 from flowrun.terminal.keyboard import Input
 from flowrun.terminal.output import say
-from flowrun.terminal.saves import Save
+from flowrun.terminal.saves import Slot
 from flowrun.terminal.screen import show, show_blocks, text
 
 
 class Player:
-    def __init__(self, flow: Flow, walk: Walk, save: Save | None, keys: Input) -> None:
-        self.flow, self.walk, self.save, self.keys = flow, walk, save, keys
+    def __init__(self, flow: Flow, character: Character, slot: Slot | None, keys: Input) -> None:
+        self.flow, self.character, self.slot, self.keys = flow, character, slot, keys
+        character.walk.leads_on = keys.interactive
+
+    @property
+    def walk(self) -> Walk:
+        return self.character.walk
 
     def play(self) -> None:
         """Play until the player quits, or the input ends."""
@@ -73,25 +79,25 @@ class Player:
         first, *_ = steps = self.walk.steps[taken:]
         worked_out = isinstance(first.before.prompt, Query) and first.before.prompt.dice and whole_number(typed) is None
         view.show_steps(steps, self.walk, echo_first=bool(worked_out or not typed.strip()))
-        view.show_prompt(self.walk, self.keys.interactive)
+        self.show_prompt()
 
     def undo(self) -> None:
-        self.walk.undo()
+        self.character.undo()
         self.store()
         self.show_position()
 
     def restart(self) -> None:
-        self.walk.restart()
+        self.character.restart()
         self.store()
         self.show_position()
 
     def log(self) -> None:
-        view.show_log(self.walk)
-        view.show_prompt(self.walk, self.keys.interactive)
+        view.show_log(self.character.log, self.flow.program.headings)
+        self.show_prompt()
 
     def notes(self) -> None:
         show_blocks(self.flow.notes) if self.flow.notes else say("This flow has no notes.")
-        view.show_prompt(self.walk, self.keys.interactive)
+        self.show_prompt()
 
     def help(self) -> None:
         show(text("A number takes that choice. Enter takes the usual one, or rolls the dice for you."))
@@ -116,18 +122,23 @@ class Player:
                     break
                 supposed[query.question.variable] = read_answer(typed, query)
         show("")
-        view.show_prompt(self.walk, self.keys.interactive)
+        self.show_prompt()
 
     def show_position(self) -> None:
         """Show the passage from its top, as after an undo or a resume."""
-        states = self.walk.states_in_passage()
-        view.show_states(states, self.walk)
+        while self.character.notices:
+            say(self.character.notices.pop(0), fg="yellow")
+        view.show_states(self.walk.states_in_passage(), self.walk)
+        self.show_prompt()
+
+    def show_prompt(self) -> None:
+        view.show_status(self.character.status, self.keys.interactive)
         view.show_prompt(self.walk, self.keys.interactive)
 
     def store(self) -> None:
         try:
-            if self.save and (kept_as := self.save.write(self.walk)):
+            if self.slot and (kept_as := self.slot.write(self.flow, [*self.character.earlier, self.character.saved()])):
                 say(f'The earlier, unfinished walk is kept: --resume --as "{kept_as}" goes on with it.', dim=True)
         except (FlowError, OSError) as error:
-            self.save = None
+            self.slot = None
             say(f"This walk is not being saved. {error}", fg="yellow")

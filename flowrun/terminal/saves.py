@@ -1,6 +1,6 @@
-"""The walk that is saved after every step, one for each character of each flow."""
+"""Where the terminal keeps its characters: a folder for each flow, and a file for each character."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -9,100 +9,123 @@ from zlib import crc32
 from platformdirs import user_state_path
 
 from flowrun import bundled
-from flowrun.engine.record import Line, Record, heading, moves, read_record
-from flowrun.engine.settings import checked
-from flowrun.engine.walk import Step, Walk
+from flowrun.engine.record import read_record
 from flowrun.errors import FlowError
 from flowrun.files import make_folder, read_text, write_whole
 from flowrun.flow import Flow
-from flowrun.program.values import Answer
-from flowrun.terminal.output import say
-from flowrun.text import counted, listed, quoted, slug
+from flowrun.saves.format import VERSION, Save, SavedWalk, read_save, save_text
+from flowrun.saves.traits import identity
+from flowrun.text import listed, quoted, slug
 
-_FINISHED = "# finished"
-_UNNAMED = "unnamed"
+UNNAMED = "unnamed"
+_SUFFIX, _FORMAT_1 = ".json", ".walk"
 
 
-class Save:
-    def __init__(self, flow: Flow, character: str | None, story: str | None) -> None:
+class Shelf:
+    """One flow's characters. Names that differ only in case are the same."""
+
+    def __init__(self, flow: Flow, story: str | None) -> None:
         self.flow = flow
         place = "" if flow.path.parent == bundled.FLOWS else f"{flow.path.resolve()}\n{story or ''}"
         folder = slug(flow.name) + (f"-{crc32(place.encode(errors='replace')):08x}" if place else "")
         self.folder = user_state_path("flowrun", appauthor=False) / folder
-        self.character = (character or _UNNAMED).strip().casefold()
-        self.path = self._path_of(self.character)
-        self._ours: str | None = None
-        self._lines: list[tuple[Step, str]] = []
+
+    def names(self) -> list[str]:
+        return sorted({unquote(path.stem) for path in self.folder.glob("*") if path.suffix in (_SUFFIX, _FORMAT_1)})
+
+    def path_of(self, name: str, suffix: str = _SUFFIX) -> Path:
+        return self.folder / (quote(name.strip().casefold(), safe=" ", errors="replace") + suffix)
+
+    def file_of(self, name: str) -> Path | None:
+        return next(filter(Path.is_file, (self.path_of(name), self.path_of(name, _FORMAT_1))), None)
+
+    def read(self, name: str) -> Save:
+        path = self._existing(name)
+        try:
+            if path.suffix == _FORMAT_1:
+                return self._upgraded(path, name)
+            save = read_save(read_text(path), str(path))
+        except FlowError as error:
+            raise FlowError(f"The saved walk is damaged, and was left as it is. {error}") from None
+        return save if self.path_of(save["name"]) == path else save | {"name": name}
+
+    def write(self, save: Save) -> str:
+        make_folder(self.folder)
+        write_whole(self.path_of(save["name"]), text := save_text(save))
+        self.path_of(save["name"], _FORMAT_1).unlink(missing_ok=True)
+        return text
+
+    def rename(self, name: str, new: str) -> None:
+        save = self.read(name)
+        is_another = self.path_of(new) != self.path_of(name)
+        if is_another and self.file_of(new):
+            raise FlowError(f'There is already a character called "{new}".')
+        self.write(save | {"name": new.strip()})
+        if is_another:
+            self.remove(name)
+
+    def remove(self, name: str) -> None:
+        self._existing(name).unlink()
+
+    def set_aside(self, name: str) -> str:
+        """Give the character a number after its name, whatever its file holds."""
+        path, new = self._existing(name), self.free_name(name.casefold())
+        path.rename(self.path_of(new, path.suffix))
+        return new
+
+    def free_name(self, name: str) -> str:
+        return next(new for number in count(1) if not self.file_of(new := f"{name}-{number}"))
+
+    def _existing(self, name: str) -> Path:
+        if path := self.file_of(name):
+            return path
+        others, whose = listed(map(quoted, self.names())), "" if name == UNNAMED else f' for "{name}"'
+        raise FlowError(f"No walk of {self.flow.name} is saved{whose}.{others and f' With --as there are {others}.'}")
+
+    def _upgraded(self, path: Path, name: str) -> Save:
+        from flowrun.saves.format1 import upgraded
+
+        record = read_record(read_text(path), str(path))
+        flow = self.flow.as_recorded(record)
+        return save_of(flow, name, [upgraded(record, flow.program, flow.former_programs())])
+
+
+class Slot:
+    """Where one play is saved after every step. What it finds there, if that is not its own, is set aside."""
+
+    def __init__(self, shelf: Shelf, name: str) -> None:
+        self.shelf, self.name = shelf, name
+        self._ours: bytes | None = None
 
     @property
     def unfinished(self) -> bool:
-        return self.path.is_file() and not self.path.read_bytes().rstrip().endswith(_FINISHED.encode())
-
-    def read(self) -> Record:
-        if not self.path.is_file():
-            others = listed(quoted(unquote(path.stem)) for path in sorted(self.folder.glob("*.walk")))
-            whose = "" if self.character == _UNNAMED else f' for "{self.character}"'
-            raise FlowError(
-                f"No walk of {self.flow.name} is saved{whose}.{others and f' With --as there are {others}.'}"
-            )
+        """An ending that has a way on is not the finish, and nor is one that followed a restart."""
+        if not self.shelf.file_of(self.name):
+            return False
         try:
-            return read_record(read_text(self.path), str(self.path))
-        except FlowError as error:
-            raise FlowError(f"The saved walk is damaged, and was left as it is. {error}") from None
+            walks = self.shelf.read(self.name)["walks"]
+        except FlowError:
+            return True
+        return len(walks) > 1 or walks[0]["state"].get("choices") != []
 
-    def resume(self, settings: Mapping[str, Answer], seed: int | None) -> Walk:
-        """The saved walk, replayed as far as it still holds. If that is not to its end, the original is kept."""
-        record = self.read()
-        if self.flow.start and [self.flow.start] != record.subjects("from"):
-            raise FlowError("A saved walk has its own start. Leave out --from, or --resume.")
-        self.flow = self.flow.as_recorded(record)
-        changed = record.subjects("edition") != [self.flow.program.edition]
-        record = Record([line for line in record.lines if line.verb != "set" or self._still_fits(line)])
-        walk, problem = self.flow.replay(record, seed)
-        stop = problem.at if problem else None
-        if stop and stop.file == str(self.path):
-            held = sum(line.at.line < stop.line for line in record.moves)
-            cause = "The flow has changed" if changed else "The saved walk is damaged"
-            say(
-                f"{cause}: only {held} of {counted(len(record.moves), 'step')} could be replayed. {problem}",
-                fg="yellow",
-            )
-        else:
-            self._ours = read_text(self.path)
-            if changed:
-                say("The flow has changed since this walk was saved. Every step still holds.", fg="yellow")
-        walk.add_settings(settings)
-        return walk
+    def resume(self) -> Save:
+        save = self.shelf.read(self.name)
+        self.name, self._ours = save["name"], self._content()
+        return save
 
-    def write(self, walk: Walk) -> str | None:
-        """Save the walk. An unfinished one that is not its own past is moved to another name, which is returned."""
-        make_folder(self.folder)
-        foreign = self.unfinished and (not self._ours or self.path.read_bytes() != self._ours.encode())
-        kept_as = self._set_aside() if foreign else None
-        modules = [str(Path(module).resolve()) if Path(module).is_file() else module for module in self.flow.modules]
-        lines = [*heading(walk, modules), f"edition {self.flow.program.edition}", *self._moves(walk.steps)]
-        self._ours = "\n".join([*lines, _FINISHED] if walk.ended else lines) + "\n"
-        write_whole(self.path, self._ours)
+    def write(self, flow: Flow, walks: Sequence[SavedWalk]) -> str | None:
+        """Returns the new name of an unfinished walk that was in the way."""
+        kept_as = self.shelf.set_aside(self.name) if self._content() != self._ours and self.unfinished else None
+        self._ours = self.shelf.write(save_of(flow, self.name, walks)).encode()
         return kept_as
 
-    def _still_fits(self, setting: Line) -> bool:
-        try:
-            return bool(checked(self.flow.program, {setting.subject: setting.value}))
-        except FlowError as error:
-            say(f"A saved setting is dropped. {error}", fg="yellow")
-            return False
+    def _content(self) -> bytes | None:
+        path = self.shelf.file_of(self.name)
+        return path.read_bytes() if path else None
 
-    def _moves(self, steps: list[Step]) -> list[str]:
-        """Only new steps are put into words, so a long walk saves as fast as a short one."""
-        while self._lines and (len(self._lines) > len(steps) or self._lines[-1][0] is not steps[len(self._lines) - 1]):
-            self._lines.pop()
-        self._lines += [(step, "".join(moves([step]))) for step in steps[len(self._lines) :]]
-        return [line for _, line in self._lines if line]
 
-    def _set_aside(self) -> str:
-        name = next(name for number in count(1) if not self._path_of(name := f"{self.character}-{number}").exists())
-        self.path.rename(self._path_of(name))
-        return name
-
-    def _path_of(self, character: str) -> Path:
-        return self.folder / f"{quote(character, safe=' ', errors='replace')}.walk"
+def save_of(flow: Flow, name: str, walks: Sequence[SavedWalk]) -> Save:
+    modules = [str(Path(module).resolve()) if Path(module).is_file() else module for module in flow.modules]
+    return Save(
+        version=VERSION, flow=identity(flow.program), name=name, modules=modules, start=flow.start, walks=list(walks)
+    )

@@ -1,6 +1,7 @@
 """How a walk looks at a terminal."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 
 from rich.text import Text
 
@@ -9,9 +10,13 @@ from flowrun.engine.state import Menu, Query, State, scenes_of
 from flowrun.engine.walk import Step, Walk
 from flowrun.program.prose import blocks
 from flowrun.program.values import shown
+from flowrun.saves.format import Entry
+from flowrun.saves.moves import told
 from flowrun.terminal.screen import WIDEST, console, show, show_blocks, show_hanging, symbol, text
 
 _ROOM_TO_TYPE = 6
+_TRACK = re.compile(r"(?<![-−.0-9])([0-9]{1,9}) of ([0-9]{1,9})\b")
+_MOST_PIPS = 10
 KEYS = {"u": "undo", "r": "restart", "o": "odds", "l": "log", "n": "notes", "q": "quit", "?": "help"}
 
 
@@ -23,7 +28,7 @@ def show_states(states: Iterable[State], walk: Walk) -> None:
     """A passage that play only passes through gets no heading unless it has something to say."""
     for scene in scenes_of(states):
         content = blocks(scene.pieces)
-        if scene.opens and (content or scene.passage == walk.passage):
+        if scene.opens and scene.passage and (content or scene.passage == walk.passage):
             heading = text(f"{walk.machine.program.heading(scene.passage)} ".lstrip(), "bold")
             room = min(console().width, WIDEST) - heading.cell_len
             show(Text.assemble(heading, (symbol("─", "-") * room, "dim")))
@@ -42,14 +47,20 @@ def show_steps(steps: Iterable[Step], walk: Walk, *, echo_first: bool) -> None:
     show_states(states, walk)
 
 
+def show_status(status: str, interactive: bool) -> None:
+    """At the keyboard, a track such as "2 of 3" is drawn as pips."""
+    if status := _TRACK.sub(_as_pips, status) if interactive else status:
+        show(text(f" {status} ", "bright_white on blue") if console().color_system else text(f"[{status}]"))
+
+
 def show_prompt(walk: Walk, interactive: bool) -> None:
     prompt, default = walk.prompt, walk.default
-    if status := walk.status:
-        show(text(f" {status} ", "bright_white on blue") if console().color_system else text(f"[{status}]"))
     if isinstance(prompt, Menu):
         usual = None if prompt.ending and interactive else default
         _show_options([choice.label for choice in prompt.choices], usual)
-        if prompt.ending:
+        if prompt.ending and prompt.choices and interactive:
+            show(text("Enter quits, and --resume goes on from here.", "dim"))
+        elif prompt.ending:
             show(Text.assemble(("The end.", "bold"), (" Enter quits, u undoes, r restarts." * interactive, "dim")))
     elif isinstance(prompt, Query) and prompt.is_list:
         show(text(prompt.question.prompt, "bold"))
@@ -79,21 +90,17 @@ def show_question(question: str, hint: str) -> None:
     console().print(Text.assemble(line, ("> ", "cyan")), end="", soft_wrap=True)
 
 
-def show_log(walk: Walk) -> None:
-    headings = walk.machine.program.headings
-    steps = ((step.before.passage, told(step)) for step in walk.steps if step.by_player or step.by_setting)
-    entries = (Text.assemble(text(f"{headings.get(name) or name}: ", "dim"), text(words)) for name, words in steps)
+def show_log(log: Iterable[Entry], headings: Mapping[str, str]) -> None:
+    places = ((headings.get(entry["passage"]) or entry["passage"], entry["words"]) for entry in log)
+    entries = (Text.assemble(text(place and f"{place}: ", "dim"), text(words)) for place, words in places)
     show_hanging((text(f"{number:3}  ", "dim"), entry) for number, entry in enumerate(entries, 1))
     show("")
 
 
-def told(step: Step) -> str:
-    prompt = step.before.prompt
-    if isinstance(prompt, Query):
-        return (
-            f"{prompt.question.prompt}{f' ({prompt.dice.text})' if prompt.dice else ''}: {worded(step.answer, prompt)}"
-        )
-    return step.choice.label if step.choice else ""
+def _as_pips(track: re.Match[str]) -> str:
+    filled, size = map(int, track.groups())
+    is_short = filled <= size and 0 < size <= _MOST_PIPS
+    return symbol("●" * filled + "○" * (size - filled), track[0]) if is_short else track[0]
 
 
 def _show_options(labels: list[str], usual: object) -> None:

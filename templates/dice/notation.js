@@ -36,7 +36,7 @@ export function parse(text, roll) {
 
   function signed() {
     const sign = fixed(roll, take(/^[-+]+/).split("-").length % 2 ? 1 : -1);
-    if (take(/^{/)) return times(roll, braced(), sign);
+    FULL: if (take(/^{/)) return times(roll, braced(), sign);
     const first = rest[0] === "d" ? fixed(roll, 1) : operand();
     return times(roll, take(/^d/) ? dice(constant(first)) : first, sign);
   }
@@ -75,13 +75,14 @@ export function parse(text, roll) {
     const die = { least: fudge ? -1 : 1, most: digits ? 6 : top, pieces: digits.length || 1, top, throws: 1 };
     /** @type {Modifiers} */
     const modifiers = {};
-    for (;;) {
+    FULL: for (;;) {
       if (!modifiers.explodes && take(/^!/)) modifiers.explodes = true;
       else if (!die.reroll && take(/^r/)) [die.once, die.reroll] = [!!take(/^o/), test()];
       else if (!modifiers.keep && /^[kd]/.test(rest)) modifiers.keep = keep(size);
       else if (!modifiers.test && (take(/^cs/) || /^[<>=]/.test(rest))) modifiers.test = test();
-      else return pool(roll, die, size, modifiers);
+      else break;
     }
+    return pool(roll, die, size, modifiers);
   }
 
   /** @returns {Keep} */

@@ -38,7 +38,7 @@ export const pool = (roll, die, size, modifiers) => {
   const showing = die.once ? all : standing;
   must(showing.length);
   if (choosy || explodes) spend(roll, "faces", size * all.length);
-  if (explodes) {
+  FULL: if (explodes) {
     must(showing.length > 1 && showing.includes(top) && !(test && (choosy || test.number > top)));
     die.throws = throwsOf(die, all, standing, roll.limits.cutOff);
     if (choosy) spend(roll, "ranked", size * top * die.throws);

@@ -27,7 +27,10 @@ const nameOf = ({ least, pieces, top }, size) => {
 export const poolInWords = (die, size, keep, { explodes, test }) => {
   if (!size) return ["no dice"];
   const told = [`${size === 1 ? "a" : spelled(size)} ${nameOf(die, size)}`];
-  if (die.reroll) told.push(`reroll any ${die.reroll.words} ${die.once ? "once" : "until none is left"}`);
-  if (explodes) told.push(`${test ? "roll another for" : "add another roll to"} every ${die.top}`);
-  return [...told, ...keeping(keep, size), ...(test ? [`count those that show ${test.words}`] : [])];
+  FULL: {
+    if (die.reroll) told.push(`reroll any ${die.reroll.words} ${die.once ? "once" : "until none is left"}`);
+    if (explodes) told.push(`${test ? "roll another for" : "add another roll to"} every ${die.top}`);
+    told.push(...keeping(keep, size), ...(test ? [`count those that show ${test.words}`] : []));
+  }
+  return told;
 };

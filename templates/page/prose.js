@@ -1,40 +1,44 @@
-/* Elements, and a stream of pieces set as paragraphs, lists and tables, as flowrun/program/prose.py sets it. */
-export const byId = (id) => document.getElementById(id);
+/* A stream of pieces set as paragraphs, lists and tables, as flowrun/program/prose.py sets it. */
+/** @import { Piece, Span } from "../engine/types.js" */
+/** @import { Child } from "./dom.js" */
+import { element } from "./dom.js";
 
-export function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children.flat().filter((child) => child || child === 0));
-  return made;
-}
+/** @typedef {{ kind: string, lines: Span[][][] }} Block Each line is a list of cells, and only a table's has several. */
 
+/** @type {(keyof HTMLElementTagNameMap)[]} */
 const STYLE_TAGS = ["strong", "em", "u", "s", "code", "b", "mark", "i"];
-const [CHOICE, REASON] = [32, 128];
+const CHOICE = 32;
+const REASON = 128;
 
-export function styled({ text, style, href }) {
-  const words = text.replace(/[\0-\b\v-\x1f]/g, (control) => String.fromCharCode(0x2400 + control.charCodeAt(0)));
-  const marked = STYLE_TAGS.reduce((inner, tag, bit) => (style & (1 << bit) ? element(tag, {}, inner) : inner), words);
+export const visible = (/** @type {string} */ text) => text.replace(/[\0-\b\v-\x1f]/g, (control) => String.fromCharCode(0x2400 + control.charCodeAt(0)));
+
+function styled(/** @type {Span} */ { text, style, href }) {
+  const marked = STYLE_TAGS.reduce((inner, tag, bit) => (style & (1 << bit) ? element(tag, {}, inner) : inner), /** @type {Child} */ (visible(text)));
   return href ? element("a", { href, rel: "noreferrer" }, marked) : marked;
 }
 
 /* A line of nothing but choices is left out, all but its reasons: they have their buttons. */
-function withoutBareChoices(cells) {
+function withoutBareChoices(/** @type {Span[][]} */ cells) {
   const spans = cells.flat();
   const inASentence = spans.some((span) => !(span.style & (CHOICE | REASON)) && /[\p{L}\p{N}]/u.test(span.text));
   return inASentence || !spans.some((span) => span.style & CHOICE) ? cells : [spans.filter((span) => span.style & REASON)];
 }
 
-export function blocksOf(pieces) {
+export function blocksOf(/** @type {Piece[]} */ pieces) {
+  /** @type {Block[]} */
   const blocks = [];
-  let [kind, cells, joins] = ["paragraph", [[]], false];
+  /** @type {Span[][]} */
+  let cells = [[]];
+  let [kind, joins] = ["paragraph", false];
   for (const piece of [...pieces, { layout: "break" }]) {
-    if (!piece.layout) cells.at(-1).push(piece);
+    if ("text" in piece) cells.at(-1)?.push(piece);
     else if (piece.layout === "cell") cells.push([]);
     else {
       cells = withoutBareChoices(cells);
-      if (cells.length > 1 && !cells.at(-1).some((span) => span.text.trim())) cells.pop();
+      if (cells.length > 1 && !cells.at(-1)?.some((span) => span.text.trim())) cells.pop();
       if (kind === "rule" || cells.flat().some((span) => /[^ \t\n]/.test(span.text))) {
-        if (!(joins && blocks.at(-1).kind === kind)) blocks.push({ kind, lines: [] });
-        blocks.at(-1).lines.push(cells.map((cell) => cell.map(styled)));
+        if (!(joins && blocks.at(-1)?.kind === kind)) blocks.push({ kind, lines: [] });
+        blocks.at(-1)?.lines.push(cells);
         joins = kind !== "heading";
       } else if (piece.layout === "break") joins = false;
       joins &&= piece.layout !== "paragraph";
@@ -44,14 +48,17 @@ export function blocksOf(pieces) {
   return blocks;
 }
 
-export function setBlock({ kind, lines }) {
-  const spaced = (line) => line.flatMap((cell) => [...cell, " "]);
+export const plain = (/** @type {Block} */ { lines }) => lines.map((line) => line.map((cell) => cell.map((span) => span.text).join("")).join(" | ")).join("\n");
+
+/** @type {(block: Block) => HTMLElement} */
+export const setBlock = ({ kind, lines }) => {
+  const spaced = (/** @type {Span[][]} */ line) => line.flatMap((cell) => [...cell.map(styled), " "]);
   if (kind === "rule") return element("hr");
   if (kind === "bullet" || kind === "number") return element(kind === "bullet" ? "ul" : "ol", {}, lines.map((line) => element("li", {}, spaced(line))));
   if (kind === "table") {
-    const rows = lines.map((line) => element("tr", {}, line.map((cell) => element("td", {}, cell, " "))));
+    const rows = lines.map((line) => element("tr", {}, line.map((cell) => element("td", {}, spaced([cell])))));
     return element("div", { className: "table", tabIndex: 0 }, element("table", {}, rows));
   }
-  const content = lines.flatMap((line, index) => [index ? element("br") : "", ...spaced(line)]);
-  return element({ heading: "h3", quote: "blockquote" }[kind] ?? "p", { className: kind }, content);
-}
+  const content = lines.flatMap((line, index) => [index > 0 && element("br"), ...spaced(line)]);
+  return element(kind === "heading" ? "h3" : kind === "quote" ? "blockquote" : "p", { className: kind }, content);
+};

@@ -8,9 +8,8 @@ from pathlib import Path
 
 import pexpect
 import pytest
+from edits import CHAIN
 from support import FLOWRUN, run
-
-CHAIN = ":: Start\n[[One]]\n:: One\n[[Two]]\n:: Two\n[[Three]]\n:: Three [end]\n"
 
 
 def terminal(*arguments, **variables):
@@ -33,7 +32,7 @@ def status_of(child):
 
 
 def saves():
-    return sorted(path.name for path in Path("state").rglob("*.walk"))
+    return sorted(path.name for path in Path("state").rglob("*.json"))
 
 
 def test_forge_to_death_with_one_key_for_each_choice():
@@ -49,7 +48,7 @@ def test_forge_to_death_with_one_key_for_each_choice():
             ("29\x7f\r", "DC 8"),
             ("o", "Odds from here"),
             ("1\r", "1 against DC 8"),
-            ("\r", "You are dead"),
+            ("", "You are dead"),
             ("\r", ""),
         )
         assert status_of(child) == 0
@@ -67,7 +66,7 @@ def test_forge_to_recovery_with_undo_log_and_restart():
             ("20\r", "critical success"),
         )
         converse(
-            child, ("1\r", "You wake"), ("l", "Flat check (1d20): 20"), ("n", "Source"), ("r", "Start here"), ("q", "")
+            child, ("", "You wake"), ("l", "Flat check (1d20): 20"), ("n", "Source"), ("r", "Start here"), ("q", "")
         )
         assert status_of(child) == 0
     assert "\x1b" not in screen.getvalue()
@@ -99,29 +98,19 @@ def test_a_new_walk_sets_an_unfinished_one_aside(write):
     assert '--as "unnamed-1"' in run("play", path, input="1\n1\n1\n").stderr
     assert 'ended at "Two"' in run("play", path, "--resume", "--as", "unnamed-1").stderr
     run("play", path, input="1\n")
-    assert saves() == ["unnamed-1.walk", "unnamed.walk"]
+    assert saves() == ["unnamed-1.json", "unnamed.json"]
 
 
-def test_a_changed_flow_replays_as_far_as_it_holds(write):
-    run("play", write(CHAIN), input="1\n1\n")
-    assert (
-        "Every step still holds" in run("play", write(CHAIN.replace("[[One]]", "[[Reworded->One]]")), "--resume").stderr
-    )
-    said = run("play", write(CHAIN.replace("[[Two]]", "[[Three]]")), "--resume").stderr
-    assert "only 1 of 2 steps" in said
-    assert 'ended at "One"' in said
-
-
-@pytest.mark.parametrize("damage", [b"", b"\xff\xfe", b"flowrun walk 1\nchoo"])
+@pytest.mark.parametrize("damage", [b"", b"\xff\xfe", b'{"version": 2, "wa'])
 def test_a_damaged_save_is_reported_and_kept(write, damage):
     path = write(CHAIN)
     run("play", path, input="1\n")
-    (save,) = Path("state").rglob("*.walk")
+    (save,) = Path("state").rglob("*.json")
     save.write_bytes(damage)
     result = run("play", path, "--resume")
     assert (result.returncode, "damaged" in result.stderr) == (2, True)
     run("play", path, input="1\n")
-    assert save.with_name("unnamed-1.walk").read_bytes() == damage
+    assert save.with_name("unnamed-1.json").read_bytes() == damage
 
 
 def test_play_goes_on_where_it_cannot_save(write):

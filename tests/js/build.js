@@ -5,10 +5,14 @@ import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
 
 const TEMPLATES = new URL("../../templates/", import.meta.url);
+// Much-used members of the page's own classes, whose names can be shortened. None may be a key of any JSON, or the DOM's.
+const PRIVATE = `rules program play walk shelf scenes pieces earlier notice unspent unstored obstacle hasRolled headingOf freeName
+  untilLeft copyOfValues isStatus follow resume query menu running drawAll spendSetting newWalk walksIn canUndo refuseOversize`;
+const PAGE = { entryPoints: ["page/app.js"], mangleProps: new RegExp(`^(${PRIVATE.split(/\s+/).join("|")})$`) };
 const BUNDLES = {
-  "story-player": { entryPoints: ["page/app.js"] },
-  player: { entryPoints: ["page/app.js"], dropLabels: ["STORY"] },
-  "small-player": { entryPoints: ["page/app.js"], dropLabels: ["FULL", "STORY"] },
+  "story-player": PAGE,
+  player: { ...PAGE, dropLabels: ["STORY"] },
+  "small-player": { ...PAGE, dropLabels: ["FULL", "STORY"] },
   // For the story script, which stands in an author's own file.
   dice: { entryPoints: ["dice/index.js"], globalName: "flowrunDice", footer: { js: "var { readDice } = flowrunDice;" } },
 };

@@ -24,7 +24,7 @@ def screen(request):
 
 @pytest.fixture
 def new_context(browser):
-    """Makes browser contexts. The test fails if any logs an error, opens a dialog or asks the network for anything."""
+    """Makes browser contexts. The test fails if any logs an error, raises an alert or asks the network for anything."""
     contexts, problems = [], []
 
     def new_context(**options):
@@ -33,11 +33,15 @@ def new_context(browser):
         context.on("weberror", lambda error: problems.append(error.error))
         context.on("console", lambda message: message.type == "error" and problems.append(message.text))
         context.on(
-            "dialog", lambda dialog: dialog.accept() if dialog.type == "confirm" else problems.append(dialog.message)
+            "dialog",
+            lambda dialog: problems.append(dialog.message) if dialog.type == "alert" else dialog.accept("Renamed"),
         )
         context.on(
             "request",
-            lambda request: request.url.startswith(("file:", "data:", SOURCES)) or problems.append(request.url),
+            lambda request: (
+                request.url.startswith(("file:", "data:", "blob:", "http://127.0.0.1:", SOURCES))
+                or problems.append(request.url)
+            ),
         )
         contexts.append(context)
         return context

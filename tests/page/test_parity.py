@@ -7,6 +7,7 @@ from typing import get_args
 
 import programs
 import pytest
+from pages import at, press, type_answer
 from support import BUNDLED, SHARED, flow_of, wander
 
 import flowrun
@@ -223,15 +224,19 @@ def test_the_recorded_walks_reach_every_outcome_by_the_pages_own_controls(new_co
         outcomes = set(map(flow.program.outcome, walk.path))
         if walk.machine.program is not flow.program or outcomes <= reached:
             continue
-        page.click("#restart")
-        for step in walk.steps:
+        press(page, "Restart")
+        brisk = flow.walk()
+        brisk.leads_on = True
+        for number, step in enumerate(walk.steps):
+            if number < len(brisk.steps):
+                continue  # A roll has led on, and on the page it must have too.
+            brisk.take(step.answer)
             if isinstance(step.before.prompt, Menu):
-                page.locator(".choice").nth(step.answer).click()
+                page.locator(".choice").nth(step.answer).dispatch_event("click")
             elif isinstance(step.answer, str):
-                page.get_by_role("button", name=step.answer, exact=True).click()
+                press(page, step.answer)
             else:
-                page.fill("#answer", str(step.answer))
-                page.keyboard.press("Enter")
-            assert page.inner_text("#passage") == step.after.passage
+                type_answer(page, str(step.answer))
+            assert at(page) == (flow.program.heading(brisk.passage) or brisk.passage)
         reached |= outcomes
     assert reached == set(map(flow.program.outcome, flow.program.places))

@@ -1,31 +1,12 @@
 import pytest
-from pages import assert_sound
+from edits import CHAIN, SRD
+from pages import add, assert_sound, at, log_of, offered, press, switch, type_answer, usual
 from playwright.sync_api import expect
 from support import AWKWARD_NAMES, awkward_twee, flow_of
 
 import flowrun
 
 FORGE = flowrun.load("forge-dying")
-CHAIN = ":: Start\n[[One]]\n:: One\n[[Two]]\n:: Two\n[[Three]]\n:: Three [end]\n"
-
-
-def press(page, *names):
-    for name in names:
-        page.get_by_role("button", name=name, exact=name.isdigit()).click()
-
-
-def usual(page, times=1):
-    for _ in range(times):
-        page.click("#controls .usual")
-
-
-def type_answer(page, text):
-    page.fill("#answer", text)
-    page.press("#answer", "Enter")
-
-
-def at(page):
-    return page.inner_text("#passage")
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -40,9 +21,9 @@ def test_forge_to_death_with_typed_rolls(visit, scheme):
     assert_sound(page)
     type_answer(page, "7")
     expect(page.locator("#result")).to_contain_text("Flat check (1d20): 7 7 against DC 9: failure")
-    usual(page, 3)
+    usual(page, 2)
     assert page.inner_text("#status") == "Dying 2, not stable, DC 9"
-    press(page, "1", "critical failure")
+    press(page, "1")
     expect(page.locator("#text")).to_contain_text("You are dead.")
     expect(page.locator("#passage")).to_be_focused()
     for dialog in "Log", "Diagram", "Notes", "Character 1":
@@ -56,10 +37,10 @@ def test_forge_to_recovery_with_a_tapped_roll_and_undo(visit):
     usual(page, 7)
     press(page, "0", "Roll 1d20")
     expect(page.locator("#text")).to_contain_text("against DC 10")
-    press(page, "Undo", "20", "critical success")
+    press(page, "Undo", "20")
     assert page.inner_text("#status") == "Awake"
     press(page, "Log")
-    assert page.locator("#entries li").count() == 10
+    assert page.locator("#entries li").count() == 11
 
 
 def test_every_control_is_large_and_in_view(visit):
@@ -74,82 +55,92 @@ def test_every_control_is_large_and_in_view(visit):
     )
 
 
-def test_keys_back_and_forward(visit):
+def test_keys(visit):
     page = visit(flow_of(CHAIN))
     for key in "1", "Enter", "u", "1":
         page.keyboard.press(key)
     assert at(page) == "Two"
-    page.go_back()
-    expect(page.locator("#passage")).to_have_text("One")
+    for key in "r", "u", "u":
+        page.keyboard.press(key)
+    for _ in range(3):
+        page.keyboard.down("Enter")
+    assert at(page) == "Two"
+
+
+def test_back_leaves_the_page_at_once_and_undoes_nothing(visit):
+    page = visit(flow_of(CHAIN))
+    usual(page, 2)
+    add(page, "Mira")
+    usual(page)
+    page.evaluate("history.back()")
+    page.wait_for_url("about:blank")
     page.go_forward()
-    expect(page.locator("#passage")).to_have_text("Two")
-    press(page, "Restart", "Undo")
-    assert at(page) == "Two"
-
-
-def test_two_characters_survive_a_reload_side_by_side(visit):
-    page = visit(flow_of(CHAIN))
-    usual(page, 2)
-    press(page, "Character 1")
-    page.fill("#name", "Mira")
-    press(page, "Add")
-    usual(page)
-    page.reload()
-    assert (page.inner_text("#character"), at(page)) == ("Mira", "One")
-    press(page, "Mira")
-    page.locator("#cast button", has_text="Character 1").click()
-    assert at(page) == "Two"
-    press(page, "Character 1", "Remove Mira")
-    assert page.locator("#cast li").count() == 1
-
-
-def test_two_tabs_and_two_flows_keep_their_own_walks(visit):
-    first = visit(flow_of(CHAIN))
-    second = visit(flow_of(CHAIN), context=first.context)
-    other = visit(flow_of(f":: StoryTitle\nOther\n{CHAIN}"), "other.html", first.context)
-    usual(first, 2)
-    expect(second.locator("#passage")).to_have_text("Start")
-    second.wait_for_function(
-        "Object.keys(localStorage).some((key) => key.endsWith('Character 1') && localStorage[key].includes('Two'))"
-    )
-    usual(second)
-    assert "Another tab" in second.inner_text("#notice")
-    for page in first, second, other:
-        page.reload()
-    assert [at(page) for page in (first, second, other)] == ["Two", "One", "Start"]
-
-
-def test_it_plays_where_storage_is_blocked(visit, new_context, screen):
-    context = new_context(**screen)
-    context.add_init_script(
-        "for (const name of ['localStorage', 'sessionStorage']) Object.defineProperty(window, name, {get() { throw Error() }})"
-    )
-    page = visit(flow_of(CHAIN), context=context)
-    usual(page)
-    assert "does not let the page save" in page.inner_text("#notice")
-    usual(page, 2)
-    assert (at(page), page.inner_text("#character")) == ("Three", "Character 1")
-
-
-def test_a_republished_flow_resumes_as_far_as_it_holds(visit):
-    page = visit(flow_of(CHAIN))
-    usual(page, 2)
-    page = visit(flow_of(CHAIN.replace("[[One]]", "[[Reworded->One]]")), context=page.context)
-    assert (at(page), "All of your steps still hold" in page.inner_text("#notice")) == ("Two", True)
-    page = visit(flow_of(CHAIN.replace("[[Two]]", "[[Three]]")), context=page.context)
-    assert (at(page), "as far as it still holds" in page.inner_text("#notice")) == ("One", True)
-
-
-def test_a_save_in_format_1_opens_and_a_damaged_one_is_kept(visit):
-    page = visit(flow_of(CHAIN))
-    keep = "(text) => localStorage.setItem(`flowrun:${JSON.parse(flow.text).id}:Character 1`, text)"
-    page.evaluate(keep, '{"version":1,"edition":"0","summary":"","moves":[["choose","One","One",0]]}')
-    page.reload()
     assert at(page) == "One"
-    page.evaluate(keep, "{broken")
-    page.reload()
-    assert (at(page), "could not be read" in page.inner_text("#notice")) == ("Start", True)
-    assert "{broken" in page.evaluate("Object.values(localStorage)")
+    switch(page, "Character 1")
+    assert at(page) == "Two"
+
+
+def test_ok_on_an_empty_field_changes_nothing(visit):
+    page = visit(flow_of(':: Start\n<<ask "$d" 1 99 "Damage">><<roll "$r" "1d6" "Luck">>[[Start]]'))
+    for typed, message in ("12", "from 1 to 99"), ("3", "or tap Roll"), ("12", "from 1 to 99"):
+        before = log_of(page)
+        press(page, "OK")
+        type_answer(page, " ")
+        assert (message in page.inner_text("#controls .problem"), log_of(page)) == (True, before)
+        type_answer(page, typed)
+        usual(page, typed == "3")
+
+
+@pytest.mark.parametrize("gap", [0, 250])
+def test_a_double_tap_is_one_action(visit, screen, gap):
+    page = visit(flow_of(CHAIN))
+    box = page.locator(".choice").bounding_box()
+    tap = page.touchscreen.tap if screen.get("has_touch") else page.mouse.click
+    page.clock.install(time=0)
+    page.clock.pause_at(1000)
+    for wait, expected in (gap, "One"), (500, "One"), (0, "Two"):
+        tap(box["x"] + 50, box["y"] + 20)
+        page.clock.run_for(wait)
+        assert at(page) == expected
+
+
+def test_only_the_end_says_so_and_no_button_there_restarts(visit):
+    page = visit(flow_of(":: Start\n[[Rest]]\n:: Rest [end]\n[[Dead]]\n:: Dead [end]\n"))
+    usual(page)
+    assert page.inner_text("#controls") == "Dead"
+    press(page, "Dead")
+    assert (page.inner_text("#controls"), log_of(page)[-1]) == ("The end", "The end: Dead")
+
+
+def test_a_roll_leads_on_to_its_verdict_but_not_through_a_plain_link(visit):
+    page = visit(flow_of(SRD.replace("$successes, failures $failures", "$successes of 3, failures $failures of 3")))
+    usual(page, 2)
+    press(page, "4")
+    assert (at(page), page.locator("#status .pips .full").count(), page.locator("#status .pips i").count()) == (
+        "Dying",
+        1,
+        6,
+    )
+    assert "4 against DC 10: a failure" in page.inner_text("#text")
+    press(page, "Undo")
+    assert offered(page) == "Death save"
+    page = visit(
+        flow_of(':: Start\n<<roll "$r" "1d6" "Turns to live">>[[Time runs out->Dead]]\n:: Dead [end]'), "other.html"
+    )
+    press(page, "4")
+    assert offered(page) == ["Time runs out"]
+
+
+@pytest.mark.parametrize("size", ["100%", "200%"])
+def test_the_result_and_a_whole_button_show_on_the_smallest_screen(visit, new_context, size):
+    page = visit(flowrun.load("negative-hit-points"), context=new_context(viewport={"width": 320, "height": 568}))
+    page.evaluate(f"document.documentElement.style.fontSize = '{size}'")
+    press(page, "levelled")
+    type_answer(page, "-2")
+    expect(page.locator(".answer").last).to_be_in_viewport(ratio=0.99)
+    expect(page.locator(".choice").first).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("#text").get_by_text("ordinary member")).to_be_hidden()
+    assert_sound(page)
 
 
 def test_the_diagram_marks_the_way_pans_zooms_and_jumps(visit):
@@ -205,7 +196,7 @@ def test_hostile_text_stays_text(visit):
     assert_sound(page)
     for index, name in enumerate(name.replace("\x1b", "␛") for name in AWKWARD_NAMES):
         press(page, f"Way {index}")
-        assert (at(page), page.inner_text("#text").strip()) == (name, f"Text {name}")
+        assert (at(page), page.inner_text("#text p").strip()) == (name, f"Text {name}")
         press(page, "Undo")
 
 
@@ -229,8 +220,10 @@ def test_a_jump_asks_for_what_it_skipped_and_back_only_closes_the_diagram(visit)
     assert page.inner_text("#status") == "Hit points -3, wounded"
 
 
-def test_a_double_tap_on_roll_leaves_the_result_in_view(visit):
-    page = visit(flowrun.load("srd-death-saves"))
-    usual(page, 2)
-    page.get_by_role("button", name="Roll 1d20").dblclick()
-    assert at(page) == "Death save"
+@pytest.mark.parametrize(
+    ("dice", "typed", "total"), [("2d6 + 1", "3 4", 8), ("4d6kh3", "1 2 3 4", 9), ("{d4,d6}k", "2 5", 5)]
+)
+def test_a_small_page_carries_the_dice_that_it_needs(visit, dice, typed, total):
+    page = visit(flow_of(f':: Start\n<<roll "$r" "{dice}" "Luck">>Total $r'))
+    type_answer(page, typed)
+    assert f"Total {total}" in page.inner_text("#text")

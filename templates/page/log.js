@@ -1,0 +1,18 @@
+/* The log of the walk in play, under those that restarts left behind. */
+/** @import { Table } from "./table.js" */
+/** @import { Entry } from "./types.js" */
+import { closeDialog } from "./dialogs.js";
+import { button, byId, element, fill, small } from "./dom.js";
+import { visible } from "./prose.js";
+
+export function showLog(/** @type {Table} */ table) {
+  const rows = (/** @type {Entry[]} */ log) => log.map(({ passage, words }) => element("li", {}, small(table.rules.headingOf(passage) || passage), visible(words)));
+  const earlier = table.earlier.map((walk, index) => {
+    const entries = element("ol");
+    const summary = element("summary", {}, `Walk ${index + 1}: ${walk.state.status || walk.state.passage}`);
+    const goBack = button("Go back to this walk", () => (closeDialog(), table.goBackTo(walk)));
+    return element("details", { ontoggle: () => fill(entries, rows(walk.log)) }, summary, entries, goBack);
+  });
+  fill(byId("walks"), earlier);
+  fill(byId("entries"), rows(table.walk.log)).lastElementChild?.scrollIntoView();
+}

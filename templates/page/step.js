@@ -1,0 +1,32 @@
+/* The step on screen. It leads with the last answer and what came of it, and folds older text away if room is short. */
+/** @import { Table } from "./table.js" */
+import { controlsFor } from "./controls.js";
+import { byId, element, fill } from "./dom.js";
+import { blocksOf, setBlock, visible } from "./prose.js";
+import { statusLine } from "./status.js";
+
+export function showStep(/** @type {Table} */ table) {
+  const { walk, rules } = table;
+  const { scenes, passage } = walk.play;
+  const main = byId("step");
+  const heading = element("h2", { id: "passage", tabIndex: -1, className: rules.headingOf(passage) ? "" : "unseen" }, visible(rules.headingOf(passage) || passage || "Saved"));
+  const texts = scenes.map((scene) => blocksOf(scene.pieces).map(setBlock));
+  const [own, passed] = [texts.pop() ?? [], texts.flat()];
+  const all = [...passed, heading, ...own];
+  const older = all.splice(0, all.findLastIndex((block) => block.className === "answer"));
+  const folded = older.filter((block) => block !== heading);
+  const fold = element("details", { open: true }, element("summary", {}, "Before this"), folded);
+
+  fill(byId("status"), statusLine(walk.status));
+  fill(byId("notice"), [table.notice]);
+  fill(byId("text"), [older.includes(heading) && heading, folded.length > 0 && fold, ...all]);
+  fill(byId("result"), [all.map((block) => block.textContent).join(" ")]);
+  const controls = fill(byId("controls"), controlsFor(walk, (move) => table.take(move)));
+  const choices = [...controls.querySelectorAll(".choice")];
+  // A CSS counter would number these too, but the browser then walks the whole gamebook at every step.
+  choices.slice(0, 9).forEach((choice, index) => (choice.ariaKeyShortcuts = `${index + 1}`));
+  (controls.querySelector(":scope > .usual, form") ?? choices[0])?.classList.add("lead");
+  fold.open = main.scrollHeight <= main.clientHeight && main.clientHeight < innerHeight;
+  main.scrollTop = 0;
+  if (main.clientHeight > innerHeight) main.scrollIntoView();
+}

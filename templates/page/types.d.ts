@@ -1,0 +1,100 @@
+// What flowrun/export/page.py tells the page, and save format 2 as flowrun/saves/format.py has it.
+import type { Rules } from "../engine/rules.js";
+import type { Choice, Program, Value, Values } from "../engine/types.js";
+
+/** A program, with what saves need to know of it. */
+export interface Traits extends Program {
+  edition: string;
+  editionInFormat1: string;
+  /** The variables that are the character's, and not constants of the rules. */
+  own: string[];
+  /** The variables whose settings hold from the start. */
+  early: string[];
+  /** The passages whose choices can be a verdict. */
+  judges: string[];
+}
+
+export interface Edition extends Rules {
+  program: Traits;
+}
+
+export interface Flow extends Traits {
+  /** What saves are filed under, and what they were filed under in format 1. */
+  id: string;
+  formerIds: string[];
+  heading: Pick<Save, "flow" | "modules" | "start">;
+  settings: Packed;
+  former: Traits[];
+}
+
+/** Values as JSON can hold them. */
+export type Packed = Record<string, Value>;
+
+export interface Move {
+  choose?: string;
+  to?: string | null;
+  index?: number;
+  answer?: string;
+  value?: Value;
+  draw?: number;
+  jump?: string;
+  led?: boolean;
+}
+
+export interface Entry {
+  passage: string;
+  words: string;
+}
+
+export interface Offer {
+  label: string;
+  to: string | null;
+  acts: boolean;
+}
+
+export interface Position {
+  passage: string;
+  status: string;
+  text: string;
+  values: Packed;
+  own: string[];
+  entry: Packed | null;
+  since: Move[];
+  question?: string;
+  prompt?: string;
+  choices?: Offer[];
+  lost?: boolean;
+}
+
+export interface SavedWalk {
+  edition: string;
+  settings: Packed;
+  origin: Position | null;
+  moves: Move[];
+  past: number;
+  log: Entry[];
+  state: Position;
+}
+
+export interface Save {
+  version: number;
+  flow: string;
+  name: string;
+  modules: string[];
+  start: string | null;
+  walks: SavedWalk[];
+}
+
+export interface SaveInFormat1 {
+  edition: string;
+  summary: string;
+  moves: [verb: string, subject: string, value: Value, index: number][];
+}
+
+/** A choice that no link offers. It is a jump, which may put other values in place. */
+export interface Detour extends Choice {
+  values: Values;
+}
+
+/** Takes a move, if it is one that the walk waits for. */
+export type Take = (move: Move) => boolean;
