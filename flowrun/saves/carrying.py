@@ -10,7 +10,7 @@ from flowrun.engine.machine import Machine
 from flowrun.engine.state import Choice, Menu, Query, Scene, State, Variables
 from flowrun.engine.walk import Walk
 from flowrun.program.prose import BREAK, Text
-from flowrun.saves.format import Offer, Position
+from flowrun.saves.format import Move, Offer, Position
 from flowrun.saves.moves import answer_to, jump_to
 from flowrun.saves.positions import differing, offer_of, unpacked_values
 from flowrun.saves.traits import judges
@@ -66,20 +66,27 @@ def _place_in_passage(state: State, position: Position, machine: Machine) -> Sta
     """Where the saved answers lead, if that is where they led before, with the saved values."""
     passage, entered = position["passage"], list(state.entered)
     for move in position["since"]:
-        if (answer := answer_to(state, move)) is None:
+        if (answer := answer_to(state, move)) is not None:
+            state = machine.step(state, answer)
+            entered += state.entered
+        elif not _is_no_longer_asked(move, state):
             return None
-        state = machine.step(state, answer)
-        entered += state.entered
     if "question" not in position and "choices" not in position:
         return state  # The rules had broken down here, so there was no verdict to keep.
-    if entered != [passage] or not _waits_alike(state, position, machine):
-        return None
     changed, saved = differing(state.values, position), unpacked_values(position["values"])
+    only_the_future_differs = "question" in position and not changed
+    if entered != [passage] or not (only_the_future_differs or _waits_alike(state, position, machine)):
+        return None
     if isinstance(state.prompt, Query) and any(isinstance(saved.get(name), list | dict) for name in changed):
         return None  # A loop or a widget that is under way may share it.
     values = {name: value for name, value in state.values.items() if name not in changed}
     state = state._replace(values=values | {name: saved[name] for name in changed if name in saved})
     return _as_saved(state, position) if changed or position["since"] else state
+
+
+def _is_no_longer_asked(move: Move, state: State) -> bool:
+    asked = state.prompt.question.variable if isinstance(state.prompt, Query) else None
+    return move.get("answer", asked) != asked
 
 
 def _waits_alike(state: State, position: Position, machine: Machine) -> bool:

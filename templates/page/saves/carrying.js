@@ -67,10 +67,12 @@ const arrival = (rules, settings, position) => {
 /** @type {(walk: Walk, position: Position) => Walk | false} */
 const placeInPassage = (walk, position) => {
   const { play } = walk;
-  if (!position.since.every((move) => walk.follow(move))) return false;
+  const isNoLongerAsked = (/** @type {Move} */ { answer }) => answer && answer !== walk.query?.variable;
+  if (!position.since.every((move) => walk.follow(move) || isNoLongerAsked(move))) return false;
   if (!position.question && !position.choices) return walk; // The rules had broken down here, so there was no verdict to keep.
-  if (play.path.length > 1 || !waitsAlike(walk, position)) return false;
   const [changed, saved] = [differing(walk, position), unpackedValues(position.values)];
+  const onlyTheFutureDiffers = position.question && !changed.length;
+  if (play.path.length > 1 || !(onlyTheFutureDiffers || waitsAlike(walk, position))) return false;
   if (walk.query && changed.some((name) => isCollection(saved.get(name)))) return false; // A loop or a widget may share it.
   for (const name of changed) play.store(name, saved.get(name));
   return changed.length || position.since.length ? asSaved(walk, position) : walk;
