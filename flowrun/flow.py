@@ -199,6 +199,12 @@ class Flow:
         content = self.render(format or format_for(Path(path)), layout, paper, settings, progress)
         write_whole(Path(path), content)
 
+    def published(self, story_format: str | Path) -> bytes:
+        """The story as one page, inside the real Twine story format whose format.js is given."""
+        from flowrun.export.published import published
+
+        return published(self.job(), Path(story_format))
+
     @cached_property
     def _machine(self) -> Machine:
         from flowrun.engine.machine import Machine

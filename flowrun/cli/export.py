@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from flowrun import bundled, load
+from flowrun import Flow, bundled, load
 from flowrun.cli.options import (
     FLOW_HELP,
     Modules,
@@ -20,6 +20,7 @@ from flowrun.cli.options import (
 )
 from flowrun.errors import FlowError
 from flowrun.export import FORMATS, LAYOUTS, PAPERS
+from flowrun.files import refuse_unwritable, write_whole
 from flowrun.terminal.output import progress, say
 
 Paper = Annotated[str, typer.Option(metavar="|".join(PAPERS), help="The paper size.")]
@@ -39,10 +40,16 @@ def export(
     modules: Modules = None,
     start: Start = None,
     story: StoryName = None,
+    story_format: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A Twine format.js, to publish the story inside.")
+    ] = None,
 ) -> None:
     """Write a flow as a page, a printable PDF, a diagram or a Twine file."""
     flow = load(source, modules or (), start, story)
     mention_guessed_start(flow)
+    if story_format:
+        _publish(flow, output, story_format, plain=not settings and format in (None, "html"))
+        return
     with progress() as report:
         if output != "-":
             flow.export(output, format, layout, paper, pairs(settings), report)
@@ -50,6 +57,18 @@ def export(
             sys.stdout.buffer.write(flow.render(format, layout, paper, pairs(settings), report))
         else:
             raise FlowError(f"Standard output has no suffix to go by. Add --format with one of {', '.join(FORMATS)}.")
+
+
+def _publish(flow: Flow, output: str, story_format: Path, *, plain: bool) -> None:
+    if not plain or (output != "-" and Path(output).suffix.lower() not in (".html", ".htm")):
+        raise FlowError(
+            "--story-format writes the whole story as a page. Name an .html file, with no --set or --format."
+        )
+    if output == "-":
+        sys.stdout.buffer.write(flow.published(story_format))
+    else:
+        refuse_unwritable(Path(output), [*flow.story.sources, story_format])
+        write_whole(Path(output), flow.published(story_format))
 
 
 def site(

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Callable, Container, Mapping
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
 from flowrun import limits
 from flowrun.errors import Location, suggestion
 from flowrun.program import operators as op
-from flowrun.program.expressions import ARGUMENTS, PASSAGE, PREVIOUS, VISITS, Const, Expr, Op, Var, applied
+from flowrun.program.expressions import ARGUMENTS, HISTORY, PASSAGE, PREVIOUS, VISITS, Const, Expr, Op, Var, applied
 from flowrun.program.nodes import Cause
 from flowrun.program.values import NULL, number
+
+if TYPE_CHECKING:
+    from flowrun.compiler.vocabulary import Vocabulary
 
 Part = TypeVar("Part")
 
@@ -73,13 +76,14 @@ class Code:
         {"lt,<": op.BELOW, "lte,<=": op.AT_MOST, "gt,>": op.ABOVE, "gte,>=": op.AT_LEAST},
         SUMS,
         PRODUCTS,
+        {"**": op.POWER},
     )
     VARIABLE: ClassVar = re.compile(r"\$(?!\d)[\w$]+|_[A-Za-z$_][\w$]*")
     FUNCTIONS: ClassVar[Mapping[str, op.Operator]] = op.FUNCTIONS
-    # Whether it has lists and records, and the functions that tell where play has been.
-    IS_SUGARCUBE: ClassVar = True
+    HAS_TERNARY: ClassVar = True
 
-    def __init__(self, source: str, aliases: Mapping[str, str] = {}) -> None:
+    def __init__(self, source: str, vocabulary: "Vocabulary", aliases: Mapping[str, str] = {}) -> None:
+        self.vocabulary = vocabulary
         self.tokens = ["", *filter(None, reversed(self.TOKEN.findall(source)))]
         self.aliases, self.has_lines = aliases, "\n" in source
         self.statements: list[Assignment | Expr] = []
@@ -89,6 +93,7 @@ class Code:
 
     def whole_expression(self) -> Expr:
         expr = self.expression()
+        self.accept(";")
         self.expect("")
         return expr
 
@@ -110,7 +115,7 @@ class Code:
             raise Refused('This changes nothing. Give a variable its value with "to", as in $hp to 3.', "refusal")
         step = step or self.take()
         if step in ("to", "=", "delete"):
-            return Assignment(subject, None if step == "delete" else self.expression())
+            return Assignment(subject, None if step == "delete" else self.assigned())
         if step in ("++", "--"):
             return Assignment(subject, Const(1), op.INCREASE if step == "++" else op.SUBTRACT)
         if step in ("+=", "-=", "*=", "%=", "/="):
@@ -119,23 +124,37 @@ class Code:
             raise Refused(_BEYOND, "foreign")
         raise Refused('Give the variable a value with "to", as in $hp to 3.')
 
+    def assigned(self) -> Expr:
+        """A value, which may be given to other variables on its way, as in `$a to $b to 0`."""
+        names = []
+        while self.VARIABLE.fullmatch(self.peek) and self.tokens[-2] in ("to", "="):
+            names.append(self.variable(self.take()))
+            self.take()
+        value = self.expression()
+        if self.peek in ("to", "=") and self.is_bare(value, (op.AND, op.OR)):
+            raise Refused('Part two assignments with a comma, not with "and".')
+        for name in reversed(names):
+            self.statements.append(Assignment(name, value))
+            value = name
+        return value
+
     def expression(self, loosest: int = 0) -> Expr:
         self.depth += 1
         if self.depth > limits.NESTING:
             raise Refused(f"This is nested past the limit of {limits.NESTING} levels.")
         left = self.members(self.operand())
         while self.peek in self.BINARY and self.BINARY[self.peek][0] > loosest:
-            level, operator = self.BINARY[self.take()]
-            left = self.infix(operator, left, level)
-        if not loosest and self.accept("?"):
+            left = self.infix(self.take(), left)
+        if not loosest and self.HAS_TERNARY and self.accept("?"):
             when_true = self.expression()
             self.expect(":")
             left = applied(op.WHETHER, left, when_true, self.expression())
         self.depth -= 1
         return left
 
-    def infix(self, operator: op.Operator, left: Expr, level: int) -> Expr:
-        return self.binary(operator, left, self.expression(level))
+    def infix(self, word: str, left: Expr) -> Expr:
+        level, operator = self.BINARY[word]
+        return self.binary(operator, left, self.expression(level - (operator is op.POWER)))
 
     def binary(self, operator: op.Operator, left: Expr, right: Expr) -> Expr:
         if operator in op.COMPARISONS:
@@ -180,17 +199,32 @@ class Code:
             return self.number(token)
         if token in self.FUNCTIONS and self.accept("("):
             return self.call(self.FUNCTIONS[token], self.arguments())
-        if self.IS_SUGARCUBE and token == "[":
+        return self.literal_or_name(token)
+
+    def literal_or_name(self, token: str) -> Expr:
+        if token == "[":
             return applied(op.LIST, *self.sequence(self.expression, "]"))
-        if self.IS_SUGARCUBE and token == "{":
+        if token == "{":
             return applied(op.RECORD, *(part for entry in self.sequence(self.entry, "}") for part in entry))
-        if self.IS_SUGARCUBE and token in ("passage", "previous", "visited", "hasVisited") and self.accept("("):
+        return self.named(token)
+
+    def named(self, token: str) -> Expr:
+        if token in ("passage", "previous", "visited", "hasVisited", "turns") and self.accept("("):
             return _history(token, self.arguments())
+        if token == "tags" and self.tokens[-5:] == ["(", "includes", ".", ")", "("]:
+            del self.tokens[-5:]
+            return self.has_tag(*self.arguments())
         return self.variable(token)
+
+    def has_tag(self, *tags: Expr) -> Expr:
+        if len(tags) != 1 or not isinstance(tags[0], Const):
+            raise Refused(_BEYOND, "foreign")
+        names = self.vocabulary.tagged(str(tags[0].value))
+        return applied(op.AMONG, Var(PASSAGE), *map(Const, names)) if names else Const(False)
 
     def members(self, owner: Expr) -> Expr:
         """Any run of `.name`, `[key]` and `.method(…)` after a value."""
-        while self.IS_SUGARCUBE and self.peek in (".", "["):
+        while self.peek in (".", "["):
             if self.take() == "[":
                 owner = self.chained(op.MEMBER, owner, self.expression())
                 self.expect("]")
@@ -248,7 +282,8 @@ class Code:
 
     def call(self, operator: op.Operator, arguments: list[Expr]) -> Expr:
         if not operator.accepts(len(arguments)):
-            raise Refused(f"{operator.name} cannot take {len(arguments)} values.")
+            cause: Cause = "foreign" if operator is op.WHOLE_PART else "mistake"
+            raise Refused(f"{operator.name} cannot take {len(arguments)} values.", cause)
         self.has_effects |= operator.effect is not None
         return applied(operator, *arguments)
 
@@ -292,7 +327,13 @@ class Code:
         return Refused(_BEYOND, "foreign")
 
 
+def turns() -> Expr:
+    return applied(op.ADD, applied(op.MEMBER, Var(HISTORY), Const("length")), Const(1))
+
+
 def _history(function: str, arguments: list[Expr]) -> Expr:
+    if function == "turns":
+        return turns()
     if function in ("passage", "previous") and not arguments:
         return Var(PASSAGE if function == "passage" else PREVIOUS)
     if function in ("passage", "previous") or (function == "hasVisited" and not arguments):

@@ -6,7 +6,7 @@ from flowrun.compiler.code import Assignment
 from flowrun.errors import Location
 from flowrun.program import operators as op
 from flowrun.program.expressions import Const, Expr, Op, Var, applied, parts, possible_values
-from flowrun.program.nodes import Arm, Change, If, Node, Question, Set
+from flowrun.program.nodes import Arm, Change, If, Node, Question, QuestionKind, Set
 
 _ZERO = Const(0)
 
@@ -68,9 +68,11 @@ class Effects:
         return applied(expr.operator, test, *map(self.pure, rest, guards))
 
     def chance(self, operator: op.Operator, operands: Sequence[Expr], guard: Expr | None) -> Expr:
+        if operator in (op.PROMPT, op.CONFIRM):
+            return self.asked(operator, operands, guard)
         if operator is op.RANDOM:
             return self.draw(_ZERO if len(operands) == 1 else operands[0], operands[-1], guard)
-        if operator is op.EITHER and all(map(_is_single, operands)):
+        if operator is op.EITHER and all(map(is_single, operands)):
             return applied(op.CHOSEN, self.draw(_ZERO, Const(len(operands) - 1), guard), *operands)
         # These are read twice: for how many there are, and for the one that is drawn.
         operands = [self.noted(operand, guard) if isinstance(operand, Op) else operand for operand in operands]
@@ -79,6 +81,13 @@ class Effects:
         if operator is op.PLUCK:
             return self.change(applied(op.TAKE, items, position), guard)
         return applied(op.CHOSEN, position, *operands)
+
+    def asked(self, operator: op.Operator, operands: Sequence[Expr], guard: Expr | None) -> Var:
+        result, (words, *default) = self.new_variable(), operands
+        prompt = " ".join(str(part.value).strip() for part in parts(words) if isinstance(part, Const)) or "Your answer"
+        kind: QuestionKind = "write" if operator is op.PROMPT else "yesno"
+        self.run(Question(kind, result.name, tuple(default), prompt, False, self.at), guard)
+        return result
 
     def draw(self, low: Expr, high: Expr, guard: Expr | None) -> Var:
         """A roll between fixed bounds can do no harm, and is always made."""
@@ -120,7 +129,7 @@ def _changes(expr: Expr) -> bool:
     )
 
 
-def _is_single(expr: Expr) -> bool:
+def is_single(expr: Expr) -> bool:
     """Whether the value is seen not to be a list, whose items `either` would draw from."""
     plain = isinstance(expr, Op) and (expr.operator.gives in (int, str, bool) or expr.operator is op.ADD)
     return plain or None not in possible_values(expr)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from flowrun.compiler.markup import Markup
+from flowrun.program.typed import natural
 from flowrun.story.model import Story
 from flowrun.story.modules import LATE_INIT
 
@@ -64,13 +65,15 @@ def markup_of(name: str) -> type[Markup]:
         from flowrun.compiler.harlowe import Harlowe
 
         return Harlowe
-    from flowrun.compiler.markdown import Chapbook, Snowman
+    from flowrun.compiler.chapbook import Chapbook
+    from flowrun.compiler.markdown import Snowman
 
     return Chapbook if name == "chapbook" else Snowman
 
 
 def roles_in(story: Story, name: str) -> Roles:
-    tagged = sorted((passage.name, passage.tags) for passage in story.passages.values() if passage.tags)
+    tagged = [(passage.name, passage.tags) for passage in story.passages.values() if passage.tags]
+    tagged.sort(key=lambda each: natural(each[0]))
 
     def with_tag(pattern: str | re.Pattern[str]) -> list[str]:
         return [name for name, tags in tagged if any(re.fullmatch(pattern, tag) for tag in tags)]

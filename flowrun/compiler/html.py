@@ -5,12 +5,17 @@ from collections.abc import Mapping
 from html import unescape
 from typing import ClassVar
 
+from flowrun.compiler.blocks import Block
 from flowrun.compiler.markup import WEB_ADDRESS, Markup
 from flowrun.compiler.scanner import Match
 from flowrun.compiler.scripts import moves_in
+from flowrun.compiler.vocabulary import Vocabulary, element_names
+from flowrun.errors import Location
 from flowrun.program.expressions import Const
-from flowrun.program.nodes import Link
+from flowrun.program.nodes import Body, Group, Link, Node, Region, Unsupported
 from flowrun.program.prose import BOLD, BREAK, CODE, ITALIC, STRIKE, UNDERLINE, Layout
+from flowrun.story.model import Passage
+from flowrun.story.script import own_script
 
 _TAG = r"""</?[A-Za-z][\w-]*+(?:[\s/](?:[^<>"']++|"[^"]*+"|'[^']*+'){0,99}+)?>"""
 _MEDIA = {"img": "image", "audio": "sound", "video": "video", "iframe": "embedded page", "source": "media"}
@@ -35,6 +40,8 @@ _OTHER = re.compile(
     r"|meter|time|picture|track|embed|object|marquee|ruby|rt|wbr|fieldset|legend|\w+-[\w-]+"
 )
 _ATTRIBUTE = re.compile(r"""([^\s=/>]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]++)))?""")
+_VOID = re.compile(r"area|base|br|col|embed|hr|img|input|keygen|link|menuitem|meta|param|source|track|wbr")
+_HIDDEN = re.compile(r"(?i)display\s*:\s*none|\shidden(?=[\s=>])(?![^\"]*\"[\s>])")
 
 
 class HtmlMarkup(Markup):
@@ -45,6 +52,12 @@ class HtmlMarkup(Markup):
         "entity": r"&#?\w{1,30};",
         **Markup.RULES,
     }
+
+    def __init__(self, passage: Passage, vocabulary: Vocabulary, *, quoted: bool = False) -> None:
+        super().__init__(passage, vocabulary, quoted=quoted)
+        # The elements that are open, by name. One has a block only if it can be changed, or is hidden.
+        self.elements: dict[str, list[Block | None]] = {}
+        self.lists: list[str] = []
 
     def on_entity(self, found: Match) -> None:
         self.write(unescape(found[0]))
@@ -63,7 +76,9 @@ class HtmlMarkup(Markup):
 
     def on_tag(self, found: Match) -> None:
         name, closing, attributes = _read_tag(found[0])
-        if not _is_html(name):
+        contains = not (closing or _VOID.fullmatch(name) or found[0].endswith("/>"))
+        end = self.end_tag(name, self.at(found)) if contains else None
+        if not (_is_html(name) or end or (closing and self.elements.get(name))):
             return self.write(found[0])
         if attributes.get("data-passage") and name not in _MEDIA:
             return self.passage_element(name, attributes, found)
@@ -76,8 +91,44 @@ class HtmlMarkup(Markup):
             self.picture(attributes.get("alt", ""), _MEDIA[name])
         style = _STYLES.get(name, 0)
         self.style = self.style & ~style if closing else self.style | style
-        self.out += _layout(name, closing)
+        if name in ("ul", "ol"):
+            self.lists[len(self.lists) - closing :] = [] if closing else [name]
+        if closing:
+            self.close_element(name)
+        self.out += (
+            [Layout("number")] if name == "li" and not closing and self.lists[-1:] == ["ol"] else _layout(name, closing)
+        )
+        if contains:
+            self.open_element(name, found[0], self.at(found))
         return None
+
+    def end_tag(self, name: str, at: Location) -> Match | None:
+        return self.ahead(rf"</{re.escape(name)}\s*>")
+
+    def open_element(self, name: str, source: str, at: Location) -> None:
+        names = element_names(source)
+        sought = tuple(each for each in names if each in self.vocabulary.sought)
+        hidden = _HIDDEN.search(source)
+
+        def close(body: Body) -> None:
+            node: Node = Region(sought, body, at) if sought else Group(body, True, at)
+            if hidden and (names or own_script(self.vocabulary.story)):
+                node = Unsupported("It is hidden until a style or a script shows it.", at, (node,) if sought else body)
+            self.out.append(node)
+
+        if sought or hidden:
+            self.open(f"<{name}", at, close)
+        self.elements.setdefault(name, []).append(self.blocks[-1] if sought or hidden else None)
+
+    def close_element(self, name: str) -> None:
+        block = self.elements[name].pop() if self.elements.get(name) else None
+        if block and self.blocks and self.blocks[-1] is block:
+            self.close()
+
+    def close_elements(self) -> None:
+        """Those that are left open end with the block that they are in."""
+        while self.blocks and self.blocks[-1].name[:1] == "<":
+            self.close()
 
     def passage_element(self, name: str, attributes: Mapping[str, str], found: Match) -> None:
         inside = None if name in ("img", "area", "input") else self.read_until(rf"</{name}\s*>")

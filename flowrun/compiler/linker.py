@@ -1,23 +1,24 @@
 """Parses each passage of a story alone, and links them as one Program."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
 from flowrun.compiler.explanations import with_explanations
-from flowrun.compiler.formats import Roles, format_of, markup_of, roles_in
+from flowrun.compiler.formats import format_of, markup_of
+from flowrun.compiler.frames import frame_of
 from flowrun.compiler.markup import Markup, Parsed
 from flowrun.compiler.names import misnamings
+from flowrun.compiler.printing import StoredMarkup
 from flowrun.compiler.scripts import names_in
 from flowrun.compiler.strictness import Reading
-from flowrun.compiler.vocabulary import Vocabulary, vocabulary_of
-from flowrun.program.exits import exits_of
-from flowrun.program.expressions import Const, variables
+from flowrun.compiler.vocabulary import Vocabulary
+from flowrun.errors import Location
+from flowrun.program.dialects import CHAPBOOK
 from flowrun.program.model import Frame, Program
-from flowrun.program.nodes import Body, Group, Include, Node, Set, Widget, expressions_of, logic_in, numbered
-from flowrun.program.prose import Layout
-from flowrun.story.model import Story
+from flowrun.program.nodes import Body, Widget, logic_in, numbered
+from flowrun.story.model import Passage, Story
 
 _SIMPLE_LINK = re.compile(r'\[\[(?:[^\[\]|>"\n]*+(?:(?<=-)>|\|))?+([^\[\]|>"\n ][^\[\]|>"\n]*+)(?<! )\]\]')
 
@@ -25,8 +26,10 @@ _SIMPLE_LINK = re.compile(r'\[\[(?:[^\[\]|>"\n]*+(?:(?<=-)>|\|))?+([^\[\]|>"\n ]
 def compile_story(story: Story, start: str | None = None, name: str = "", modules: Sequence[str] = ()) -> Program:
     story_format, start = format_of(story), start or story.start or "Start"
     markup = markup_of(story_format)
+    story = _as_published(story) if story_format == "sugarcube" else story
     plain, with_logic = _set_aside_plain(story, markup)
     vocabulary, parsed = _parse(story, with_logic, markup)
+    parsed = _with_stored_markup(parsed, markup(Passage("", ""), vocabulary))
     reading = Reading(story, story_format, parsed, vocabulary.script)
     bodies = {name: each.body for name, each in parsed.items()}
 
@@ -34,24 +37,36 @@ def compile_story(story: Story, start: str | None = None, name: str = "", module
     def parse(name: str) -> Body:
         return numbered(markup(story.passages[name], vocabulary).parse().body, name)
 
-    roles = roles_in(story, story_format)
-    caption = roles.caption and (bodies[roles.caption] if roles.caption in bodies else parse(roles.caption))
-    frame = _frame(story, roles, start, story_format, caption or ())
-    if story_format == "harlowe":
-        frame = frame._replace(opening=numbered((*_zeroed(story, bodies), *frame.opening), "#opening"))
     headings = {name: each.heading for name, each in parsed.items() if each.heading is not None}
     program = Program(
-        story, name, modules, start, story_format, bodies, plain, parse, headings, frame, reading.strictness, ()
+        story, name, modules, start, story_format, bodies, plain, parse, headings, Frame(), reading.strictness, ()
     )
+    program = _in_its_format(replace(program, frame=frame_of(program)))
+    bodies = dict(program.bodies)
     if reading.has_unknowns:
         from flowrun.compiler.unknowns import Unknowns
 
-        unknowns = Unknowns(program, names_in(vocabulary.script), reading.held_links, outsiders=reading.has_outsiders)
+        unknowns = Unknowns(program, names_in(vocabulary.script), outsiders=reading.has_outsiders)
         bodies = {name: unknowns.marked_in(body) for name, body in bodies.items()}
     if reading.declares:
         bodies = {name: with_explanations(body) for name, body in bodies.items()}
     program = replace(program, bodies={name: numbered(body, name) for name, body in bodies.items()})
     return replace(program, findings=[*story.findings, *reading.findings(program), *misnamings(program)])
+
+
+def _as_published(story: Story) -> Story:
+    """SugarCube does not load a passage that is tagged as private."""
+    private = {name for name, passage in story.passages.items() if "Twine.private" in passage.tags}
+    public = {name: passage for name, passage in story.passages.items() if name not in private} if private else None
+    return replace(story, passages=public) if public else story
+
+
+def _in_its_format(program: Program) -> Program:
+    if program.format == "harlowe":
+        from flowrun.compiler.harlowe.linking import linked
+
+        return linked(program)
+    return replace(program, dialect=CHAPBOOK) if program.format == "chapbook" else program
 
 
 def _set_aside_plain(story: Story, markup: type[Markup]) -> tuple[dict[str, list[str]], list[str]]:
@@ -73,40 +88,22 @@ def _set_aside_plain(story: Story, markup: type[Markup]) -> tuple[dict[str, list
 
 def _parse(story: Story, names: list[str], markup: type[Markup]) -> tuple[Vocabulary, dict[str, Parsed]]:
     """What only looked like a widget, in a comment perhaps, is struck from the vocabulary."""
-    vocabulary = vocabulary_of(story, (story.passages[name].text for name in names))
+    vocabulary = Vocabulary(story, (story.passages[name].text for name in names))
     while True:
         parsed = {name: markup(story.passages[name], vocabulary).parse() for name in names}
         nodes = (node for each in parsed.values() for node in logic_in(each.body)) if vocabulary.widgets else ()
         defined = {node.name for node in nodes if isinstance(node, Widget)}
         if defined >= vocabulary.widgets.keys():
             return vocabulary, parsed
-        vocabulary = vocabulary._replace(widgets={n: kind for n, kind in vocabulary.widgets.items() if n in defined})
+        vocabulary.widgets = {name: kind for name, kind in vocabulary.widgets.items() if name in defined}
 
 
-def _frame(story: Story, roles: Roles, start: str, story_format: str, caption: Body) -> Frame:
-    """Give the special passages their parts."""
+def _with_stored_markup(parsed: dict[str, Parsed], reader: Markup) -> dict[str, Parsed]:
+    def read(text: str, at: Location) -> Body:
+        reader.passage = reader.vocabulary.passages[at.passage]
+        return reader.inlined(text, at)
 
-    def included(name: str) -> Node:
-        include = Include(Const(name), story.passages[name].at)
-        return Group((include,), True, include.at) if name in roles.silent or name in roles.first else include
-
-    # A status line cannot hold choices, so one that has any is shown under the passage.
-    under = [roles.caption] if roles.caption and any(exits_of(caption)) else []
-    before = (node for name in roles.before for node in (included(name), Layout("paragraph")))
-    after = (node for name in roles.after + under for node in (Layout("paragraph"), included(name)))
-    notes = [*roles.first[::-1], *roles.late] if story_format == "sugarcube" else []
-    return Frame(
-        opening=numbered(tuple(map(included, roles.first)), "#opening"),
-        before=numbered(tuple(before), "#before"),
-        after=numbered(tuple(after), "#after"),
-        caption=None if under else roles.caption,
-        notes=notes,
-        special=frozenset(roles.special - {start}),
-        placeless=frozenset({*notes, *filter(None, [roles.caption])} - {start}),
+    stored = StoredMarkup({name: each.body for name, each in parsed.items()}, reader.is_markup, read)
+    return (
+        {name: each._replace(body=stored.run_in(each.body)) for name, each in parsed.items()} if stored.held else parsed
     )
-
-
-def _zeroed(story: Story, bodies: Mapping[str, Body]) -> list[Set]:
-    """In Harlowe a variable is 0 until it is set."""
-    read = {name for body in bodies.values() for node in logic_in(body) for name in variables(*expressions_of(node))}
-    return [Set(name, Const(0), story.top) for name in sorted(read) if name[0] not in "_#"]

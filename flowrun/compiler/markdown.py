@@ -1,37 +1,86 @@
-"""Chapbook and Snowman, the two formats written in Markdown."""
+"""What Chapbook and Snowman share. As in Twine, their own markup is taken out, and the rest goes through Markdown."""
 
 import re
+from functools import cache
 from typing import ClassVar
 
-from flowrun.compiler.code import STRING, Code, unquoted
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+
+from flowrun.compiler.code import STRING, unquoted
+from flowrun.compiler.fields import Fields
 from flowrun.compiler.html import HtmlMarkup
-from flowrun.compiler.markup import WEB_ADDRESS
+from flowrun.compiler.markup import Markup
+from flowrun.compiler.printing import FIRST_HOLE, HOLE
 from flowrun.compiler.scanner import Match
 from flowrun.errors import Location
-from flowrun.program import operators as op
-from flowrun.program.expressions import OPAQUE, Const, Expr, applied
-from flowrun.program.nodes import Arm, Body, If, Include, Link, Print, Unsupported
-from flowrun.program.prose import BOLD, ITALIC, STRIKE, Layout, Text
+from flowrun.program.expressions import OPAQUE, Const, Expr
+from flowrun.program.nodes import Body, Include, Link, Node, Print
+from flowrun.program.prose import Layout, Text
 
-_VARIABLE_LINE = re.compile(r"\s*([\w$.]+)\s*(?:\((.*)\)\s*)?:(.*)")
-_PROPERTY = re.compile(rf"(?<![\w ])\s*+([\w ]++):\s*+({STRING}|[^,]*+)")
+_MOST_HOLES = 0xFFFE
+_MARKDOWN = re.compile(r"""[*_`<&\\~\[{'"]|--|\.\.\.""")
 
 
-class Markdown(HtmlMarkup):
+class Rendered(HtmlMarkup):
+    """The HTML that Markdown gives, with an entity such as &hole3; in the place of each of the `parts`."""
+
     RULES: ClassVar = {
+        "hole": r"&hole[0-9]++;",
         **HtmlMarkup.RULES,
-        "link": r"\[\[(?:[^\[\]\n]++|\[(?!\[)|\](?!\]))++\]\]",
-        "web_link": r"!?\[[^\[\]\n]*+\]\([^()\s]++\)",
-        "verbatim": r"`{1,3}",
-        "escape": r"\\[!-/:-@\[-`{-~]",
-        "rule": r"^(?:-{3,}+|\*{3,}+)[ \t]*+$",
-        "heading": r"^#{1,6} ",
-        "item": r"^[ \t]*+(?:[-*+]|\d++\.)[ \t]",
-        "quote": r"^> ?",
-        "style": r"\*\*|(?<!\w)__|__(?!\w)|~~|(?<![\w*])[*_](?=\S)|(?<=\S)[*_](?!\w)",
+        "address": Markup.RULES["address"].replace("[^", "[^&"),
     }
-    OPENERS = "[!`\\*_~{"
-    STYLES: ClassVar = {"**": BOLD, "__": BOLD, "*": ITALIC, "_": ITALIC, "~~": STRIKE}
+
+    parts: list[Body]
+
+    def on_hole(self, found: Match) -> None:
+        for node in self.parts[int(found[0][len("&hole") : -1])]:
+            self.out.append(node._replace(style=node.style | self.style) if isinstance(node, Text | Print) else node)
+
+    def on_newline(self, found: Match) -> None:
+        self.out.append(Layout("break") if self.elements.get("pre") else Text(" "))
+
+
+class Markdown(Fields):
+    RULES: ClassVar = {
+        "comment": r"<!--",
+        "element": HtmlMarkup.RULES["element"],
+        "link": r"\[\[(?:[^\[\]\n]++|\[(?!\[)|\](?!\]))++\]\]",
+        "verbatim": r"`{1,3}",
+    }
+    OPENERS = "[`{"
+    # Whether quotes are curled, and dashes and dots joined.
+    TYPOGRAPHY: ClassVar = False
+
+    def read(self) -> None:
+        super().read()
+        self.out = list(self.finished(tuple(self.out)))
+
+    def finished(self, body: Body) -> Body:
+        return self.rendered(body, self.passage.at)
+
+    def is_markup(self, text: str) -> bool:
+        return bool(_MARKDOWN.search(text))
+
+    def rendered(self, body: Body, at: Location) -> Body:
+        """The body, with its plain text read as Markdown. Its first paragraph runs on from whatever is before it."""
+        parts: list[list[Node]] = []
+        source: list[str] = []
+        for node in body:
+            if isinstance(node, Text) and not node.style and not node.href:
+                source.append(HOLE.sub("\ufffd", node.text))
+            elif parts and (HOLE.match(source[-1]) or len(parts) == _MOST_HOLES):
+                parts[-1].append(node)
+            else:
+                source.append(chr(FIRST_HOLE + len(parts)))
+                parts.append([node])
+        parser, text = _parser(self.TYPOGRAPHY), "".join(source)
+        html = parser.renderInline(text) if self.quoted and "\n" not in text else parser.render(text).strip()
+        html = re.sub(r"(?<=<li>)\n<p>|(?<=<blockquote>)\n<p>|\A<p>|</p>\Z", "", html).replace("&hole", "&amp;hole")
+        html = HOLE.sub(lambda hole: f"&hole{ord(hole[0]) - FIRST_HOLE};", html)
+        reader = Rendered(self.passage._replace(text=html, text_line=at.line), self.vocabulary, quoted=self.quoted)
+        reader.parts = list(map(tuple, parts))
+        return reader.parse().body
 
     def on_link(self, found: Match) -> None:
         at = self.at(found)
@@ -46,18 +95,10 @@ class Markdown(HtmlMarkup):
                 return (after, before) if divider == "<-" else (before, after)
         return text, text
 
-    def on_web_link(self, found: Match) -> None:
-        label, _, address = found[0][:-1].partition("](")
-        if label[0] == "!":
-            self.picture(label[2:])
-        else:
-            self.out.append(Text(label[1:], self.style, address if WEB_ADDRESS.match(address) else ""))
-
     def on_verbatim(self, found: Match) -> None:
-        self.verbatim(found, found[0])
-
-    def on_escape(self, found: Match) -> None:
-        self.write(found[0][1])
+        """Code holds no links."""
+        inside = self.read_until(found[0])
+        self.write(found[0] if inside is None else found[0] + inside + found[0])
 
 
 class Snowman(Markdown):
@@ -73,6 +114,10 @@ class Snowman(Markdown):
         embedded = re.findall(rf"story\.(?:render|include)\(\s*({STRING})", code)
         return self.out.extend(Include(Const(unquoted(name)), at) for name in embedded)
 
+    def is_harmless(self, code: str) -> bool:
+        """A template prints, or decides what is shown."""
+        return False
+
     def divided(self, text: str) -> tuple[str, str]:
         return super().divided(text.partition("][")[0])
 
@@ -83,95 +128,14 @@ class Snowman(Markdown):
         return OPAQUE
 
 
-class ChapbookCode(Code):
-    VARIABLE: ClassVar = re.compile(r"(?!(?:undefined|null|trail|typeof|new)$)[A-Za-z_$][\w$]*")
-    FUNCTIONS: ClassVar = {name: function for name, function in Code.FUNCTIONS.items() if name.startswith("Math.")}
-    IS_SUGARCUBE = False
+@cache
+def _parser(typography: bool) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"typographer": typography}).enable(["table", "strikethrough"])
+    if typography:
+        parser.enable("smartquotes").core.ruler.push("dashes", _join_dashes)
+    return parser
 
 
-class Chapbook(Markdown):
-    RULES: ClassVar = {
-        "modifier": r"^\[[^\[\]\n](?:[^\n]*[^\]\n])?\][ \t]*+$\n?",
-        "insert": r"\{[A-Za-z_$][^{}\n]*+\}",
-        **Markdown.RULES,
-    }
-    LOGIC_SIGNS = ("<", "`", "{", "--", "\\", "]\n[", "[if", "[un", "[Ja", "[ja", "[no", "[to", "[fi", "[n")
-    PARSER = ChapbookCode
-
-    last_test: Expr | None = None
-
-    def read(self) -> None:
-        if divider := re.search(r"^--[ \t]*$", self.text, re.MULTILINE):
-            for line in re.finditer(r".+", self.text[: divider.start()]):
-                self.position = line.end()
-                self.set_variable(line[0], self.at(line))
-            self.position = divider.end()
-        super().read()
-
-    def set_variable(self, line: str, at: Location) -> None:
-        parts = _VARIABLE_LINE.match(line)
-        if not parts or parts[1].startswith(("config.", "sound.")):
-            return
-        name, condition, value = parts.groups()
-        self.open_condition(self.expression(condition, at) if condition else None, at)
-        self.assign(f"{name} = {value}", at)
-        if isinstance(self.out[-1], Unsupported):
-            self.out[-1] = self.out[-1]._replace(cause="foreign", writes=(name.partition(".")[0],))
-        self.close()
-
-    def open_condition(self, test: Expr | None, at: Location) -> None:
-        def close(body: Body) -> None:
-            self.out += (If((Arm(test, body, at),), "first", at),) if test else body
-
-        self.open("modifier", at, close)
-
-    def on_modifier(self, found: Match) -> None:
-        at, test = self.at(found), None
-        if self.blocks:
-            self.close()
-        for modifier in found[0].strip()[1:-1].split(";"):
-            name, _, source = modifier.strip().partition(" ")
-            name = name.lower()
-            if name in ("if", "unless"):
-                test = self.expression(source, at)
-                test = self.last_test = test if name == "if" else applied(op.NOT, test)
-            elif name == "else" and self.last_test:
-                test = applied(op.NOT, self.last_test)
-            elif name in ("javascript", "css", "note", "todo", "fixme", "nb", "n.b."):
-                inside = self.read_until(r"(?m)^(?=\[[^\[\]\n]+\][ \t]*$)|\Z") or ""
-                self.script(inside if name == "javascript" else "", at)
-        if "append" not in found[0]:
-            self.out.append(Layout("paragraph"))
-        self.open_condition(test, at)
-
-    def on_insert(self, found: Match) -> None:
-        at, source = self.at(found), found[0][1:-1].strip()
-        name = re.split(r"[:,]", source)[0].strip()
-        values = {key.strip(): value for key, value in _PROPERTY.findall(source)}
-
-        def value(key: str, default: Expr = OPAQUE) -> Expr:
-            return self.expression(values[key], at) if key in values else default
-
-        if " " not in name:
-            self.show(self.expression(source, at), at, written=found[0])
-        elif name == "link to":
-            target = value(name)
-            self.offer(Link(value("label", target), target, at))
-        elif name in ("embed passage", "embed passage named"):
-            self.out.append(Include(value(name), at))
-        elif name == "reveal link":
-            body = Include(value("passage"), at) if "passage" in values else Print(value("text", Const("")), 0, at)
-            self.offer(Link(value(name), None, at, (body,), action="once"))
-        elif name == "back link":
-            self.offer(Link(value("label", Const("Back")), None, at, action="back"))
-        elif name == "restart link":
-            again = Link(value("label", Const("Restart")), Const(self.vocabulary.start), at)
-            self.out.append(Unsupported("flowrun goes back to the start, but keeps the variables.", at, (again,)))
-        elif name.startswith("embed") and name.endswith("image"):
-            self.picture("")
-        elif name not in ("ambient sound", "sound effect", "no ambient sound", "theme switcher"):
-            bound = values.get(name, "").strip("'\"")
-            self.out.append(Unsupported(f"flowrun does not run {{{name}}}.", at, writes=(bound,)))
-
-    def target(self, text: str, at: Location) -> Expr:
-        return self.label(Const(text), at) if "{" in text and text not in self.vocabulary.passages else Const(text)
+def _join_dashes(state: StateCore) -> None:
+    for token in (child for block in state.tokens for child in block.children or () if child.type == "text"):
+        token.content = token.content.replace("---", "—").replace("--", "–").replace("...", "…")

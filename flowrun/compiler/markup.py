@@ -6,15 +6,16 @@ from typing import ClassVar, NamedTuple, Self
 
 from flowrun.compiler.blocks import BlockStack
 from flowrun.compiler.code import Assignment, Code, Refused
-from flowrun.compiler.effects import Effects
+from flowrun.compiler.effects import Effects, is_single
+from flowrun.compiler.printing import FIRST_HOLE, HOLE, filled, joined_pieces
 from flowrun.compiler.scanner import Match, any_rule
-from flowrun.compiler.scripts import calls_out, markup_in, names_in, scripted_links, written_by
+from flowrun.compiler.scripts import calls_out, is_harmless, markup_in, names_in, restarts, scripted_links, written_by
 from flowrun.compiler.vocabulary import Vocabulary
 from flowrun.errors import Location
 from flowrun.program import operators as op
 from flowrun.program.exits import exits_of
-from flowrun.program.expressions import OPAQUE, Const, Expr, Op
-from flowrun.program.nodes import Body, Cause, Link, Print, Unsupported
+from flowrun.program.expressions import OPAQUE, Const, Expr, Op, applied
+from flowrun.program.nodes import Action, Arm, Body, Cause, If, Link, Print, Unsupported
 from flowrun.program.prose import BREAK, CHOICE, CODE, ITALIC, Layout, Text
 from flowrun.program.values import shown
 from flowrun.story.model import Passage
@@ -26,14 +27,14 @@ _URL = re.compile(r"(?i)\w+://|mailto:|tel:|www\.|\.{0,2}/|[^\s.]+\.(?:html?|pdf
 class Parsed(NamedTuple):
     """A passage on its own. It `declares` the story to be rules if it uses a macro that flowrun adds.
 
-    `held_links` are those in markup that it stores, by the variable that holds them.
+    At each of its `errors` the story format shows one, and goes on.
     """
 
     body: Body
     heading: str | None
     declares: bool
     warnings: Mapping[Location, str]
-    held_links: Mapping[str, Body]
+    errors: Mapping[Location, str]
 
 
 class Markup(BlockStack):
@@ -60,11 +61,11 @@ class Markup(BlockStack):
         self.heading: str | None = None
         self.declares = False
         self.warnings: dict[Location, str] = {}
-        self.held_links: dict[str, Body] = {}
+        self.errors: dict[Location, str] = {}
 
     def parse(self) -> Parsed:
         self.read()
-        return Parsed(tuple(self.out), self.heading, self.declares, self.warnings, self.held_links)
+        return Parsed(tuple(self.out), self.heading, self.declares, self.warnings, self.errors)
 
     def read(self) -> None:
         search = self.rules.search
@@ -88,7 +89,7 @@ class Markup(BlockStack):
     # Code
 
     def code(self, source: str) -> Code:
-        return self.PARSER(source, self.aliases)
+        return self.PARSER(source, self.vocabulary, self.aliases)
 
     def expression(self, source: str, at: Location) -> Expr:
         """The expression, after any hidden rolls and changes that it needs; or OPAQUE, after a note of why."""
@@ -123,12 +124,11 @@ class Markup(BlockStack):
         try:
             self.run(self.code(source).all_statements(), at)
         except Refused as refusal:
+            if restarts(source) or (calls_out(source) and self.is_harmless(source)):
+                return self.script(source, at)
             cause: Cause = "script" if refusal.cause == "foreign" and calls_out(source) else refusal.cause
             self.out.append(Unsupported(refusal.reason, at, scripted_links(source, at), cause, written_by(source)))
-        else:
-            if links := self.links_in_strings(source, at):
-                self.held_links |= dict.fromkeys(written_by(source), links)
-                self.out.append(Unsupported("It stores markup.", at, writes=written_by(source)))
+        return None
 
     def setter(self, source: str, at: Location) -> Body:
         with self.aside() as nodes:
@@ -137,8 +137,19 @@ class Markup(BlockStack):
         return tuple(nodes)
 
     def script(self, code: str, at: Location) -> None:
-        if code.strip():
+        if restarts(code):
+            self.unasked("restart", at)
+        elif code.strip() and not self.is_harmless(code):
             self.out.append(Unsupported("It is a script.", at, scripted_links(code, at), "script", names_in(code)))
+
+    def is_harmless(self, code: str) -> bool:
+        """Where the story has a script, anything that the code calls may be that script's."""
+        return not self.vocabulary.script and is_harmless(code) and not re.search(r"(?<![\w$.])(?:_\w|setup\b)", code)
+
+    def unasked(self, action: Action, at: Location) -> None:
+        """A restart or an undo. It is run only as the whole work of a link, which `offer` sees to."""
+        link = Link(Const(action.title()), None, at, action=action)
+        self.out.append(Unsupported("flowrun does this only when the player takes a link.", at, (link,)))
 
     def links_in_strings(self, source: str, at: Location) -> Body:
         texts = () if self.quoted else markup_in(source)
@@ -152,10 +163,67 @@ class Markup(BlockStack):
     # Text and links
 
     def printed(self, expr: Expr, source: str, at: Location) -> None:
-        if markup_in(source):
-            self.out.append(Unsupported("It prints markup.", at, self.links_in_strings(source, at), "script"))
-        else:
-            self.show(self.label(expr, at), at)
+        body = self.as_markup(expr, at)
+        self.out += (
+            [Unsupported("It prints markup.", at, self.links_in_strings(source, at), "script")]
+            if body is None
+            else body
+        )
+
+    def as_markup(self, expr: Expr, at: Location) -> Body | None:
+        """What printing the value shows, if that can be told from the markup in the strings that it is made of."""
+        if (
+            isinstance(expr, Op)
+            and expr.operator in (op.WHETHER, op.CHOSEN)
+            and any(map(self.holds_markup, expr.operands))
+        ):
+            first, *options = expr.operands
+            tests = (
+                [first, None]
+                if expr.operator is op.WHETHER
+                else [applied(op.IS, first, Const(n)) for n in range(len(options))]
+            )
+            bodies = [self.as_markup(option, at) for option in options]
+            if None in bodies or (expr.operator is op.CHOSEN and not all(map(is_single, options))):
+                return None
+            return (
+                If(tuple(Arm(test, body or (), at) for test, body in zip(tests, bodies, strict=True)), "implied", at),
+            )
+        if not self.holds_markup(expr):
+            with self.aside() as nodes:
+                self.show(expr, at)
+            return tuple(nodes)
+        pieces = joined_pieces(expr)
+        words = [piece.value if isinstance(piece, Const) and isinstance(piece.value, str) else None for piece in pieces]
+        text = "".join(chr(FIRST_HOLE + index) if each is None else each for index, each in enumerate(words))
+        if self.quoted or any(map(HOLE.search, filter(None, words))):
+            return None
+        if None not in words:
+            return self.inlined(text, at)
+        errors = dict(self.errors)
+        body, self.errors = self.inlined(text, at), errors
+        return filled(body, [applied(op.ADD, Const(""), piece) for piece in pieces], at)
+
+    def holds_markup(self, expr: Expr) -> bool:
+        return any(isinstance(piece, Const) and self.is_markup(str(piece.value)) for piece in joined_pieces(expr))
+
+    def is_markup(self, text: str) -> bool:
+        return bool(self.rules.search(f" {text}"))
+
+    def inlined(self, text: str, at: Location) -> Body:
+        """Markup from a string, as if it stood here."""
+        reader = self.inner(text, at, quoted=True)
+        reader.style, reader.hidden_variables = self.style, self.hidden_variables
+        reader.start_mid_line()
+        reader.write(" " * text[:1].isspace())
+        body, self.hidden_variables = self.read_by(reader, at), reader.hidden_variables
+        return (*body, *[Text(" ")] * text[-1:].isspace())
+
+    def read_by(self, reader: Self, at: Location) -> Body:
+        parsed = reader.parse()
+        for reason in parsed.errors.values():
+            self.errors[at] = reason
+        return parsed.body
 
     def show(self, expr: Expr, at: Location, style: int = 0, written: str = "") -> None:
         if isinstance(expr, Const) and isinstance(expr.value, str):
@@ -167,9 +235,9 @@ class Markup(BlockStack):
         """A link's label as plain words, for formats that allow markup in one."""
         if not (isinstance(text, Const) and isinstance(text.value, str)) or self.quoted:
             return text
-        if not self.rules.search(text.value):
+        if not self.is_markup(text.value):
             return Const(text.value.strip())
-        pieces = tuple(_label_pieces(self.inner(text.value, at, quoted=True).parse().body))
+        pieces = tuple(_label_pieces(self.read_by(self.inner(text.value, at, quoted=True), at)))
         words = [shown(piece.value) for piece in pieces if isinstance(piece, Const)]
         if len(words) == len(pieces):
             return Const(" ".join("".join(words).split()) or text.value)
@@ -180,6 +248,11 @@ class Markup(BlockStack):
 
     def offer(self, link: Link) -> None:
         """Add a choice. Its label also stands in the text, where it may be part of a sentence."""
+        marks = (node.body[0] for node in link.body if isinstance(node, Unsupported) and len(node.body) == 1)
+        for inner in (
+            inner for inner in marks if isinstance(inner, Link) and inner.label == Const(inner.action.title())
+        ):
+            link = Link(link.label, None, link.at, action=inner.action)
         if link.target is None or not self.is_web(link.target):
             self.show(link.label, link.at, CHOICE)
             self.out.append(link)

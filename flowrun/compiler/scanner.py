@@ -41,12 +41,15 @@ class Scanner:
         file, name, line = self.passage.file, self.passage.name, self._line
         return Location(file, line, name, source, start - self._line_start, line + breaks, end - last_start)
 
-    def read_until(self, closer: str) -> str | None:
-        """Take the text up to a pattern. The search is remembered, so a run of unclosed openers stays linear."""
+    def ahead(self, closer: str) -> Match | None:
+        """The next match of a pattern. The search is remembered, so a run of unclosed openers stays linear."""
         known = self._closers.get(closer)
         if closer not in self._closers or (known and known.start() < self.position):
             known = self._closers[closer] = re.compile(closer, re.IGNORECASE).search(self.text, self.position)
-        if not known:
+        return known
+
+    def read_until(self, closer: str) -> str | None:
+        if not (known := self.ahead(closer)):
             return None
         inside, self.position = self.text[self.position : known.start()], known.end()
         return inside

@@ -13,6 +13,30 @@ _WRITTEN = re.compile(
     r"""(?<![\w$])(?:\$(\w+)|(_\w+))(?=\s*(?:to\b|[-+*/%]?=(?!=)|\+\+|--|[.\['"]))"""
     r"""|(?:into\s+|\+\+|--)(?:\$(\w+)|(_\w+))|[vV]ariables(?:\(\))?(?:\.|\[["'])(\w+)"""
 )
+_STATE_OR_NAVIGATION = re.compile(
+    r"\b(?:[sS]tate|[vV]ariables|[tT]emporary|[eE]ngine|[sS]tory|[pP]assages?|Macro|macros|Template|Save|Scripting|SugarCube"
+    r"|Harlowe|Dialog|UI|Setting|[wW]iki\w*|eval|Function|import\w*|require|fetch|ajax|getScript|location|click|trigger"
+    r"|dispatchEvent|prototype|(?:pre|post)(?:history|display|render)|tw-(?:link|hook|expression|enchantment)|link-internal)\b"
+    r"|\bConfig\b(?!\.(?:ui|history|saves|audio|debug|addVisitedLinkClass)\b)|(?<!Config\.)\bhistory\b|Math\.random\s*="
+    r"|\$[A-Za-z]|[\"'<]script\b|\[\[|<<|\bs\.\w|\b(?:window|this|globalThis)\["
+)
+_FREE_CALL = re.compile(r"(?<![\w$.])([A-Za-z_][\w$]*+)\s*+\(")
+_BROWSERS_OWN = re.compile(
+    r"if|for|while|switch|catch|function|return|typeof|jQuery|alert|(?:set|clear)(?:Timeout|Interval)|requestAnimationFrame"
+    r"|parse(?:Int|Float)|Audio|Image|Date|Number|String|Array|rgba?|url|calc|scale|rotate|translate[XY]?"
+)
+
+
+def is_harmless(script: str) -> bool:
+    """Whether it names nothing of a story's state or navigation, and calls only its own and a browser's code."""
+    code = re.sub(rf"(?s)({ANY_STRING})|/\*.*?(?:\*/|$)|//[^\n]*", r"\1", script) if script else ""
+    defined = set(re.findall(r"function\s+([\w$]+)", code)) | set(re.findall(r"(?<![\w$])([\w$]++)\s*+=(?!=)", code))
+    strange = (name for name in _FREE_CALL.findall(code) if name not in defined and not _BROWSERS_OWN.fullmatch(name))
+    return not (_STATE_OR_NAVIGATION.search(code) or any(strange))
+
+
+def restarts(code: str) -> bool:
+    return bool(re.fullmatch(r"\s*(?:Engine|UI)\.restart\(\)[\s;]*", code))
 
 
 def moves_in(code: str) -> list[str]:

@@ -25,15 +25,13 @@ class Reading:
         causes = {
             node.cause for each in parsed.values() for node in logic_in(each.body) if isinstance(node, Unsupported)
         }
-        self.held_links = {name: links for each in parsed.values() for name, links in each.held_links.items()}
         self.has_unknowns = bool(causes or script)
-        scripted = bool("script" in causes or script or self.held_links)
+        scripted = bool("script" in causes or script)
         self.foreign = scripted or "foreign" in causes
         self.declares = any(each.declares for each in parsed.values())
         has_ending = any("end" in passage.tags for passage in story.passages.values())
         self.rules = self.declares or (story_format == "sugarcube" and has_ending and not self.foreign)
-        forgiving = story_format != "harlowe" and not self.declares
-        self.strictness = Strictness(self.rules, forgiving, scripted, moves_in(script))
+        self.strictness = Strictness(self.rules, not self.declares, scripted, moves_in(script))
 
     @property
     def has_outsiders(self) -> bool:
@@ -51,6 +49,8 @@ class Reading:
             yield Finding("syntax", "error", at, f"In {at.source}: {reason}")
         for each in self.parsed.values():
             yield from (Finding("syntax", "warning", at, message) for at, message in each.warnings.items())
+            for at, reason in each.errors.items():
+                yield Finding("format-error", "warning" if self.rules else "error", at, f"In {at.source}: {reason}")
         passed_over = [mark for mark in marks if not self._is_mistake(mark)]
         if passed_over and (self.foreign or not mistakes):
             yield _summary(passed_over)

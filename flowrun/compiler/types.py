@@ -22,7 +22,7 @@ _MENDS = {
 
 
 def type_mistakes(program: Program) -> Iterator[tuple[Location, str]]:
-    types = _Types(program)
+    types = Types(program)
     for node in program.logic:
         tests = [(arm.test, arm.at) for arm in node.arms if arm.test] if isinstance(node, If) else []
         for expr, at in tests or [(expr, node.at) for expr in expressions_of(node)]:
@@ -31,7 +31,7 @@ def type_mistakes(program: Program) -> Iterator[tuple[Location, str]]:
                 yield at, mistake
 
 
-class _Types:
+class Types:
     """Only what is wrong for every type that a variable is ever given is a mistake. `object` stands for any type."""
 
     def __init__(self, program: Program) -> None:

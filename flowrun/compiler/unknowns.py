@@ -1,6 +1,6 @@
 """Whatever depends on code that flowrun cannot run is unknown too. This pass marks it, so that nothing is guessed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import assert_never
 
 from flowrun.compiler.taint import UNKNOWN, Taint, deciders, sources
@@ -44,13 +44,10 @@ class Unknowns:
     """Rewrites bodies so that no expression reads a variable whose value flowrun cannot know.
 
     Those include the `scripted` ones and, where `outsiders` may be at work, any that the story is not seen to set.
-    `held_links` are those in markup that a variable may hold: they are offered where it is printed.
     """
 
-    def __init__(
-        self, program: Program, scripted: Iterable[str], held_links: Mapping[str, Body], *, outsiders: bool
-    ) -> None:
-        self.program, self.held_links = program, held_links
+    def __init__(self, program: Program, scripted: Iterable[str], *, outsiders: bool) -> None:
+        self.program = program
         read = {name for name in program.mentioned if isinstance(name, str) and name[0] != "#"}
         self.doubtful = Taint(program, {*scripted, *(read - program.written if outsiders else ())}).doubtful
 
@@ -74,8 +71,7 @@ class Unknowns:
             case Call():
                 return self.marked(node, doubts, self.ways_of(node)) if doubts or not certain else (node,)
             case Print():
-                links = tuple(link for name in sorted(doubts) for link in self.held_links.get(name, ()))
-                return (node,) if not doubts else () if node.style & CHOICE else self.marked(node, doubts, links)
+                return (node,) if not doubts else () if node.style & CHOICE else self.marked(node, doubts, ())
             case Assert():
                 return self.marked(node, doubts, ()) if doubts or not certain else (node,)
             case If() | Loop() | Each() if doubts or not (certain or isinstance(node, If)):

@@ -1,31 +1,86 @@
 """The names that a passage's markup needs from the rest of its story, found without parsing any of it."""
 
 import re
-from collections.abc import Container, Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable
+from functools import cached_property
 
+from flowrun.compiler.scripts import is_harmless
 from flowrun.story.model import Story
-from flowrun.story.script import own_script, scripted_macros, widgets_in
+from flowrun.story.script import labels_are_words, own_script, scripted_macros, widgets_in
 
 _TEMPORARY = re.compile(
-    r"""_(?<!\w_)(?:(?<=into _)|(?<=each _)|(?=\w++\s*+(?:to\b|=|(?:,\s*+[$_]\w++\s++)?range\b|["'])))[A-Za-z]\w*+"""
+    r"""_(?<!\w_)(?:(?<=into _)|(?<=each _)|(?<=bind _)"""
+    r"""|(?=\w++\s*+(?:to\b|=|(?:,\s*+[$_]\w++\s++)?range\b|["'])))[A-Za-z]\w*+"""
 )
+_SELECTOR = re.compile(r"""<<(?:append|prepend|replace|remove)\s++["']?([#.][\w-]++)""")
+_HOOK_NAME = re.compile(r"[:,]\s*+\?([\w-]++)")
+_NAMING = re.compile(r"""(?i:\b(id|class))\s*+=\s*+\\?(?:["']([^"'\\<>]*+)|([\w-]++))|@@((?:[.#][\w-]++;?)++)""")
+_INCLUDE = re.compile(r"""(?i)(?:<<include|<<display|\(display:)\s*+(?:"([^"\n]*+)"|'([^'\n]*+)'|\[\[([^\]\n]*+)\])?""")
 
 
-class Vocabulary(NamedTuple):
-    """`widgets` tells of each whether it is a container. `temporaries` are those that some passage sets."""
+class Vocabulary:
+    """`widgets` tells of each whether it is a container. `temporaries` are those that some passage sets.
 
-    passages: Container[str]
-    start: str
-    script: str = ""
-    scripted_macros: Container[str] = ()
-    widgets: Mapping[str, bool] = {}
-    temporaries: Container[str] = ()
+    `script` is the story's own, unless that is harmless. `texts` are those of the passages that may hold logic.
+    """
+
+    def __init__(self, story: Story, texts: Iterable[str]) -> None:
+        self.story, self.passages, self.text = story, story.passages, "\n".join(texts)
+        self.script = "" if is_harmless(script := own_script(story)) else script
+        self.scripted_macros = scripted_macros(self.script)
+        self.widgets = widgets_in(self.text)
+        self.temporaries = {*_TEMPORARY.findall(self.text), *(["_args"] if self.widgets else [])}
+
+    def is_before(self, *version: int) -> bool:
+        """Whether the story names an earlier version of its format. One that names none is read as the latest."""
+        named = tuple(map(int, re.findall(r"\d{1,9}", self.story.format_version)))
+        return bool(named) and named < version
+
+    def tagged(self, tag: str) -> list[str]:
+        return [name for name, passage in self.passages.items() if tag in passage.tags]
+
+    def may_be_included(self, name: str) -> bool:
+        return not self._included.isdisjoint((name, ""))
+
+    @cached_property
+    def _included(self) -> set[str]:
+        """An empty name stands for one that is computed."""
+        return set(map("".join, _INCLUDE.findall(self.text)))
+
+    @cached_property
+    def framing_text(self) -> str:
+        """Harlowe shows these passages as one with another."""
+        return "\n".join(
+            self.passages[name].text for tag in ("startup", "header", "footer") for name in self.tagged(tag)
+        )
+
+    @cached_property
+    def labels_are_words(self) -> bool:
+        return labels_are_words(self.story)
+
+    @cached_property
+    def sought(self) -> set[str]:
+        """The names of the regions that something changes: #id, .class or ?hook."""
+        return {*_SELECTOR.findall(self.text), *(f"?{plain_name(name)}" for name in _HOOK_NAME.findall(self.text))}
+
+    @cached_property
+    def elements(self) -> dict[str, set[str]]:
+        """For each #id and .class, the passages that give it to an element."""
+        found: dict[str, set[str]] = {}
+        for passage in self.passages.values():
+            for name in element_names(passage.text):
+                found.setdefault(name, set()).add(passage.name)
+        return found
 
 
-def vocabulary_of(story: Story, texts: Iterable[str]) -> Vocabulary:
-    """`texts` are those of the passages that may hold logic."""
-    everything, script = "\n".join(texts), own_script(story)
-    widgets = widgets_in(everything)
-    temporaries = {*_TEMPORARY.findall(everything), *(["_args"] if widgets else [])}
-    return Vocabulary(story.passages, story.start or "Start", script, scripted_macros(script), widgets, temporaries)
+def element_names(markup: str) -> list[str]:
+    names: list[str] = []
+    for attribute, quoted, bare, selectors in _NAMING.findall(markup):
+        names += [("#" if attribute.lower() == "id" else ".") + word for word in (quoted + bare).split()]
+        names += re.findall(r"[.#][\w-]+", selectors)
+    return names
+
+
+def plain_name(written: str) -> str:
+    """Harlowe's names are the same whatever their capitals, hyphens and underscores."""
+    return re.sub(r"[-_(:]", "", written).lower()

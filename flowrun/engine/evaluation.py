@@ -11,7 +11,7 @@ from flowrun.engine.state import Broken
 from flowrun.errors import Location
 from flowrun.program import operators as op
 from flowrun.program import typed
-from flowrun.program.dialects import PLAIN, Dialect
+from flowrun.program.dialects import CHAPBOOK, PLAIN, Dialect
 from flowrun.program.expressions import LAST, PASSAGE, PREVIOUS, VISITS, Const, Expr, Op, Var, is_op, spelled
 from flowrun.program.values import Misuse, number
 
@@ -81,12 +81,13 @@ def broken(misuse: Misuse, at: Location) -> Broken:
 
 def _reader(name: str, at: Location, dialect: Dialect) -> Evaluator:
     mend = "Set it in StoryInit, or ask for it first." if dialect is PLAIN else "Set it first."
+    written = name if dialect is CHAPBOOK else spelled(name)
 
     def read(values: Mapping[str, Any]) -> Any:
         try:
             return values[name]
         except KeyError:
-            message = f"{spelled(name)} is read before it has a value. {mend}"
+            message = f"{written} is read before it has a value. {mend}"
             raise Broken("unset-variable", message, at) from None
 
     return methodcaller("get", name) if "#" in name else read

@@ -182,7 +182,8 @@ class Machine:
 
     def _go_back(self, run: Run, goal: str | None) -> Instruction:
         visit = run.visit and run.visit.earlier
-        while visit and goal not in (None, visit.passage):
+        shunned = None if goal or self.program.dialect.undoes else run.passage
+        while visit and (goal not in (None, visit.passage) or visit.passage == shunned):
             visit = visit.earlier
         if not visit:
             return self._settle

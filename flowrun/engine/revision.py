@@ -60,7 +60,7 @@ class Draft:
         """Those on offer. One that lies over a region is offered there, for as long as there is such a region."""
         self._place()
         self.items = list(_without_repeats(self.items))
-        waiting = [item for item in self.items if isinstance(item, Choice) and item.link.over]
+        waiting = [*{id(item): item for item in self.items if isinstance(item, Choice) and item.link.over}.values()]
         offered: list[Choice] = []
         for item in self.items:
             if isinstance(item, Choice) and not item.link.over:
@@ -68,7 +68,7 @@ class Draft:
             elif isinstance(item, Edge) and waiting:
                 offered += [choice for choice in waiting if choice.link.over in item.names]
                 waiting = [choice for choice in waiting if choice.link.over not in item.names]
-        return offered
+        return sorted(offered, key=lambda choice: choice.link.amends)
 
     def finish(self) -> None:
         """Leave the page in the run. If it has changed, and the player is next, the scene is the whole of it."""

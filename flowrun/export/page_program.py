@@ -20,7 +20,7 @@ from flowrun.program.visits import counted_passages
 VERSION = 2
 _SUM_OF_DICE = re.compile(r"[-+d0-9 ]+")
 # Fields that only a check or paper reads.
-_UNPLAYED = ("at", "id", "keys", "stores", "headings", "reason", "cause", "writes")
+_UNPLAYED = ("at", "id", "keys", "stores", "headings", "reason", "cause", "writes", "verbatim")
 
 
 def program_data(program: Program) -> dict[str, Any]:
@@ -71,7 +71,7 @@ def needs_full_engine(program: Program) -> bool:
 def needs_story_engine(program: Program) -> bool:
     """Whether it needs what they label STORY: changes in place, a restart, or the ways of another format."""
     restarts = any(isinstance(node, Link) and node.action == "restart" for node in program.logic)
-    for_stories = (LAST, HISTORY, op.UNMARKED)
+    for_stories = (LAST, HISTORY, op.UNMARKED, op.LISTED)
     return (
         restarts
         or program.changes_in_place

@@ -4,11 +4,12 @@ from dataclasses import replace
 from hashlib import sha256
 from uuid import UUID
 
+from flowrun.compiler.formats import format_of
 from flowrun.errors import FlowError
 from flowrun.export import Job
 from flowrun.export.grid import grid
 from flowrun.story.model import FORMAT_VERSIONS, Passage, Story
-from flowrun.story.script import with_macros
+from flowrun.story.script import labels_are_words, with_macros, with_quoted_sums
 
 _SPACING, _EDGE = 175, 100
 
@@ -16,34 +17,38 @@ _SPACING, _EDGE = 175, 100
 def to_twee(job: Job) -> str:
     from flowrun.story.twee import write_twee
 
-    return write_twee(_completed(job))
+    return write_twee(completed(job))
 
 
 def to_json(job: Job) -> str:
     from flowrun.story.twine_json import write_json
 
-    return write_json(_completed(job))
+    return write_json(completed(job))
 
 
 def to_archive(job: Job) -> str:
     from flowrun.story.archive import write_archive
 
-    return write_archive(_completed(job))
+    return write_archive(completed(job))
 
 
-def _completed(job: Job) -> Story:
-    """The story with what the editor needs and it lacks. Nothing that it has is changed."""
+def completed(job: Job) -> Story:
+    """The story with what the editor needs and it lacks. What it means is not changed."""
     story = job.story
     for finding in story.findings:
         if finding.severity == "error":
             raise FlowError(f"{finding.message} Written out as it is, the story would lose something.", finding.at)
-    story = replace(with_macros(story), title=story.title or job.name, ifid=story.ifid or _ifid(story))
+    story = replace(with_macros(story), title=story.title or job.name, ifid=story.ifid.upper() or _ifid(story))
     story.start = job.start or story.start or ("Start" if "Start" in story.passages else "")
     if not story.format:
         name = job.compiled().format
         story.format, story.format_version = name.title().replace("cube", "Cube"), FORMAT_VERSIONS[name]
     if any("position" not in passage.metadata for passage in story.passages.values()):
         story.passages = _positioned(job)
+    if labels_are_words(job.story) and format_of(job.story) == "sugarcube":
+        story.passages = {
+            name: each._replace(text=with_quoted_sums(each.text)) for name, each in story.passages.items()
+        }
     return story
 
 

@@ -133,8 +133,10 @@ class Sheet:
         for node in body:
             if isinstance(node, Text | Layout | Print):
                 pieces += [] if muted else [self._printed(node, pieces)]
+            elif isinstance(node, Link) and node.action == "soon":
+                self._read(node.body, pieces, ways, muted)
             elif isinstance(node, Link):
-                ways += [] if muted else self._link(node)
+                ways += [] if muted or node.amends else self._link(node)
             elif isinstance(node, Goto):
                 ways += self._to(node.target, Way("", None))
             elif isinstance(node, If):
@@ -237,6 +239,8 @@ class Sheet:
         inner: list[Way] = []
         self._read(link.body, note, inner)
         way = Way(self.words.value(self.folding.folded(link.label)), None, tuple(note))
+        if link.action == "restart":
+            return [way._replace(note=(_instruction("Forget everything, and start again."),))]
         if link.action == "back":
             return [way._replace(note=(_instruction("Go back to the step before."),))]
         jumps = [

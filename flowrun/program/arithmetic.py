@@ -1,6 +1,7 @@
 """Calculations and comparisons, with JavaScript's results."""
 
 import math
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -76,6 +77,11 @@ def power(base: Number, exponent: Number) -> Number:
         return math.nan if abs(base) == 1 and math.isinf(exponent) else math.pow(base, exponent)
     except (OverflowError, ValueError):
         return math.nan if base < 0 and exponent % 1 else -math.inf if base < 0 and exponent % 2 else math.inf
+
+
+def leading_number(value: Value | None) -> Number:
+    digits = re.match(r"\s*([-+]?)(0[xX][0-9a-fA-F]+|[0-9]+)", shown(value))
+    return settled(number(digits[2]) * (-1 if digits[1] == "-" else 1)) if digits else math.nan
 
 
 def fixed(value: Value | None, places: Value | None = 0) -> str:

@@ -14,6 +14,7 @@ class Dialect(NamedTuple):
 
     It is a fault to read a variable that has no value, if the dialect `insists` on its name. In a `typed` one a test
     must give true or false, and no two variables share a list. Play shows the faults that it `skips`, and goes on.
+    Going back `undoes` one passage; otherwise it goes to the last one that was not this.
     """
 
     name: str = "sugarcube"
@@ -22,6 +23,7 @@ class Dialect(NamedTuple):
     insists: Callable[[str], bool] = lambda name: False
     typed: bool = False
     skips: tuple[str, ...] = ("wrong-type", "unsupported", "format-error")
+    undoes: bool = False
 
 
 def _text(worded: Callable[[Any], str]) -> Callable[..., str]:
@@ -63,4 +65,6 @@ def harlowe() -> Dialect:
         op.VALUES: lambda owner: [owner[name] for name in typed.names(owner)],
     }
     skips = (*PLAIN.skips, "arithmetic", "unset-variable")
-    return Dialect("harlowe", applies, typed.printed, lambda name: name[0] == "_" and "#" not in name, True, skips)
+    return Dialect(
+        "harlowe", applies, typed.printed, lambda name: name[0] == "_" and "#" not in name, True, skips, True
+    )

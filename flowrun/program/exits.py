@@ -30,8 +30,8 @@ def exits_of(body: Body, widgets: Mapping[str, Widget] = {}) -> Iterator[Exit]:
             pending.pop()
         elif isinstance(node, Link):
             label = shown(node.label.value) if isinstance(node.label, Const) else ""
-            yield from _exits(node.target, node.kind, label, node.at) if node.target else ()
-            pending.append((iter(node.body), label))
+            yield from _exits(node.target, node.kind, label, node.at) if node.target and node.action != "back" else ()
+            pending.append((iter(node.body), choice if node.action == "soon" else label))
         elif isinstance(node, Goto):
             yield from _exits(node.target, "goto" if choice is None else "link", choice or "", node.at)
         elif isinstance(node, Include):

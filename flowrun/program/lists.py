@@ -74,6 +74,12 @@ def values(owner: Item) -> List:
     return [member(owner, key) for key in keys(owner)]
 
 
+def options(owner: Item) -> List:
+    if isinstance(owner, dict):
+        raise Misuse("unsupported", "takes its options from a record, which flowrun does not run.")
+    return _list(owner)
+
+
 def last_position(items: Item) -> int:
     """Where a draw from the list may fall at most. From an empty list it finds nothing, at position 0."""
     return max(0, len(_list(items)) - 1)

@@ -19,12 +19,16 @@ QuestionKind = Literal["ask", "pick", "yesno", "roll", "draw", "write"]
 
 
 class Print(NamedTuple):
-    """Shows a value. A variable that stands bare in the text shows as it is `written` while it has none."""
+    """Shows a value. A variable that stands bare in the text shows as it is `written` while it has none.
+
+    Markup in the value is run, by nodes that the compiler puts around this one, unless it is to be shown `verbatim`.
+    """
 
     expr: Expr
     style: int
     at: Location
     written: str = ""
+    verbatim: bool = False
     id: str = ""
 
 
@@ -106,6 +110,7 @@ class Link(NamedTuple):
     With no target it does as `action` says: `stay` on offer, be used up (`once`), be taken unasked as `soon` as the
     passage is shown, or `restart` the story. One that goes `back` in time does so by one passage, or to its target.
     The body `shows` beside the link's words or instead of them. A link `over` a region has that for its words.
+    One that only `amends` an answer is listed after the others.
     `kind` is not "link" for a jump that is offered as a choice because flowrun cannot tell whether it happens.
     """
 
@@ -118,6 +123,7 @@ class Link(NamedTuple):
     kind: EdgeKind = "link"
     shows: Literal["after", "before", "instead"] = "after"
     over: str = ""
+    amends: bool = False
     id: str = ""
 
 
@@ -302,6 +308,15 @@ def logic_in(body: Body) -> Iterator[Logic]:
             yield node
             for inner in bodies_of(node):
                 yield from logic_in(inner)
+
+
+def logic_at_once(body: Body) -> Iterator[Logic]:
+    """What runs with the body, and not only when one of its links is taken."""
+    for node in body:
+        if not isinstance(node, Text | Layout | Link):
+            yield node
+            for inner in bodies_of(node):
+                yield from logic_at_once(inner)
 
 
 def expressions_of(node: Logic) -> tuple[Expr, ...]:

@@ -172,6 +172,8 @@ UPPER_FIRST = _method(".toUpperFirst", "{0} with a capital", lambda it: lists.te
 TRIM = _method(".trim", "{0}", lambda owner: lists.text(owner).strip(), str)
 NUMBER = _method("Number", "{0} as a number", number, int)
 UNMARKED = _method("without markup", "{0}", lambda value: unmarked(value) if type(value) is str else value, object)
+LISTED = _method("only a list", "{0}", lists.options, list)
+WHOLE_PART = _method("parseInt", "the whole number in {0}", arithmetic.leading_number, int)
 SPREAD = _method("each item", "each of {0}", typed.spread, list)
 RANGE = _method("whole numbers", "the numbers from {0} to {1}", typed.whole_numbers, list, 2)
 SORTED = _method("in order", "{0}, in order", typed.in_order, list)
@@ -195,7 +197,9 @@ RANDOM = _chance("random", 1, 2)
 EITHER = _chance("either", 1, MANY)
 ONE_OF = _chance(".random")
 PLUCK = _chance(".pluck")
-# What those four become, beside a hidden roll. The first operand of CHOSEN is the roll.
+# These ask the player, and are given the words of the question.
+PROMPT, CONFIRM = _chance("ask for text", 2), _chance("ask yes or no")
+# What the hidden rolls become, beside a hidden roll. The first operand of CHOSEN is the roll.
 LAST_POSITION = _method("last position", "the last place in {0}, counting from 0", lists.last_position, int)
 FLATTENED = _method("all items", "{all}", lists.flattened, list, 1, MANY)
 CHOSEN = Operator("one chosen", "{rest}, at random", lambda at, *all: lists.member(lists.flattened(*all), at), 2, MANY)

@@ -153,7 +153,7 @@ def _index(owner: Any, key: Any, beyond: str) -> int:
         raise Misuse("wrong-type", f'asks {kind_of(owner)} for "{shown(key)}", which is no place in it.')
     if abs(position) > len(owner):
         raise Misuse(beyond, f"asks for place {position} of {kind_of(owner)} that has only {len(owner)}.")
-    return position - (position > 0)
+    return position - 1 if position > 0 else len(owner) + position
 
 
 def _described(value: Any) -> str:

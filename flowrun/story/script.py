@@ -12,6 +12,9 @@ ADDED_MACROS = ("ask", "pick", "yesno", "roll", "oneof", "table", "assert", "usu
 _ADDED = re.compile(rf"<<({'|'.join(ADDED_MACROS)})(?![\w-])")
 _WIDGET = re.compile(r"""<<widget\s+["']?([\w-]+)["']?(\s+["']?container)?""")
 _SCRIPTED_MACROS = re.compile(r"""Macro\.add\(\s*+(\[[^\[\]]*+|["'][\w-]++)""")
+# A label that SugarCube takes for a calculation, and shows the result of.
+SUM = r"(?![^\]|]*?(?<![\d.])0\d)[-+(.\d][-+*/%(),.\d ]*?(?: or (?:[A-Za-z]+|\d+))?"
+_SUM_AS_LABEL = re.compile(rf"(?<=\[\[)(?!\d+ *(?:->|\|)) *({SUM}) *(?=->|\|)|(?<=<-)(?! *\d+ *\]) *({SUM}) *(?=\])")
 _OPENING, _CLOSING = "/* flowrun macros", "/* end of flowrun macros */"
 
 
@@ -42,8 +45,21 @@ def macro_script() -> str:
     return f"{_OPENING}: {note} */\n(() => {{\n{code}}})();\n{_CLOSING}"
 
 
-def with_macros(story: Story) -> Story:
+def uses_added_macros(story: Story) -> bool:
     text = "\n".join([passage.text for passage in story.passages.values() if "<<" in passage.text])
-    if not set(_ADDED.findall(text)) - widgets_in(text).keys() - scripted_macros(own_script(story)):
+    return bool(set(_ADDED.findall(text)) - widgets_in(text).keys() - scripted_macros(own_script(story)))
+
+
+def labels_are_words(story: Story) -> bool:
+    """SugarCube shows the label 1-3 as -2. A flow that was not written for it keeps its words, and is exported so."""
+    return not story.format or uses_added_macros(story)
+
+
+def with_quoted_sums(text: str) -> str:
+    return _SUM_AS_LABEL.sub(lambda label: f'"{label[1] or label[2]}"', text)
+
+
+def with_macros(story: Story) -> Story:
+    if not uses_added_macros(story):
         return story
     return replace(story, script=f"{macro_script()}\n\n{own_script(story)}".strip())

@@ -111,6 +111,10 @@ export const STORY_OPERATORS = {
   "is true or false": (value) => typeof value === "boolean",
   "without markup": (value) =>
     typeof value === "string" ? value.replace(/<(?:br|\/?(?:p|div|li))\b[^<>]*>/gi, "\n").replace(/<\/?(?:[biusa]|em|strong|span|font|[uo]l)\b[^<>]*>|''|(?<!:)\/\//gi, "") : value,
+  "only a list"(items) {
+    if (kindOf(items) === "object" && items) throw unsupported();
+    return checked(items, "array");
+  },
   "each item": spread,
   "whole numbers"(first, last) {
     if (![first, last].every(Number.isSafeInteger)) unfit();

@@ -96,6 +96,7 @@ export const LIST_OPERATORS = {
   "Object.keys": (owner) => Object.keys(isCollection(owner) ? owner : listIn(owner)),
   "Object.values": (owner) => Object.values(isCollection(owner) ? owner : listIn(owner)),
   Number: (value) => numberOf(value) + 0,
+  parseInt: (value) => Number.parseInt(shown(value)) + 0,
   ".toUpperFirst": (owner) => ownMethod(".replace")(owner, /^./su, (/** @type {string} */ first) => first.toUpperCase()),
   ".includesAny": (owner, ...wanted) => sought(owner, wanted).some((each) => owner.includes(each)),
   ".includesAll": (owner, ...wanted) => sought(owner, wanted).every((each) => owner.includes(each)),

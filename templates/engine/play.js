@@ -188,7 +188,7 @@ export class Play {
       return yield* this.enter(this.program.start);
     }
     if (link.action === "back") {
-      const index = this.visits.slice(0, -1).findLastIndex(([name]) => name === (target ?? name));
+      const index = this.visits.slice(0, -1).findLastIndex(([name]) => (target === undefined ? this.dialect || name !== this.passage : name === target));
       if (index < 0) return undefined;
       [[this.passage, this.values]] = this.visits.splice(index);
       return yield* this.enter(this.passage, false);

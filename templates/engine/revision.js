@@ -64,10 +64,11 @@ export class Page {
       return !seen[0].some((old) => old.link === item.link && old.label === item.label && old.target === item.target) && seen[0].push(item);
     });
     const waiting = new Set(this.overlays());
-    return this.items.flatMap((item) => {
+    const offered = this.items.flatMap((item) => {
       if ("names" in item) return [...waiting].filter((each) => item.names.includes(each.link.over ?? "") && waiting.delete(each));
       return "link" in item && !item.link.over ? [item] : [];
     });
+    return offered.sort((a, b) => Number(!!a.link.amends) - Number(!!b.link.amends));
   }
 
   overlays() {

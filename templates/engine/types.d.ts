@@ -32,7 +32,7 @@ export interface Nodes {
   Assert: { test: Expr; source: string };
   If: { arms: Arm[]; kind: string };
   Question: { kind: string; variable: string; arguments: Expr[]; prompt: string; once?: boolean; faces?: boolean; guard?: Expr };
-  Link: { label: Expr; target?: Expr; usual?: Expr; action?: string; shows?: string; over?: string; body?: Body };
+  Link: { label: Expr; target?: Expr; usual?: Expr; action?: string; shows?: string; over?: string; amends?: boolean; body?: Body };
   Goto: { target: Expr; now?: boolean };
   Include: { target: Expr };
   Group: { body: Body; muted?: boolean };

@@ -177,7 +177,7 @@ def test_sugarcubes_interactive_macros():
     assert walk.text.startswith("Bo 12")
     assert [choice.target for choice in walk.prompt.choices] == [None, "Start"]
     walk.answer(1)
-    assert (walk.passage, walk.values) == ("Start", {"n": 0})
+    assert (walk.passage, walk.values) == ("Start", {"n": 0, "name": "Ann"})
 
 
 def test_a_long_string_that_is_never_closed_is_read_once():

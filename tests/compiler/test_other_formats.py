@@ -40,8 +40,8 @@ def test_chapbook_has_variables_modifiers_and_markdown():
 @pytest.mark.parametrize(
     ("format", "text"),
     [
-        ("Harlowe", '(set: $bag to (a: "key"))(if: $bag contains "key")[[[Door]]](else:)[[[Wall]]]'),
-        ("Harlowe", '(set: $n to $bag\'s length)(if: $n > 0)[(go-to: "Door")][[Wall]]'),
+        ("Harlowe", '(set: $bag to (ds: "key"))(if: $bag contains "key")[[[Door]]](else:)[[[Wall]]]'),
+        ("Harlowe", '(set: $n to (monthday:))(if: $n > 0)[(go-to: "Door")][[Wall]]'),
         ("SugarCube", '<<set $bag to new Set()>><<if $bag.size>>[[Door]]<<else>><<goto "Wall">><</if>>'),
         (
             "SugarCube",
@@ -152,7 +152,7 @@ def test_a_stray_passage_does_not_give_a_looping_story_an_ending():
 
 
 def test_thousands_of_else_hooks_are_survived():
-    assert not flow_of(":: Start\n" + "(else:)[x]\n" * 5000, "Harlowe").check().complete
+    assert not flow_of(":: Start\n" + "(else:)[x]\n" * 5000, "Harlowe").check().passed()
 
 
 def test_a_chapbook_variable_may_be_a_lone_dollar():

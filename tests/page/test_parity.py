@@ -17,7 +17,7 @@ from flowrun.engine.state import Fault, Menu
 from flowrun.engine.walk import Walk
 from flowrun.export.page_program import program_data
 from flowrun.program import operators as op
-from flowrun.program.nodes import Logic, Region, Revise, Unsupported
+from flowrun.program.nodes import Logic, Unsupported
 from flowrun.program.prose import blocks
 from flowrun.program.values import Null, shown
 
@@ -39,6 +39,7 @@ return JSON.parse(programs).map(([program, walks]) => walks.map((answers) => {
   let prompt;
   return [null, ...answers].map((answer) => {
     play.scenes = [{ pieces: [] }];
+    if (prompt?.choices && !prompt.choices[answer]) return "no such choice";
     prompt = running.next(prompt?.choices ? { choice: prompt.choices[answer] } : { value: answer }).value;
     if (prompt.fault) return prompt.code;
     const text = play.scenes.flatMap((scene) => blocksOf(scene.pieces).map(setBlock)).map((each) => each.textContent);
@@ -158,27 +159,32 @@ def assert_engines_agree(sources):
     return assert_engines_agree
 
 
-def test_generated_programs_that_use_every_node_and_operator(assert_engines_agree, monkeypatch):
-    monkeypatch.setattr(limits, "JUMPS", 100)  # Many of them jump for ever.
-    flows = programs.flows(0, 400)
-    endings = assert_engines_agree(flows)
+@pytest.fixture(scope="module")
+def generated():
+    return programs.flows(0, 330)
+
+
+@pytest.fixture(scope="module")
+def generated_harlowe():
+    return programs.harlowe_flows(0, 120)
+
+
+def test_generated_harlowe_stories(assert_engines_agree, generated_harlowe, monkeypatch):
+    monkeypatch.setattr(limits, "JUMPS", 100)
+    assert_engines_agree(generated_harlowe)
+
+
+def test_generated_programs_use_every_node_and_operator(generated, generated_harlowe):
+    flows = generated + generated_harlowe
     nodes = {type(node) for _, flow in flows for node in flow.program.logic}
-    assert nodes >= set(get_args(Logic)) - {Unsupported, Region, Revise}  # That one is in the stories below.
+    assert nodes >= set(get_args(Logic)) - {Unsupported}  # That one is in the stories below.
     used = {each for _, flow in flows for each in flow.program.mentioned}
-    assert used >= {each for each in op.BY_NAME.values() if each.effect != "chance"} - {
-        op.UNKNOWN,
-        op.POWER,
-        op.IS_BOOLEAN,
-        op.VALUES,
-        op.UPPER_FIRST,
-        op.TRIM,
-        op.NUMBER,
-        op.UNMARKED,
-        op.SPREAD,
-        op.RANGE,
-        op.SORTED,
-        op.REVERSED,
-    }
+    assert used >= {each for each in op.BY_NAME.values() if each.effect != "chance"} - {op.UNKNOWN}
+
+
+def test_generated_programs(assert_engines_agree, generated, monkeypatch):
+    monkeypatch.setattr(limits, "JUMPS", 100)  # Many of them jump for ever.
+    endings = assert_engines_agree(generated)
     faults = {ending for ending in endings if isinstance(ending, str)}
     assert faults >= {
         "arithmetic",

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from flowrun.analysis.graph import closed_groups, reached, reversed_edges
 from flowrun.errors import suggestion
 from flowrun.findings import Finding, Severity
-from flowrun.program.expressions import PREVIOUS, Var, spelled, variables
+from flowrun.program.expressions import LAST, PREVIOUS, Var, spelled, variables
 from flowrun.program.model import Program
 from flowrun.program.nodes import If, Link, Print, Unsupported, expressions_of, logic_in
 from flowrun.text import listed, quoted
@@ -50,6 +50,11 @@ class Structure:
         if not lost:
             return
         doubt = self.program.strictness.scripted or any(self.leaps(name) for name in self.program.bodies)
+        if self.program.strictness.scripted and len(lost) > 1:
+            names = f"{len(lost):,} passages, {listed(map(quoted, lost), most=5)}"
+            message = f'No path from "{self.program.start}" leads to {names}, unless a script does.'
+            yield Finding("unreachable", "warning", self.passages[lost[0]].at, message)
+            return
         caveat = ", unless a script or a computed link does" if doubt else ""
         for name in lost:
             message = f'No path from "{self.program.start}" leads to "{name}"{caveat}. Link to it, or remove it.'
@@ -58,7 +63,7 @@ class Structure:
     def leaps(self, name: str) -> bool:
         """Whether the passage has a computed target, other than the way back."""
         nodes = self.program.with_calls(self.program.body(name))
-        back = {node.at for node in nodes if isinstance(node, Link) and node.target == Var(PREVIOUS)}
+        back = {node.at for node in nodes if isinstance(node, Link) and node.target in (Var(PREVIOUS), Var(LAST))}
         return any(way.target is None and way.at not in back for way in self.program.exits(name))
 
     @cached_property
@@ -173,7 +178,7 @@ class Structure:
         )
         for node in () if program.strictness.scripted else unsearched:
             for name in variables(*expressions_of(node)):
-                if name not in known and name[0] != "#":
+                if name not in known and name[0] != "#" and not program.dialect.insists(name):
                     known.add(name)
                     hint = suggestion(name, self.program.written, "${}") or " Give it a value first."
                     yield Finding(

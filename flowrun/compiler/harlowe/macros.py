@@ -1,181 +1,158 @@
 """Harlowe's macros. `(link-goto:)` is compiled by the method `macro_linkgoto`."""
 
 import re
-from contextlib import nullcontext
-from itertools import pairwise
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
-from flowrun import limits
-from flowrun.compiler.code import STRING, Refused, unquoted
-from flowrun.compiler.harlowe.code import STYLING, HarloweCode, macro_name
-from flowrun.compiler.harlowe.text import TO_HOOK, HarloweText
+from flowrun.compiler.code import Assignment, Refused
+from flowrun.compiler.harlowe import functions
+from flowrun.compiler.harlowe.arguments import Macro
+from flowrun.compiler.harlowe.code import HarloweCode, is_place, no_macro
+from flowrun.compiler.harlowe.hooks import Changer, has_later_logic
+from flowrun.compiler.harlowe.inputs import Inputs
+from flowrun.compiler.harlowe.names import CHANGERS, STYLING
+from flowrun.compiler.harlowe.revisions import Revisions
+from flowrun.compiler.harlowe.text import HarloweText
 from flowrun.compiler.markup import WEB_ADDRESS
 from flowrun.compiler.scanner import Match
 from flowrun.compiler.scripts import written_by
-from flowrun.errors import Location
+from flowrun.compiler.vocabulary import plain_name
 from flowrun.program import operators as op
-from flowrun.program.expressions import OPAQUE, PREVIOUS, Const, Expr, Var, applied
-from flowrun.program.nodes import Arm, Body, Goto, If, Include, Link, Node, Set, Unsupported, is_blank
+from flowrun.program.expressions import Const, applied, variables
+from flowrun.program.nodes import Arm, Body, Capture, Each, Goto, Include, Link, Node
 from flowrun.program.prose import Text
 
-_PUNCTUATION = re.compile(rf"(?s)(?<=[\w)])'s\b|{STRING}|\\.|[(),]")
-_LAST_VISITED = re.compile(r"\(history:\s*\)'s last")
-_FARTHEST_ELSE = 200
-_COMMANDS = ("set", "put", "print", "display", "goto", "redirect", "gotourl", "openurl", "linkgoto", "linkundo")
-_ALIASES = {
-    "put": "set",
-    "redirect": "goto",
-    "openurl": "gotourl",
-    "linkrevealgoto": "linkgoto",
-    **dict.fromkeys(("linkreplace", "linkreveal", "linkappend", "linkrepeat", "linkrerun"), "link"),
-    **dict.fromkeys(("append", "prepend"), "replace"),
-}
+_LOOP_VARIABLE = re.compile(r"(?i)(?:each\s+)?(_\w+)")
 
 
-class Macro(NamedTuple):
-    name: str
-    arguments: list[str]
-    at: Location
-
-    @property
-    def source(self) -> str:
-        return ", ".join(self.arguments)
-
-
-class Harlowe(HarloweText):
-    RULES: ClassVar = {"macro": r"\(\$?[A-Za-z][\w-]*+:(?!//)", **HarloweText.RULES}
-
-    unclosed = 0
+class Harlowe(Revisions, Inputs):
+    RULES: ClassVar = {"macro": r"\(\$?[A-Za-z][\w-]*+:(?!/)", **HarloweText.RULES}
 
     def on_macro(self, found: Match) -> None:
         arguments = self.read_arguments(found)
         if arguments is None:
             return self.write(found[0])
-        call = Macro(macro_name(found[0]), arguments, self.at(found))
+        call = Macro(plain_name(found[0]), arguments, self.at(found))
+        if CHANGERS.fullmatch(call.name):
+            return self.attach(Changer(lambda body: self.out.extend(body), call.at))
         if STYLING.fullmatch(call.name):
-            self.attach(None)
+            self.changers = []
             return None
-        if call.name in HarloweCode.FUNCTIONS:
+        if call.name in functions.NAMES:
+            self.detach()
             call = Macro("print", [self.text[found.start() : self.position]], call.at)
-        with self.changed() if call.name in _COMMANDS else nullcontext():
-            getattr(self, f"macro_{_ALIASES.get(call.name, call.name)}", self.foreign)(call)
+        if mistake := no_macro(call.name, self.vocabulary):
+            raise mistake
+        method = "macro_click" if call.name.startswith(("click", "mouse")) else f"macro_{call.name}"
+        getattr(self, method, self.foreign)(call)
         return None
 
-    def read_arguments(self, found: Match) -> list[str] | None:
-        depth, cuts = 1, [found.end() - 1]
-        for mark in _PUNCTUATION.finditer(self.text, found.end()):
-            if mark[0] in ",)" and depth == 1:
-                cuts.append(mark.start())
-            depth += (mark[0] == "(") - (mark[0] == ")")
-            if not depth:
-                self.position = mark.end()
-                return list(filter(None, (self.text[start + 1 : end].strip() for start, end in pairwise(cuts))))
-        self.unclosed += 1
-        if self.unclosed > limits.NESTING:
-            self.position = len(self.text)
-            raise Refused(f"More than the limit of {limits.NESTING} macros are never closed.")
-        return None
-
-    def argument(self, call: Macro, index: int = 0) -> Expr:
-        if not call.arguments:
-            raise Refused(f"({call.name}:) needs a value.")
-        source = call.arguments[index]
-        return Var(PREVIOUS) if _LAST_VISITED.fullmatch(source) else self.expression(source, call.at)
-
-    def foreign(self, call: Macro) -> None:
-        """What the player sets off is offered as a choice; any other hook is shown for what it might hold."""
-        reason, links = f"flowrun does not run {call.at.source.partition(':')[0]}:).", self.named_links(call)
-        bound = re.findall(r"bind\s+\$?(\w+)|(?<!\w)(_\w+)", call.source)
-        writes = written_by(call.source) + tuple(map("".join, bound))
-        cause = "script" if re.search(r"storylet|loadgame|restart|reload|^\$", call.name) else "foreign"
-
-        def add(body: Body) -> None:
-            if body and call.name.startswith(("click", "mouse")):
-                body = (Link(self.trigger(call), None, call.at, body, action="once"),)
-            self.out.append(
-                Unsupported(reason, call.at, body + links, "script" if cause == "script" else "foreign", writes)
-            )
-
-        if not self.attach(add, TO_HOOK):
-            add(())
-
-    def named_links(self, call: Macro) -> Body:
-        if not (call.name.endswith("goto") and len(call.arguments) > 1):
-            return ()
-        return (Link(self.trigger(call), self.argument(call, -1), call.at),)
-
-    def trigger(self, call: Macro) -> Expr:
-        first = call.arguments[0] if call.arguments else ""
-        words = unquoted(first) if re.fullmatch(STRING, first) else self.hook_words.get(first[1:])
-        return Const(words or first.lstrip("?") or "Continue")
+    # Variables
 
     def macro_set(self, call: Macro) -> None:
-        for assignment in call.arguments:
-            self.assign(assignment, call.at)
+        """Harlowe works out every value before it sets any, but looks up a lone variable only in its turn."""
+        self.detach()
+        assignments = [each for source in call.arguments if (each := self.assignment(source, call))]
+        changed: set[str] = set()
+        for index, (target, value, operator) in enumerate(assignments):
+            assert value
+            value = applied(operator, target, value) if operator else value
+            if not is_place(value) and not changed.isdisjoint(variables(value)):
+                self.run([Assignment(noted := self.new_flag(call.at), value)], call.at)
+                assignments[index] = Assignment(target, noted)
+            changed.add(name := variables(target)[0])
+            self.declare(name)
+        self.run(assignments, call.at)
+
+    macro_put = macro_set
+
+    def assignment(self, source: str, call: Macro) -> Assignment | None:
+        try:
+            return HarloweCode(source, self.vocabulary).assignment()
+        except Refused as refusal:
+            if refusal.cause == "mistake":
+                raise
+            self.refuse(refusal, call.at, written_by(source))
+            return None
 
     def macro_print(self, call: Macro) -> None:
-        self.printed(self.argument(call), call.source, call.at)
+        with self.changed():
+            self.printed(self.argument(call), call.source, call.at)
 
     def macro_display(self, call: Macro) -> None:
-        self.out.append(Include(self.argument(call), call.at))
+        with self.changed():
+            self.out.append(Include(self.argument(call), call.at))
+
+    # Moving
 
     def macro_goto(self, call: Macro) -> None:
+        """It takes no notice of a test before it."""
+        for test in (changer for changer in self.changers if changer.kind == "test"):
+            self.warnings[test.at] = "Harlowe jumps whatever this test gives. Put the jump in a hook: [(go-to: …)]."
+        self.changers = []
         self.out.append(Goto(self.argument(call), call.at, now=True))
 
+    macro_redirect = macro_goto
+
+    def macro_undo(self, call: Macro) -> None:
+        self.changers = []
+        self.unasked("back" if call.name == "undo" else "restart", call.at)
+
+    macro_restart = macro_reload = macro_undo
+
     def macro_gotourl(self, call: Macro) -> None:
-        address = self.argument(call)
-        text = str(address.value) if isinstance(address, Const) else ""
-        self.out.append(Text(text, self.style, text if WEB_ADDRESS.match(text) else ""))
+        with self.changed():
+            address = self.argument(call)
+            text = str(address.value) if isinstance(address, Const) else ""
+            self.out.append(Text(text, self.style, text if WEB_ADDRESS.match(text) else ""))
 
-    def macro_replace(self, call: Macro) -> None:
-        self.attach(None)
+    macro_openurl = macro_gotourl
 
-    def macro_link(self, call: Macro) -> None:
-        link = Link(
-            self.label(self.argument(call), call.at),
-            None,
-            call.at,
-            shows="instead" if call.name in ("link", "linkreplace") else "after",
-        )
-        once = call.name not in ("linkrepeat", "linkrerun")
-        self.attach(lambda body: self.offer(link._replace(body=body, action="once" if once else "stay")))
+    def passage_link(self, call: Macro) -> Link:
+        return Link(self.link_words(call), self.argument(call, len(call.arguments) > 1), call.at)
 
     def macro_linkgoto(self, call: Macro) -> None:
-        label = self.argument(call)
-        target = self.argument(call, 1) if len(call.arguments) > 1 else label
-        link = Link(Const("Continue") if label is OPAQUE else self.label(label, call.at), target, call.at)
-        if call.name == "linkgoto" or not self.attach(lambda body: self.offer(link._replace(body=body))):
-            self.offer(link)
+        with self.changed():
+            self.offer(self.passage_link(call))
+
+    def macro_linkrevealgoto(self, call: Macro) -> None:
+        link = self.passage_link(call)
+        self.attach(Changer(lambda body: self.offer(link._replace(body=body)), call.at, is_later=True))
 
     def macro_linkundo(self, call: Macro) -> None:
-        self.offer(Link(self.label(self.argument(call), call.at), None, call.at, action="back"))
+        with self.changed():
+            self.offer(Link(self.link_words(call), None, call.at, action="back"))
+
+    # Tests and loops
 
     def macro_if(self, call: Macro) -> None:
         test = self.argument(call)
         test = applied(op.NOT, test) if call.name == "unless" else test
-        self.attach(lambda body: self.out.append(If((Arm(test, body, call.at),), "first", call.at)))
+        self.attach(Changer(lambda body: self.add_test(Arm(test, body, call.at), at=call.at), call.at, "test"))
 
     macro_unless = macro_if
 
     def macro_else(self, call: Macro) -> None:
-        size = len(self.out)
-        test = self.argument(call) if call.name == "elseif" else None
-        needed_first, self.out[size:] = self.out[size:], []
-        self.attach(lambda body: self.add_arm(Arm(test, body, call.at), needed_first))
+        with self.aside() as needed_first:
+            test = self.argument(call) if call.name == "elseif" else None
+        self.attach(Changer(lambda body: self.add_else(Arm(test, body, call.at), tuple(needed_first)), call.at, "test"))
 
     macro_elseif = macro_else
 
-    def add_arm(self, arm: Arm, needed_first: list[Node]) -> None:
-        """(else:) answers the last conditional hook, even with other content in between."""
-        index = next((i for i in range(len(self.out))[:-_FARTHEST_ELSE:-1] if isinstance(self.out[i], If)), None)
-        earlier = None if index is None else self.out[index]
-        if index is None or not isinstance(earlier, If):
-            self.out.append(Unsupported("No condition that flowrun runs comes before it.", arm.at, arm.body))
-        elif earlier.arms[-1].test is not None and is_blank(tuple(self.out[index + 1 :])):
-            self.out[index:] = [*needed_first, earlier._replace(arms=(*earlier.arms, arm))]
-        else:
-            self.hidden_variables += 1
-            shown = Var(f"_#{self.hidden_variables - 1}")
-            noted = tuple(a._replace(body=(Set(shown.name, Const(True), a.at), *a.body)) for a in earlier.arms)
-            self.out[index : index + 1] = [Set(shown.name, Const(False), arm.at), earlier._replace(arms=noted)]
-            self.out += [*needed_first, If((Arm(shown, (), arm.at), arm), "first", arm.at)]
+    def macro_hidden(self, call: Macro) -> None:
+        self.attach(Changer(lambda body: self.out.extend(body), call.at, "hides"))
+
+    def macro_for(self, call: Macro) -> None:
+        each = _LOOP_VARIABLE.fullmatch("".join(call.arguments[:1]))
+        if not each:
+            return self.foreign(call)
+        items = self.expression(f"(a: {', '.join(call.arguments[1:])})", call.at)
+        shadows = any(each[1] in scope.temporaries for scope in self.scopes)
+
+        def add(body: Body) -> None:
+            inside = (Capture((each[1],), body, call.at),) if has_later_logic(body) else body
+            loop: Node = Each(None, each[1], items, inside, call.at)
+            self.out.append(Capture((each[1],), (loop,), call.at) if shadows else loop)
+
+        return self.attach(Changer(add, call.at))
+
+    macro_loop = macro_for

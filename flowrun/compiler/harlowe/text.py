@@ -1,44 +1,32 @@
 """Harlowe's markup, apart from its macros."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import ClassVar, TypeAlias
+from typing import ClassVar
 
-from flowrun import limits
-from flowrun.compiler.blocks import Block
-from flowrun.compiler.code import Refused
-from flowrun.compiler.harlowe.code import HarloweCode
-from flowrun.compiler.html import HtmlMarkup
+from flowrun.compiler.harlowe.code import STYLE, HarloweCode
+from flowrun.compiler.harlowe.hooks import HOOK, LINK, TO_HOOK, Changer, Hooks
 from flowrun.compiler.markup import WEB_ADDRESS
 from flowrun.compiler.scanner import Match
-from flowrun.compiler.vocabulary import Vocabulary
 from flowrun.errors import Location
-from flowrun.program.expressions import Const, Expr
-from flowrun.program.nodes import Arm, Body, If, Link, Unsupported
-from flowrun.program.prose import BOLD, ITALIC, STRIKE, Text
-from flowrun.story.model import Passage
+from flowrun.program import operators as op
+from flowrun.program.expressions import FALSE, TRUE, Const, Expr, applied
+from flowrun.program.nodes import Arm, Link
+from flowrun.program.prose import BOLD, ITALIC, STRIKE
 
-# What a macro does to the hook attached to it: given the hook's body, it adds nodes to the output.
-Changer: TypeAlias = Callable[[Body], None]
-
-_HOOK = r"(?:\|[\w-]++[>)])?\[(?:=++)?"
-# What may come between a changer and the thing that it changes.
-TO_HOOK = re.compile(rf"\s*+(?={_HOOK})|\s*+\+\s*+(?=\([\w-]++:|[$_]\w)")
-_TO_HOOK_OR_COMMAND = re.compile(rf"{TO_HOOK.pattern}|(?=\([\w-]++:)")
-_DIRECTLY_TO_HOOK = re.compile(rf"(?={_HOOK})|\s*+\+\s*+(?=\([\w-]++:)")
+_CHANGERS_THEN_HOOK = re.compile(r"(?:\s*+\+\s*+[$_]\w++){0,9}+(?:\s*+\+\s*+\([\w-]++:|(?<=\w)\[(?!\[[^\[]))")
 
 
-class HarloweText(HtmlMarkup):
+class HarloweText(Hooks):
     RULES: ClassVar = {
-        "nothing": r"\\\n|\n\\|^[ \t]*+(?:=++><=++|<=++>|=++>|<==++|=*+\|++=++|=++\|++)[ \t]*+$",
-        **HtmlMarkup.RULES,
-        "link": r"\[\[(?!\[)(?:[^\[\]]++|\[(?!\[))++\]\]",
-        "hook": _HOOK,
+        "nothing": r"\\\n|\n\\|^[ \t]*+(?:=++><=++|<=++>|=++>|<==++|\|=++\||=*+\|++=++|=++\|++)[ \t]*+$",
+        "other_macro": r"<<[A-Za-z/=][^<>\n]*+>>",
+        **Hooks.RULES,
+        "link": LINK,
+        "hook": HOOK,
         "hook_end": r"\](?:[<(][\w-]++\|)?",
         "verbatim": r"`++",
-        "variable": r"(?:\$|(?<!\w)_)[A-Za-zÀ-ÿ][A-Za-z0-9_À-ÿ]*+(?:'s \w++)*+",
-        "collapse": r"[{}]",
+        "variable": r"[$_][0-9_]{0,30}+[A-Za-zÀ-ÿ][A-Za-z0-9_À-ÿ]*+",
+        "collapse": r"\{=*+|\}",
         "rule": r"^[ \t]*+-{3,}+[ \t]*+$",
         "heading": r"^[ \t]*+#{1,6}",
         "item": r"^[ \t]*+(?:\*++|(?:0\.)++)[ \t]",
@@ -49,77 +37,8 @@ class HarloweText(HtmlMarkup):
     STYLES: ClassVar = {"''": BOLD, "**": BOLD, "//": ITALIC, "*": ITALIC, "~~": STRIKE, "^^": 0}
     PARSER = HarloweCode
 
-    def __init__(self, passage: Passage, vocabulary: Vocabulary, *, quoted: bool = False) -> None:
-        super().__init__(passage, vocabulary, quoted=quoted)
-        self.changers: list[Changer] = []
-        self.changers_open = 0
-        self.hook_words: dict[str, str] = {}
-
-    def attach(self, changer: Changer | None, pattern: re.Pattern[str] = _TO_HOOK_OR_COMMAND) -> bool:
-        """Hold the changer for the hook that follows, if one does. A style needs no changer."""
-        attached = pattern.match(self.text, self.position)
-        if not attached:
-            with self.changed():
-                return False
-        self.position = attached.end()
-        self.changers += [changer] if changer else []
-        return True
-
-    @contextmanager
-    def changed(self) -> Iterator[None]:
-        """Changers that are being held apply to a link or a command as they do to a hook."""
-        if not self.changers:
-            yield
-            return
-        self.open_hook("command", self.passage.at)
-        try:
-            yield
-        finally:
-            self.close()
-
-    def open_hook(self, name: str, at: Location) -> None:
-        changers, self.changers = self.changers, []
-        if self.changers_open + len(changers) > limits.NESTING:
-            raise Refused(f"Macros are chained past the limit of {limits.NESTING} levels.")
-
-        def close(body: Body) -> None:
-            self.changers_open -= len(changers)
-            outer = self.out
-            for changer in reversed(changers[1:]):
-                self.out = []
-                changer(body)
-                body = tuple(self.out)
-            self.out = outer
-            (changers[0] if changers else self.out.extend)(body)
-
-        self.open(name, at, close)
-        self.changers_open += len(changers)
-
-    def on_hook(self, found: Match) -> None:
-        at = self.at(found)
-        if found[0].partition("[")[0].endswith(")"):
-            self.changers.append(lambda body: self.hidden(body, at))
-        self.open_hook(found[0], at)
-
-    def hidden(self, body: Body, at: Location) -> None:
-        if body:
-            self.out.append(Unsupported("It is hidden until another macro shows it.", at, body))
-
-    def on_hook_end(self, found: Match) -> None:
-        while self.blocks and self.blocks[-1].name.endswith("="):
-            self.close()
-        if not self.blocks:
-            return self.write(found[0])
-        words = "".join(node.text for node in self.out if isinstance(node, Text)).strip()
-        self.hook_words[self.blocks[-1].name[1:-2] or found[0][2:-1]] = words
-        if "(" in found[0]:
-            body, self.out = tuple(self.out), []
-            self.hidden(body, self.blocks[-1].at)
-        return self.close()
-
-    def left_open(self, block: Block) -> None:
-        if block.name == "[":
-            block.outer.append(Text("["))
+    def on_other_macro(self, found: Match) -> None:
+        self.error("Harlowe's macros are written (like: this).", self.at(found))
 
     def on_link(self, found: Match) -> None:
         at = self.at(found)
@@ -137,16 +56,31 @@ class HarloweText(HtmlMarkup):
         self.verbatim(found, found[0], style=0) if len(found[0]) < 10 else self.write(found[0])
 
     def on_variable(self, found: Match) -> None:
-        if found[0][0] == "_" and found[0].partition("'")[0] not in self.vocabulary.temporaries:
-            return self.write(found[0])
         at = self.at(found)
+        if found[0][0] == "_" and found[0] not in self.vocabulary.temporaries:
+            if not self.vocabulary.is_before(2):
+                self.errors[at] = "There is no such temporary variable. If this is text, put it between backticks."
+            return self.write(found[0])
         value = self.expression(found[0], at)
-        if not self.attach(lambda body: self.out.append(If((Arm(value, body, at),), "first", at)), _DIRECTLY_TO_HOOK):
+        hook = TO_HOOK.match(self.text, self.position)
+        if not (hook or self.changers or _CHANGERS_THEN_HOOK.match(self.text, self.position)):
+            return self.show(value, at, written=found[0])
+        test = applied(op.IS_NOT, value, FALSE)
+        if hook and self.vocabulary.is_before(3):
+            test = applied(op.WHETHER, applied(op.IS, value, STYLE), TRUE, value)
+        elif hook:
             self.show(value, at, written=found[0])
-        return None
+            self.write(hook[0][:1])
+        return self.attach(
+            Changer(
+                lambda body: self.add_test(Arm(test, body, at), at=at, implied=not self.vocabulary.is_before(3)),
+                at,
+                "test",
+            )
+        )
 
     def on_collapse(self, found: Match) -> None:
-        self.joins_lines = found[0] == "{"
+        self.joins_lines = found[0][0] == "{"
 
     def on_style(self, found: Match) -> None:
         """Unlike SugarCube, Harlowe leaves a marker as text unless it is closed."""

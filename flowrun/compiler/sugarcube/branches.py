@@ -60,6 +60,7 @@ class Branches(Arguments):
 
     def branch(self, macro: Macro) -> None:
         parents = PARENTS[macro.name]
+        self.end_contents()
         if not self.blocks or self.blocks[-1].name not in parents:
             inside = self.blocks[-1].name if self.blocks else ""
             mend = " In a <<oneof>>, give every rule its own <<when>>." if inside == "oneof" else ""

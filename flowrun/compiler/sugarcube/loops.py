@@ -13,7 +13,7 @@ _RANGE = re.compile(r"(?s)(?:(?:([$_][\w$]++)\s*+,\s*+)?([$_][\w$]++)\s++)?range
 _SEMICOLON = re.compile(rf"(?s){ANY_STRING}|(;)")
 _FORMS = "Write it like <<for _i to 0; _i lt 3; _i++>>, <<for $hp gt 0>> or <<for _item range $bag>>."
 # The bodies of these run later or elsewhere, outside any loop that they are written in.
-_DETACHED = re.compile(r"widget|button|link\w*|done|timed|repeat|type")
+DETACHED = re.compile(r"widget|button|link\w*|done|timed|repeat|type")
 
 
 class Loops(Arguments):
@@ -39,7 +39,7 @@ class Loops(Arguments):
         self.block(macro, lambda body: Each(names[0], names[1], collection, _trimmed(body), macro.at))
 
     def macro_break(self, macro: Macro) -> None:
-        around = takewhile(lambda block: not _DETACHED.fullmatch(block.name), reversed(self.blocks))
+        around = takewhile(lambda block: not DETACHED.fullmatch(block.name), reversed(self.blocks))
         if not any(block.name == "for" for block in around):
             raise Refused(f"<<{macro.name}>> must be inside a <<for>>.", "refusal")
         self.out.append(Skip(macro.name == "break", macro.at))

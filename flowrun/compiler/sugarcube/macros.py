@@ -6,35 +6,36 @@ from typing import ClassVar
 from flowrun.compiler.blocks import Block
 from flowrun.compiler.code import Refused
 from flowrun.compiler.scanner import Match
-from flowrun.compiler.scripts import markup_in, written_by
+from flowrun.compiler.scripts import written_by
 from flowrun.compiler.sugarcube.arguments import MACRO, Macro, destination
 from flowrun.compiler.sugarcube.branches import PARENTS, Branches
+from flowrun.compiler.sugarcube.inputs import Inputs
 from flowrun.compiler.sugarcube.loops import Loops
-from flowrun.compiler.sugarcube.questions import onward
+from flowrun.compiler.sugarcube.revisions import Revisions, silenced
 from flowrun.compiler.sugarcube.tables import Tables
 from flowrun.compiler.sugarcube.text import SugarCubeText
 from flowrun.compiler.vocabulary import Vocabulary
 from flowrun.errors import Location, suggestion
 from flowrun.program.expressions import ARGUMENTS, PREVIOUS, TRUE, Const, Expr, Var
 from flowrun.program.nodes import (
+    Arm,
     Assert,
     Body,
     Call,
-    Change,
     Goto,
     Group,
+    If,
     Include,
     Link,
-    Logic,
     Node,
     Print,
     Set,
     Unsupported,
     Widget,
-    logic_in,
     with_bodies,
 )
-from flowrun.program.prose import Layout, Text
+from flowrun.program.prose import Layout
+from flowrun.program.values import shown
 from flowrun.story.model import Passage
 from flowrun.story.script import ADDED_MACROS
 
@@ -45,20 +46,17 @@ _ALIASES = {
     "display": "include",
     "silent": "silently",
     "button": "link",
-    "textarea": "textbox",
-    **dict.fromkeys(("linkappend", "linkprepend", "linkreplace"), "reveal"),
-    **dict.fromkeys(("append", "prepend", "replace", "done", "type", "do"), "plain_block"),
-    **dict.fromkeys(("repeat", "cycle", "listbox"), "foreign_block"),
-    **dict.fromkeys(("checkbox", "radiobutton", "numberbox", "stop", "redo"), "foreign"),
+    "type": "plain_block",
+    "do": "plain_block",
 }
 _COSMETIC = re.compile(
     r"(add|remove|toggle)class|(cache|master|waitfor)?audio|(create|remove)(audiogroup|playlist)|playlist|track"
-    r"|copy|remove|next|option|optionsfrom"
+    r"|copy|next"
 )
-_INTERNAL = ("reveal", "plain_block", "foreign_block", "foreign")
+_INTERNAL = ("plain_block",)
 
 
-class SugarCube(Branches, Loops, Tables):
+class SugarCube(Branches, Inputs, Loops, Revisions, Tables):
     RULES: ClassVar = {"macro": r"<<(?=/?[A-Za-z]|[=-])", **SugarCubeText.RULES}
 
     def __init__(self, passage: Passage, vocabulary: Vocabulary, *, quoted: bool = False) -> None:
@@ -95,6 +93,7 @@ class SugarCube(Branches, Loops, Tables):
 
     def end(self, name: str) -> None:
         if any(block.name == name for block in self.blocks):
+            self.end_contents()
             while self.blocks[-1].name != name:
                 self.left_open(self.blocks[-1])
                 self.close()
@@ -105,6 +104,8 @@ class SugarCube(Branches, Loops, Tables):
             raise Refused(f"<</{name}>> closes nothing. Remove it, or add the <<{name}>> that it belongs to.")
 
     def left_open(self, block: Block) -> None:
+        if block.name[0] == "<":
+            return
         block.outer.append(
             Unsupported(f"<<{block.name}>> is never closed. Add <</{block.name}>>.", block.at, (), "mistake")
         )
@@ -141,7 +142,7 @@ class SugarCube(Branches, Loops, Tables):
 
     def call(self, macro: Macro) -> None:
         has_link = "[[" in macro.source and any(isinstance(each, Link) for each in self.quiet_arguments(macro))
-        if self.vocabulary.widgets[macro.name] or has_link or markup_in(macro.source):
+        if self.vocabulary.widgets[macro.name] or has_link:
             self.unknown(macro, "It hands markup to a widget.", Call(macro.name, (), macro.at))
         else:
             self.out.append(Call(macro.name, tuple(map(destination, self.arguments(macro))), macro.at))
@@ -155,7 +156,11 @@ class SugarCube(Branches, Loops, Tables):
         self.assign("; ".join(f"delete {name}" for name in re.split(r"[\s,]+", macro.source)), macro.at)
 
     def macro_print(self, macro: Macro) -> None:
-        self.printed(self.expression(macro.source, macro.at), macro.source, macro.at)
+        value = self.expression(macro.source, macro.at)
+        if macro.name == "-":
+            self.out.append(Print(value, self.style, macro.at, verbatim=True))
+        else:
+            self.printed(value, macro.source, macro.at)
 
     def macro_assert(self, macro: Macro) -> None:
         self.out.append(Assert(self.expression(macro.source, macro.at), macro.at))
@@ -175,49 +180,53 @@ class SugarCube(Branches, Loops, Tables):
         self.out.append(Goto(destination(self.arguments(macro, "a passage")[0]), macro.at))
 
     def macro_include(self, macro: Macro) -> None:
+        if macro.name == "display" and self.vocabulary.story.format_version and not self.vocabulary.is_before(2, 37):
+            self.errors[macro.at] = "SugarCube has had no <<display>> since 2.37. Write <<include>>."
+            return
         self.out.append(Include(destination(self.arguments(macro, "a passage")[0]), macro.at))
 
     def macro_link(self, macro: Macro) -> None:
         first, *rest = self.arguments(macro, "a label")
         target = destination(rest[0]) if rest else None
         link = first if isinstance(first, Link) else Link(self.label(first, macro.at), target, macro.at)
-        self.open(macro.name, macro.at, lambda body: self.offer(link._replace(body=_silenced(body))))
-
-    def macro_reveal(self, macro: Macro) -> None:
-        label = self.label(destination(self.arguments(macro, "a label")[0]), macro.at)
-        self.open(
-            macro.name,
-            macro.at,
-            lambda body: self.offer(
-                Link(
-                    label,
-                    None,
-                    macro.at,
-                    body,
-                    action="once",
-                    shows="instead" if macro.name == "linkreplace" else "after",
-                )
-            ),
-        )
+        self.open(macro.name, macro.at, lambda body: self.offer(link._replace(body=silenced(body))))
 
     def macro_back(self, macro: Macro) -> None:
         first, *rest = self.arguments(macro) or [Const(macro.name.title())]
-        if isinstance(first, Link):
-            self.offer(first)
-        elif rest or macro.name == "return":
-            self.offer(Link(first, destination(rest[0]) if rest else Var(PREVIOUS), macro.at))
-        else:
-            self.offer(Link(first, None, macro.at, action="back"))
+        goal = destination(rest[0]) if rest else None
+        link = (
+            Link(first.label, first.target, macro.at)
+            if isinstance(first, Link)
+            else Link(self.label(first, macro.at), goal, macro.at)
+        )
+        self.offer(
+            link._replace(action="back") if macro.name == "back" else link._replace(target=link.target or Var(PREVIOUS))
+        )
 
     macro_return = macro_back
 
     def macro_choice(self, macro: Macro) -> None:
+        """Once any choice of a passage is taken, all of them are only words."""
         first, *rest = self.arguments(macro, "a passage")
-        self.offer(first if isinstance(first, Link) else Link(destination(rest[0]) if rest else first, first, macro.at))
+        link = first if isinstance(first, Link) else Link(destination(rest[0]) if rest else first, first, macro.at)
+        with self.aside() as words:
+            self.show(link.label, macro.at)
+        self.offer_until(f"#chose at {self.passage.name}", link, tuple(words))
 
     def macro_actions(self, macro: Macro) -> None:
+        """An action that has been taken is never offered again, in any passage."""
         for argument in self.arguments(macro, "a passage"):
-            self.offer(argument if isinstance(argument, Link) else Link(argument, argument, macro.at))
+            link = argument if isinstance(argument, Link) else Link(argument, argument, macro.at)
+            if not isinstance(link.target, Const):
+                raise Refused("flowrun runs actions only where their passages are named.", "foreign")
+            self.out.append(Layout("bullet"))
+            self.offer_until(f"#took {shown(link.target.value)}", link, ())
+        self.out.append(Layout("paragraph"))
+
+    def offer_until(self, taken: str, link: Link, instead: Body) -> None:
+        with self.aside() as offered:
+            self.offer(link._replace(body=(Set(taken, TRUE, link.at), *link.body)))
+        self.out.append(If((Arm(Var(taken), instead, link.at), Arm(None, tuple(offered), link.at)), "implied", link.at))
 
     def macro_usual(self, macro: Macro) -> None:
         when = self.expression(macro.source, macro.at) if macro.source else TRUE
@@ -237,19 +246,7 @@ class SugarCube(Branches, Loops, Tables):
         self.block(macro, lambda body: Group(body, True, macro.at))
 
     def macro_plain_block(self, macro: Macro) -> None:
-        """What is put elsewhere on the page shows, even from where text would not."""
-        muted = False if macro.name in ("append", "prepend", "replace") else None
-        self.block(macro, lambda body: Group(body, muted, macro.at))
-
-    def macro_timed(self, macro: Macro) -> None:
-        """Text is shown at once. Anything more races with the player's choices."""
-
-        def build(body: Body) -> Node:
-            if any(isinstance(node, Goto | Set | Change | Include | Call) for node in logic_in(body)):
-                return Unsupported("flowrun does not run timers.", macro.at, body)
-            return Group(body, None, macro.at)
-
-        self.block(macro, build)
+        self.block(macro, lambda body: Group(body, None, macro.at))
 
     def macro_script(self, macro: Macro) -> None:
         code = self.read_until(r"<</script>>|<<endscript>>")
@@ -257,23 +254,10 @@ class SugarCube(Branches, Loops, Tables):
             raise Refused("<<script>> is never closed. Add <</script>>.")
         self.script(code, macro.at)
 
-    def macro_foreign_block(self, macro: Macro) -> None:
-        writes = tuple(name.lstrip("$") for name in self.PARSER.VARIABLE.findall(macro.source))
-        reason = f"flowrun does not run <<{macro.name}>>."
-        self.block(macro, lambda body: Unsupported(reason, macro.at, body, writes=writes))
+    def macro_repeat(self, macro: Macro) -> None:
+        self.block(macro, lambda body: Unsupported("flowrun does not run timers.", macro.at, body))
 
-    def macro_foreign(self, macro: Macro) -> None:
-        links = onward(self.quiet_arguments(macro)[2:], macro.at) if macro.name == "numberbox" else ()
-        reason = f"flowrun does not run <<{macro.name}>>."
-        self.out.append(Unsupported(reason, macro.at, links, writes=written_by(macro.source)))
+    def macro_stop(self, macro: Macro) -> None:
+        self.out.append(Unsupported(f"flowrun does not run <<{macro.name}>>.", macro.at))
 
-
-def _silenced(body: Body) -> Body:
-    """A link's body prints nothing, apart from what it puts elsewhere on the page."""
-    return tuple(_silent(node) for node in body if not isinstance(node, Text | Layout | Print | Link))
-
-
-def _silent(node: Logic) -> Node:
-    if isinstance(node, Include | Call):
-        return Group((node,), True, node.at)
-    return node if isinstance(node, Group | Unsupported) else with_bodies(node, _silenced)
+    macro_redo = macro_stop

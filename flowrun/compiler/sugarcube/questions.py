@@ -2,14 +2,14 @@
 
 import re
 
-from flowrun.compiler.code import Assignment, Refused
+from flowrun.compiler.code import Refused
 from flowrun.compiler.effects import has_effects
-from flowrun.compiler.sugarcube.arguments import Arguments, Macro, destination
-from flowrun.errors import FlowError, Location
+from flowrun.compiler.sugarcube.arguments import Arguments, Macro
+from flowrun.errors import FlowError
 from flowrun.program import operators as op
 from flowrun.program.dice import parse_dice
 from flowrun.program.expressions import Const, Expr, Op, Var, applied, is_op, spelled
-from flowrun.program.nodes import Arm, Body, If, Link, Question, QuestionKind, Set
+from flowrun.program.nodes import Link, Question, QuestionKind
 from flowrun.program.values import shown
 
 _FORMS: dict[QuestionKind, tuple[range, str]] = {
@@ -36,12 +36,6 @@ class Questions(Arguments):
     def macro_roll(self, macro: Macro) -> None:
         self.question("roll", macro)
 
-    def macro_textbox(self, macro: Macro) -> None:
-        name, *rest = self.arguments(macro, "a variable")
-        default = rest[0] if rest and not isinstance(rest[0], Link) else Const("")
-        self.ask_into(name, Question("write", "", (default,), "Your answer", False, macro.at))
-        self.out += onward(rest[1:], macro.at)
-
     def question(self, kind: QuestionKind, macro: Macro) -> None:
         given, words, flags = self.arguments(macro), macro.source.split(), set()
         while words and words[-1] in ("once", "faces" if kind == "roll" else "once") and words[-1] not in flags:
@@ -57,8 +51,10 @@ class Questions(Arguments):
             if isinstance(values[0], Const):
                 _check_dice(shown(values[0].value), "faces" in flags)
             values = [self.with_variables(values[0])]
-        self.ask_into(
-            given[0], Question(kind, "", tuple(values), prompt.value, "once" in flags, macro.at, "faces" in flags)
+        self.ask(
+            self.receiver(given[0]),
+            name_in(given[0]),
+            Question(kind, "", tuple(values), prompt.value, "once" in flags, macro.at, "faces" in flags),
         )
 
     def with_variables(self, dice: Expr) -> Expr:
@@ -87,26 +83,10 @@ class Questions(Arguments):
             raise Refused(f'"{source}" must be a variable, such as "$hp", or a member of one, such as "$pc.hp".')
         return expr
 
-    def ask_into(self, argument: Expr | Link, question: Question) -> None:
-        """The answer for a member is known by that member's own spelling, as in --set pc.hp=3, until it is stored."""
-        target, at = self.receiver(argument), question.at
-        if isinstance(target, Var):
-            self.out.append(question._replace(variable=target.name))
-            return
-        assert isinstance(argument, Const)
-        name = re.sub(r"[\s=]", "", shown(argument.value)).removeprefix("$")
-        with self.aside() as nodes:
-            self.out.append(question._replace(variable=name, once=False))
-            self.run([Assignment(target, Var(name))], at)
-            self.out.append(Set(name, None, at))
-        unanswered = Arm(applied(op.NOT, applied(op.DEFINED, target)), tuple(nodes), at)
-        self.out += [If((unanswered,), "first", at)] if question.once else nodes
 
-
-def onward(rest: list[Expr | Link], at: Location) -> Body:
-    """The passage, if any, that a text or number box leads to."""
-    targets = [destination(argument) for argument in rest if argument != Const("autofocus")]
-    return tuple(Link(Const("Continue"), target, at) for target in targets[:1])
+def name_in(argument: Expr | Link) -> str:
+    """The name that an answer goes by, given its variable in quotes."""
+    return re.sub(r"[\s=]", "", shown(argument.value)).removeprefix("$") if isinstance(argument, Const) else ""
 
 
 def _check_bounds(bounds: list[Expr]) -> None:

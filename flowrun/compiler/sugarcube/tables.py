@@ -131,7 +131,7 @@ class Tables(Questions):
             self.run([Assignment(store, value) for store in stores if value], cell.at)
         parsed = self.read_cell(cell)
         self.warnings |= parsed.warnings
-        self.held_links |= parsed.held_links
+        self.errors |= parsed.errors
         return (*storing, Group(parsed.body, None, cell.at))
 
     def read_cell(self, cell: Cell) -> Parsed:

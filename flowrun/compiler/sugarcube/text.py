@@ -4,13 +4,16 @@ import re
 from typing import ClassVar
 
 from flowrun.compiler.code import Refused
-from flowrun.compiler.html import HtmlMarkup
+from flowrun.compiler.fields import Fields
 from flowrun.compiler.scanner import Match
+from flowrun.compiler.vocabulary import Vocabulary
 from flowrun.errors import Location
-from flowrun.program.expressions import OPAQUE, Const, Expr, possible_values
+from flowrun.program.expressions import OPAQUE, Const, Expr, Op, possible_values
 from flowrun.program.nodes import Link
 from flowrun.program.prose import BOLD, ITALIC, STRIKE, UNDERLINE, Layout
-from flowrun.program.values import shown
+from flowrun.program.values import Value, shown, truthy
+from flowrun.story.model import Passage
+from flowrun.story.script import SUM
 
 # Brackets may nest once inside a part, and a double quote must be paired.
 _PART = r"""(?:[^\[\]"\n]++|"[^"\n]*+"|\[[^\[\]\n]*+\])*+"""
@@ -23,12 +26,13 @@ _HEADING_CELL = re.compile(r" *!")
 _LOOKS_COMPUTED = re.compile(r"""\$\w|_\w|["'].*\+|setup\.|State\.|(?:previous|passage|either)\(""")
 
 
-class SugarCubeText(HtmlMarkup):
+class SugarCubeText(Fields):
     RULES: ClassVar = {
-        "nothing": r"@@(?:[.#][\w.#-]++;|[\w-]++:[^;\n|]{1,80};)*+|\\[ \t]*+(?:\n|\Z)|\n[ \t]*+\\",
+        "styled": r"@@(?:[.#][\w.#-]++;|[\w-]++:[^;\n|]{1,80};)*+",
+        "nothing": r"\\[ \t]*+(?:\n|\Z)|\n[ \t]*+\\",
         "style": r"''|//|__|==|\^\^|~~",
         "verbatim": r'"""|\{\{\{|<nowiki>|<html>',
-        **HtmlMarkup.RULES,
+        **Fields.RULES,
         "comment": r"<!--|/\*|/%",
         "link": LINK,
         "open_link": r"\[\[(?!\[)",
@@ -48,6 +52,36 @@ class SugarCubeText(HtmlMarkup):
 
     in_row = False
 
+    def __init__(self, passage: Passage, vocabulary: Vocabulary, *, quoted: bool = False) -> None:
+        super().__init__(passage, vocabulary, quoted=quoted)
+        # For each depth of blocks, the tags opened there and where their end tags are.
+        self.end_tags: dict[int, list[tuple[Location, int]]] = {}
+
+    def end_tag(self, name: str, at: Location) -> Match | None:
+        end = super().end_tag(name, at)
+        if end:
+            self.end_tags.setdefault(self.macros_open, []).append((at, end.start()))
+        elif not any(self.elements.get(each) for each in ("svg", "math")):
+            self.errors[at] = f"SugarCube needs a closing </{name}>. If this is text, write &lt; for the <."
+        return end
+
+    @property
+    def macros_open(self) -> int:
+        return sum(block.name[:1] != "<" for block in self.blocks)
+
+    def end_contents(self) -> None:
+        """A macro's contents are read by themselves, so an element that starts in them must end in them."""
+        self.close_elements()
+        for at, end in self.end_tags.pop(self.macros_open, ()):
+            if end >= self.position:
+                self.errors[at] = "SugarCube needs its closing tag inside the same macro."
+
+    def on_styled(self, found: Match) -> None:
+        if found[0] == "@@" and self.elements.get("@@"):
+            self.close_element("@@")
+        else:
+            self.open_element("@@", found[0], self.at(found))
+
     def link_from(self, source: str, at: Location) -> Link:
         """The choice that bracket markup describes. A picture with no link gives one with no target."""
         first, *rest = _PARTS.findall(source[1:-1])
@@ -59,7 +93,7 @@ class SugarCubeText(HtmlMarkup):
             target = rest.pop(0).strip()
             label = title or target
         goal = self.target(target, at)
-        text = goal if label == target else self.computed(label, at) or Const(label)
+        text = goal if label == target else self.computed(label, at) or self.calculated(label)
         return Link(Const(label) if text is OPAQUE else text, goal, at, self.setter(rest[0] if rest else "", at))
 
     def target(self, text: str, at: Location) -> Expr:
@@ -78,6 +112,17 @@ class SugarCubeText(HtmlMarkup):
             return self.hoisted([self.code(text).whole_expression()], at)[0]
         except Refused as refusal:
             return OPAQUE if refusal.cause == "foreign" and _LOOKS_COMPUTED.match(text) else None
+
+    def calculated(self, label: str) -> Expr:
+        """A label such as 1-3 is code too. In "1 or more", what follows the number is never looked at."""
+        if not re.fullmatch(SUM, label) or self.vocabulary.labels_are_words:
+            return Const(label)
+        sums, _, word = re.sub(r"^[^(]*,", "", label).partition(" or ")
+        try:
+            value = _worked_out(self.code(sums).whole_expression())
+        except Refused:
+            return Const(label)
+        return Const(shown(value) if truthy(value) or not word else label)
 
     def on_link(self, found: Match) -> None:
         link = self.link_from(found[0], self.at(found))
@@ -130,6 +175,13 @@ class SugarCubeText(HtmlMarkup):
         if self.in_row and (heading := _HEADING_CELL.match(self.text, self.position)):
             self.position = heading.end()
             self.style |= BOLD
+
+
+def _worked_out(expr: Expr) -> Value | None:
+    if isinstance(expr, Op):
+        value: Value = expr.operator.apply(*map(_worked_out, expr.operands))
+        return value
+    return possible_values(expr)[0]
 
 
 def _divided(text: str) -> tuple[str, str]:

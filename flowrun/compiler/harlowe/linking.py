@@ -1,0 +1,53 @@
+"""What only the whole of a Harlowe story can tell: its variables' first values, and which of them are true or false."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from flowrun.compiler.types import Types
+from flowrun.program import operators as op
+from flowrun.program.dialects import harlowe
+from flowrun.program.expressions import FALSE, Const, Expr, Op, Var, variables
+from flowrun.program.model import Program
+from flowrun.program.nodes import Body, If, Include, Node, Set, expressions_of, logic_in, numbered, with_bodies
+
+
+def linked(program: Program) -> Program:
+    """In Harlowe a variable is 0 until it is set."""
+    read = {name for name in program.mentioned if isinstance(name, str) and name[0] not in "_#"}
+    zeroes = (Set(name, Const(0), program.story.top) for name in sorted(read - set(_set_first(program))))
+    frame = program.frame._replace(opening=numbered((*zeroes, *program.frame.opening), "#opening"))
+    program = replace(program, frame=frame, dialect=harlowe())
+    types = Types(program)
+    return replace(program, bodies={name: _simplified(body, types) for name, body in program.bodies.items()})
+
+
+def _set_first(program: Program) -> Iterator[str]:
+    """The variables that are sure to be set before anything reads them."""
+    bodies: Mapping[str, Body] = program.bodies
+    first = [node.target for node in logic_in(program.frame.opening) if isinstance(node, Include)]
+    read: set[str] = set()
+    for node in (node for name in first if isinstance(name, Const) for node in bodies.get(str(name.value), ())):
+        read.update(name for each in program.with_includes((node,)) for name in variables(*expressions_of(each)))
+        if isinstance(node, Set) and node.variable not in read:
+            yield node.variable
+
+
+def _simplified(body: Body, types: Types) -> Body:
+    """A shortened comparison asks in play whether a value is true or false. Mostly the story has settled that."""
+
+    def plain(expr: Expr) -> Expr:
+        match expr:
+            case Op(op.WHETHER, (Op(op.IS_BOOLEAN, (value,)), _, compared)) if object not in (kinds := types.of(value)):
+                return plain(compared) if bool not in kinds else value if kinds == {bool} else expr
+            case Op(op.IS_NOT, (Var() as value, other)) if other == FALSE and types.of(value) == {bool}:
+                return value
+            case Op(operator, operands):
+                return Op(operator, tuple(map(plain, operands)))
+        return expr
+
+    def new(node: Node) -> Node:
+        if isinstance(node, If):
+            node = node._replace(arms=tuple(arm._replace(test=arm.test and plain(arm.test)) for arm in node.arms))
+        return with_bodies(node, lambda inner: _simplified(inner, types))
+
+    return tuple(map(new, body))

@@ -1,0 +1,168 @@
+"""Text that is printed is markup too. This finds the strings that hold any, wherever in the story they come from."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from flowrun.errors import Location
+from flowrun.program import operators as op
+from flowrun.program.exits import exits_of
+from flowrun.program.expressions import Const, Expr, Op, Var, applied, parts, shared_by
+from flowrun.program.nodes import (
+    Arm,
+    Body,
+    Change,
+    If,
+    Link,
+    Node,
+    Print,
+    Unsupported,
+    assigned_by,
+    expressions_of,
+    logic_in,
+    with_bodies,
+)
+from flowrun.program.prose import CHOICE, Layout, Text, unmarked
+
+# A character for private use stands in some markup for each value that is joined into it.
+FIRST_HOLE = 0xF0000
+HOLE = re.compile("([\U000f0000-\U000ffffd])")
+_MOST_STRINGS = 30
+Reader = Callable[[str, Location], Body]
+
+
+class Source(NamedTuple):
+    """A string or a variable that a value may come from, whole or `joined` to other text."""
+
+    origin: Const | Var
+    joined: bool
+
+
+def sources_of(expr: Expr, joined: bool = False) -> Iterator[Source]:
+    if not isinstance(expr, Op):
+        yield from [Source(expr, joined)] if isinstance(expr, Var) or isinstance(expr.value, str) else ()
+    elif expr.operator.gives not in (int, bool) or expr.operator.effect:
+        operator, operands = expr
+        joined = operator is op.ADD or operator.gives is str or (joined and operator.gives not in (list, dict))
+        kept = slice(1) if operator is op.MEMBER else slice(1, None, 2) if operator is op.RECORD else operator.passes
+        for operand in operands[kept or slice(None)]:
+            yield from sources_of(operand, joined)
+
+
+def joined_pieces(expr: Expr) -> list[Expr]:
+    """What + joins into text. Sums that come before the first string are numbers, and stay whole."""
+    if isinstance(expr, Op) and expr.operator is op.ADD and any(_is_text(each) for each in _summands(expr)):
+        return [*joined_pieces(expr.operands[0]), *joined_pieces(expr.operands[1])]
+    return [expr]
+
+
+def filled(body: Body, values: list[Expr], at: Location) -> Body | None:
+    """The body with each hole in its text and links filled; or None if a hole is in code, which it would change."""
+
+    def pieces(text: str) -> list[Expr]:
+        return [
+            values[ord(each) - FIRST_HOLE] if HOLE.match(each) else Const(each) for each in HOLE.split(text) if each
+        ]
+
+    def whole(expr: Expr) -> Expr:
+        holed = isinstance(expr, Const) and isinstance(expr.value, str) and HOLE.search(expr.value)
+        return applied(op.TEXT, *pieces(holed.string)) if holed else expr
+
+    def new(node: Node) -> Body:
+        if isinstance(node, Text) and node.style & CHOICE and HOLE.search(node.text):
+            return (Print(whole(Const(node.text)), node.style, at),)
+        if isinstance(node, Text) and HOLE.search(node.text):
+            shown = pieces(node.text)
+            return tuple(
+                Text(str(e.value), node.style) if isinstance(e, Const) else Print(e, node.style, at) for e in shown
+            )
+        if isinstance(node, Link):
+            node = node._replace(label=whole(node.label), target=node.target and whole(node.target))
+        return (with_bodies(node, inside),)
+
+    def inside(nodes: Body) -> Body:
+        return tuple(each for node in nodes for each in new(node))
+
+    result = inside(body)
+    code = parts(*[expr for node in logic_in(result) for expr in expressions_of(node)])
+    spoilt = any(isinstance(part, Const) and HOLE.search(str(part.value)) for part in code)
+    return None if spoilt or any(isinstance(node, Unsupported) for node in logic_in(result)) else result
+
+
+class StoredMarkup:
+    """Where a variable may hold markup, a print of it asks which string it holds, and runs that one."""
+
+    def __init__(self, bodies: Mapping[str, Body], is_markup: Callable[[str], object], read: Reader) -> None:
+        self.read = read
+        self.held: defaultdict[str, set[Source]] = defaultdict(set)
+        self.is_markup = is_markup
+        readers: defaultdict[str, list[tuple[str, bool]]] = defaultdict(list)
+        for node in (node for body in bodies.values() for node in logic_in(body)):
+            names = [*assigned_by(node), *(shared_by(node.expr.operands[0]) if isinstance(node, Change) else ())]
+            for origin, joined in (
+                each for expr in (expressions_of(node) if names else ()) for each in sources_of(expr)
+            ):
+                if isinstance(origin, Var):
+                    readers[origin.name] += [(name, joined) for name in names]
+                elif is_markup(str(origin.value)):
+                    for name in names:
+                        self.held[name].add(Source(origin, joined))
+        pending = list(self.held)
+        for source in pending:
+            for name, joined in readers[source]:
+                if (
+                    fresh := {Source(each.origin, each.joined or joined) for each in self.held[source]}
+                    - self.held[name]
+                ):
+                    self.held[name] |= fresh
+                    pending.append(name)
+
+    def run_in(self, body: Body) -> Body:
+        return tuple(self.printed(node) if isinstance(node, Print) else with_bodies(node, self.run_in) for node in body)
+
+    def printed(self, node: Print) -> Node:
+        held = (
+            (each.origin.value, each.joined or joined)
+            for origin, joined in sources_of(node.expr)
+            for each in (self.held.get(origin.name, ()) if isinstance(origin, Var) else [Source(origin, False)])
+            if isinstance(each.origin, Const) and self.is_markup(str(each.origin.value))
+        )
+        strings = sorted({(str(text), joined) for text, joined in held})
+        if node.verbatim or node.style & CHOICE or not strings:
+            return node
+        bodies = {text: self.read(text, node.at) for text, _ in strings}
+        rich = {text: body for text, body in bodies.items() if not _says(body, unmarked(text))}
+        plain = (
+            node._replace(expr=applied(op.UNMARKED, node.expr))
+            if any(unmarked(text) != text for text in bodies)
+            else node
+        )
+        if len(rich) > _MOST_STRINGS or any(joined and text in rich for text, joined in strings):
+            ways = {
+                way.target: way.label or way.target for body in rich.values() for way in exits_of(body) if way.target
+            }
+            links = tuple(Link(Const(label), Const(target), node.at) for target, label in ways.items())
+            acts = not all(isinstance(inner, Print) for body in rich.values() for inner in logic_in(body))
+            writes = tuple(name for body in rich.values() for inner in logic_in(body) for name in assigned_by(inner))
+            reason = "It prints markup that is put together in play."
+            return Unsupported(reason, node.at, (plain, *links), "script" if acts else "foreign", writes)
+        subject = applied(op.OR_ELSE, node.expr, Const("")) if node.written else node.expr
+        arms = [Arm(applied(op.IS, subject, Const(text)), body, node.at) for text, body in rich.items()]
+        return If((*arms, Arm(None, (plain,), node.at)), "implied", node.at) if arms else plain
+
+
+def _summands(expr: Expr) -> list[Expr]:
+    return (
+        [*_summands(expr.operands[0]), expr.operands[1]] if isinstance(expr, Op) and expr.operator is op.ADD else [expr]
+    )
+
+
+def _is_text(expr: Expr) -> bool:
+    return isinstance(expr, Const) and isinstance(expr.value, str)
+
+
+def _says(body: Body, text: str) -> bool:
+    """Whether the body is only those words."""
+    words = "".join(node.text if isinstance(node, Text) else " " for node in body)
+    return all(isinstance(node, Text | Layout) for node in body) and words.split() == text.split()
