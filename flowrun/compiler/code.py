@@ -159,9 +159,9 @@ class Code:
     def binary(self, operator: op.Operator, left: Expr, right: Expr) -> Expr:
         if operator in op.COMPARISONS:
             if self.is_bare(left, (op.NOT,)):
-                raise Refused('"not" applies before the comparison. Add parentheses: not ($x is 3).')
+                raise Refused('"not" applies before the comparison. Add parentheses: not ($x is 3).', "refusal")
             if self.is_bare(left, op.COMPARISONS) or self.is_bare(right, op.COMPARISONS):
-                raise Refused('Comparisons cannot be chained. Join them with "and": 1 lt $x and $x lt 5.')
+                raise Refused('Comparisons cannot be chained. Join them with "and": 1 lt $x and $x lt 5.', "refusal")
         return self.chained(operator, left, right)
 
     def chained(self, operator: op.Operator, *operands: Expr) -> Op:

@@ -47,7 +47,7 @@ _HIDDEN = re.compile(r"(?i)display\s*:\s*none|\shidden(?=[\s=>])(?![^\"]*\"[\s>]
 class HtmlMarkup(Markup):
     RULES: ClassVar = {
         "comment": r"<!--",
-        "element": r"<(?i:script|style)\b",
+        "element": r"<(?i:script|style|title)\b",
         "tag": _TAG,
         "entity": r"&#?\w{1,30};",
         **Markup.RULES,

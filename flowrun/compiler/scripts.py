@@ -29,10 +29,14 @@ _BROWSERS_OWN = re.compile(
 
 def is_harmless(script: str) -> bool:
     """Whether it names nothing of a story's state or navigation, and calls only its own and a browser's code."""
-    code = re.sub(rf"(?s)({ANY_STRING})|/\*.*?(?:\*/|$)|//[^\n]*", r"\1", script) if script else ""
+    code = _without_comments(script) if script else ""
     defined = set(re.findall(r"function\s+([\w$]+)", code)) | set(re.findall(r"(?<![\w$])([\w$]++)\s*+=(?!=)", code))
     strange = (name for name in _FREE_CALL.findall(code) if name not in defined and not _BROWSERS_OWN.fullmatch(name))
     return not (_STATE_OR_NAVIGATION.search(code) or any(strange))
+
+
+def _without_comments(code: str) -> str:
+    return re.sub(rf"(?s)({ANY_STRING})|/\*.*?(?:\*/|$)|(?<![:\\])//[^\n]*", r"\1", code)
 
 
 def restarts(code: str) -> bool:
@@ -41,7 +45,7 @@ def restarts(code: str) -> bool:
 
 def moves_in(code: str) -> list[str]:
     """The passages that the code is seen to lead to."""
-    return list(dict.fromkeys(move[2] for move in _MOVE.finditer(code)))
+    return list(dict.fromkeys(move[2] for move in _MOVE.finditer(_without_comments(code) if code else "")))
 
 
 def scripted_links(code: str, at: Location) -> Body:

@@ -27,6 +27,7 @@ class Draft:
             self._unplaced += pieces[self._copied :]
             self._copied = len(pieces)
         self._unplaced += items
+        self.stale = self.stale or any(isinstance(item, Choice) and item.link.over for item in items)
 
     def open(self, name: str, how: Revision) -> int:
         """Start writing into each region of that name, if there are any. Returns how many."""

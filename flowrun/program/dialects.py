@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from flowrun.program import operators as op
 from flowrun.program import typed
-from flowrun.program.values import bounded, joined, printed, shown
+from flowrun.program.values import bounded, printed, shown
 
 
 class Dialect(NamedTuple):
@@ -60,7 +60,6 @@ def harlowe() -> Dialect:
         op.ANY_OF: lambda owner, items: any(typed.contains(owner, item) for item in typed.spread(items)),
         op.ALL_OF: lambda owner, items: all(typed.contains(owner, item) for item in typed.spread(items)),
         op.COUNT: typed.count,
-        op.JOIN: lambda items, joint: typed.only(typed.TEXT, lambda *texts: joined([*texts[1:]], joint))(joint, *items),
         op.KEYS: typed.names,
         op.VALUES: lambda owner: [owner[name] for name in typed.names(owner)],
     }

@@ -101,7 +101,6 @@ const TYPED = {
   ".includesAll": (owner, items) => spread(items).every((item) => contains(owner, item)),
   ".count": (owner, wanted) =>
     typeof owner === "string" ? checked(wanted, "string").length && owner.split(wanted).length - 1 : spread(owner).filter((item) => alike(item, wanted)).length,
-  ".join": (items, joint) => only("string", () => joined(items, joint))(joint, ...items),
   "Object.keys": names,
   "Object.values": (owner) => names(owner).map((name) => owner[name]),
 };

@@ -13,7 +13,7 @@ export class Page {
   add(/** @type {Item[]} */ ...written) {
     if (!this.depth) this.items.push(...written);
     for (let at = this.depth ? this.items.length : 0; at--; ) if (this.isCursor(this.items[at])) this.items.splice(at, 0, ...written);
-    this.stale ||= this.depth > 0 && written.length > 0;
+    this.stale ||= written.some((item) => this.depth || ("link" in item && item.link.over));
   }
 
   isCursor(/** @type {Item} */ item) {

@@ -1,5 +1,5 @@
 /* A stream of pieces set as paragraphs, lists and tables, as flowrun/program/prose.py sets it. */
-/** @import { Piece, Span } from "../engine/types.js" */
+/** @import { Choice, Piece, Span } from "../engine/types.js" */
 /** @import { Child } from "./dom.js" */
 import { element } from "./dom.js";
 
@@ -12,8 +12,13 @@ const REASON = 128;
 
 export const visible = (/** @type {string} */ text) => text.replace(/[\0-\b\v-\x1f]/g, (control) => String.fromCharCode(0x2400 + control.charCodeAt(0)));
 
-function styled(/** @type {Span} */ { text, style, href }) {
+/** @typedef {(choice: Choice) => (() => void) | undefined} Taker Gives what takes a choice, if it is on offer. */
+
+function styled(/** @type {Span} */ { text, style, href, choice }, /** @type {Taker | undefined} */ taker) {
   const marked = STYLE_TAGS.reduce((inner, tag, bit) => (style & (1 << bit) ? element(tag, {}, inner) : inner), /** @type {Child} */ (visible(text)));
+  const take = choice && taker?.(choice);
+  // The same choice has a button below, which is the one for keyboards and screen readers.
+  if (take) return element("u", { className: "link", onclick: take }, marked);
   return href ? element("a", { href, rel: "noreferrer" }, marked) : marked;
 }
 
@@ -50,9 +55,9 @@ export function blocksOf(/** @type {Piece[]} */ pieces) {
 
 export const plain = (/** @type {Block} */ { lines }) => lines.map((line) => line.map((cell) => cell.map((span) => span.text).join("")).join(" | ")).join("\n");
 
-/** @type {(block: Block) => HTMLElement} */
-export const setBlock = ({ kind, lines }) => {
-  const spaced = (/** @type {Span[][]} */ line) => line.flatMap((cell) => [...cell.map(styled), " "]);
+/** @type {(block: Block, taker?: Taker) => HTMLElement} */
+export const setBlock = ({ kind, lines }, taker) => {
+  const spaced = (/** @type {Span[][]} */ line) => line.flatMap((cell) => [...cell.map((span) => styled(span, taker)), " "]);
   if (kind === "rule") return element("hr");
   if (kind === "bullet" || kind === "number") return element(kind === "bullet" ? "ul" : "ol", {}, lines.map((line) => element("li", {}, spaced(line))));
   if (kind === "table") {

@@ -1,4 +1,5 @@
 /* The step on screen. It leads with the last answer and what came of it, and folds older text away if room is short. */
+/** @import { Choice } from "../engine/types.js" */
 /** @import { Table } from "./table.js" */
 import { controlsFor } from "./controls.js";
 import { byId, element, fill } from "./dom.js";
@@ -10,7 +11,11 @@ export function showStep(/** @type {Table} */ table) {
   const { scenes, passage } = walk.play;
   const main = byId("step");
   const heading = element("h2", { id: "passage", tabIndex: -1, className: rules.headingOf(passage) ? "" : "unseen" }, visible(rules.headingOf(passage) || passage || "Saved"));
-  const texts = scenes.map((scene) => blocksOf(scene.pieces).map(setBlock));
+  const taker = (/** @type {Choice} */ choice) => {
+    const index = walk.menu?.choices.indexOf(choice) ?? -1;
+    return index < 0 ? undefined : () => table.take(walk.choosing(index));
+  };
+  const texts = scenes.map((scene) => blocksOf(scene.pieces).map((block) => setBlock(block, taker)));
   const [own, passed] = [texts.pop() ?? [], texts.flat()];
   const all = [...passed, heading, ...own];
   const older = all.splice(0, all.findLastIndex((block) => block.className === "answer"));

@@ -105,8 +105,8 @@ export class Walk {
     this.log.push({ passage: play.passage, words });
     this.hasRolled = false;
     if (answer.jump !== undefined) this.since = null;
-    // A choice that stays in the passage keeps its text, and so does a roll's verdict. Any other starts afresh.
-    if (!move.led) play.scenes = move.to === null ? play.scenes.slice(-1) : [{ passage: "", pieces: [] }];
+    // A roll's verdict keeps its text. Any other choice starts afresh: a passage that changes in place is shown whole.
+    if (!move.led) play.scenes = [{ passage: "", pieces: [] }];
     this.resume(answer, move);
   }
 

@@ -42,7 +42,7 @@ return JSON.parse(programs).map(([program, walks]) => walks.map((answers) => {
     if (prompt?.choices && !prompt.choices[answer]) return "no such choice";
     prompt = running.next(prompt?.choices ? { choice: prompt.choices[answer] } : { value: answer }).value;
     if (prompt.fault) return prompt.code;
-    const text = play.scenes.flatMap((scene) => blocksOf(scene.pieces).map(setBlock)).map((each) => each.textContent);
+    const text = play.scenes.flatMap((scene) => blocksOf(scene.pieces).map((block) => setBlock(block))).map((each) => each.textContent);
     const offer = prompt.choices?.map((choice) => [choice.label, choice.target ?? null, choice.usual]) ?? prompt.options ?? [prompt.low, prompt.high];
     const typed = (value) => Array.isArray(value) ? value.map(typed) : isCollection(value)
       ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, typed(item)])) : `${typeof value} ${value}`;

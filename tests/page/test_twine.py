@@ -1,22 +1,24 @@
 """The script that teaches SugarCube the added macros.
 
 Its reading of markup is always tested. The rest runs in the format.js that FLOWRUN_SUGARCUBE names, if it names one.
+Whole flows are then recorded, and always held to that record. With FLOWRUN_RECORD set too, it is written afresh.
 """
 
 import json
 import os
-import re
-from html import escape
+from hashlib import sha256
 from pathlib import Path
+from random import Random
 from textwrap import dedent
 
 import pytest
-from support import AS_BOOKS_PRINT_THEM
+from support import AS_BOOKS_PRINT_THEM, wander
 
-from flowrun.bundled import template_text
-from flowrun.story.model import Story
+import flowrun
+from flowrun.bundled import TEMPLATES, template_text
+from flowrun.engine.answers import worded
+from flowrun.engine.state import Menu
 from flowrun.story.script import macro_script
-from flowrun.story.twee import read_twee
 
 FORMAT = os.environ.get("FLOWRUN_SUGARCUBE") and Path(os.environ["FLOWRUN_SUGARCUBE"]).resolve()
 
@@ -129,22 +131,11 @@ def play(new_context, write):
     if not FORMAT:
         pytest.skip("FLOWRUN_SUGARCUBE does not name SugarCube's format.js")
 
-    def play(twee, own_script=""):
-        story = Story("test.twee")
-        read_twee(dedent(twee).lstrip("\n"), "test.twee", story)
-        passages = "".join(
-            f'<tw-passagedata pid="{name}" name="{name}" tags="{" ".join(each.tags)}">{escape(each.text)}</tw-passagedata>'
-            for name, each in story.passages.items()
-        )
-        data = (
-            '<tw-storydata name="Test" startnode="Start" ifid="D674C58C-DEFA-4F70-B7A2-27742230C0FC" hidden>'
-            f'<script id="twine-user-script" type="text/twine-javascript">{macro_script()}\n{own_script}</script>'
-            f"{passages}</tw-storydata>"
-        )
-        text = FORMAT.read_text(encoding="utf-8")
-        source, _ = json.JSONDecoder().raw_decode(text, re.search(r'"source":\s*', text).end())
+    def play(twee, own_script="", exported=False):
+        text = dedent(twee).lstrip("\n")
+        flow = flowrun.load(write(text if exported else f"{text}\n:: Script [script]\n{macro_script()}\n{own_script}"))
         page = new_context(reduced_motion="reduce").new_page()
-        page.goto(write(source.replace("{{STORY_DATA}}", data), "story.html").as_uri())
+        page.goto(write(flow.published(FORMAT), "story.html").as_uri())
         page.wait_for_selector("html:not([data-init]) .passage", state="attached")
         return Twine(page)
 
@@ -331,3 +322,49 @@ def test_a_storys_own_macros_win(play):
         'Macro.add("ask", { handler() { this.output.append("own ask"); } });',
     )
     assert twine.text == "own roll, own table, own ask, own when, ours"
+
+
+FLOWS = sorted(Path(__file__).with_name("exported").glob("*.twee"))
+RECORD = Path(__file__).with_name("exported") / "recorded.json"
+
+
+def edition():
+    sources = [*sorted((TEMPLATES / "twine").glob("*.js")), *FLOWS]
+    return sha256("".join(path.read_text(encoding="utf-8") for path in sources).encode()).hexdigest()[:16]
+
+
+def walked(path, seed):
+    """A random walk in flowrun: each answer as it is given in Twine, and the passage and variables that follow."""
+    steps = []
+    for walk in wander(flowrun.load(path).walk(), Random(seed), 14):
+        step = walk.steps[-1]
+        prompt, answer = step.before.prompt, step.answer
+        given = step.choice.label if isinstance(prompt, Menu) else worded(answer, prompt) if prompt.is_list else answer
+        steps.append([list(given) if isinstance(given, tuple) else given, walk.passage, walk.values])
+    return steps
+
+
+def each_walk():
+    return {f"{path.stem} {seed}": (path, walked(path, seed)) for path in FLOWS for seed in range(3)}
+
+
+def test_whole_flows_are_recorded_in_the_real_format(play):
+    walks = {}
+    for name, (path, steps) in each_walk().items():
+        twine, walks[name] = play(flowrun.load(path).render("twee").decode(), exported=True), []
+        for given, passage, _ in steps:
+            twine.answer(given).wait_for(passage)
+            twine.page.wait_for_function("() => SugarCube.Engine.isIdle() && !document.querySelector('.passage-in')")
+            walks[name].append([given, twine.page.evaluate("SugarCube.State.passage"), twine.variables])
+            assert twine.errors == []
+    if os.environ.get("FLOWRUN_RECORD"):
+        RECORD.write_text(
+            json.dumps({"edition": edition(), "walks": walks}, separators=(",", ":")) + "\n", encoding="utf-8"
+        )
+    assert walks == json.loads(RECORD.read_text(encoding="utf-8"))["walks"]
+
+
+def test_flowrun_plays_exported_flows_as_sugarcube_did():
+    recorded = json.loads(RECORD.read_text(encoding="utf-8"))
+    assert recorded["edition"] == edition(), "The script or a flow has changed. Record again, as this file's top says."
+    assert {name: steps for name, (_, steps) in each_walk().items()} == recorded["walks"]

@@ -241,6 +241,9 @@ class HarloweCode(Code):
     def members(self, owner: Expr) -> Expr:
         while self.accept("'s"):
             owner = self.member(owner, self.key())
+        if self.vocabulary.is_before(3, 3) and self.tokens[-3:] == ["(", "join", "."]:
+            del self.tokens[-3:]
+            owner = self.chained(op.JOIN, owner, *self.arguments()[:1])
         return self.member(self.expression(len(self.BINARY)), owner) if self.accept("of") else owner
 
     def key(self) -> Expr:

@@ -66,7 +66,8 @@ def _either(items: Sequence[Expr]) -> Expr:
 def _joined(given: Sequence[Expr]) -> Expr:
     if not given or is_op(given[0], op.SPREAD):
         raise Refused(BEYOND, "foreign")
-    return applied(op.JOIN, array(given[1:]), given[0])
+    texts = [each if is_op(each, op.SPREAD) else applied(op.ADD, Const(""), each) for each in given]
+    return applied(op.JOIN, array(texts[1:]), texts[0])
 
 
 def _datamap(*given: Expr) -> Expr:

@@ -39,6 +39,8 @@ LINK = r"\[\[(?!\[)(?:[^\[\]]++|\[(?!\[))++\]\]"
 TO_HOOK = re.compile(rf"\s*+(?!{LINK})(?={HOOK})")
 TO_CHANGER = re.compile(r"\s*+\+\s*+(?=\([\w-]++:|[$_]\w)")
 _TO_COMMAND = re.compile(rf"\s*+(?=\([\w-]++:|{LINK})")
+# Before 3.3, JavaScript could stand in an expression. Nothing else there changes a variable.
+_CHANGES = re.compile(r"\.(?:push|pop|shift|unshift|splice|sort|reverse|set|add|delete)\(|\+\+|--|[^=<>!]=[^=]")
 _SHOWN_LATER = re.compile(r"(?i)\((?:link-?)?(show|rerun|hide):((?:[^()\"]++|\"[^\"]*+\")*+)")
 
 
@@ -102,7 +104,7 @@ class Hooks(Fields):
         except Refused as refusal:
             if refusal.cause == "mistake":
                 raise
-            self.refuse(refusal, at, written_by(source))
+            self.refuse(refusal, at, written_by(source) if _CHANGES.search(source) else ())
             return OPAQUE
         if isinstance(code, HarloweCode) and code.warning:
             self.warnings[at] = code.warning
@@ -129,13 +131,11 @@ class Hooks(Fields):
     def changed(self) -> Iterator[None]:
         """Changers that are being held apply to a link or a command, but no (else:) answers to them."""
         changers, self.changers = self.changers, []
-        try:
-            with self.aside() as nodes:
-                yield
-        finally:
-            self.on_command = True
-            self.apply(changers, tuple(nodes))
-            self.on_command = False
+        with self.aside() as nodes:
+            yield
+        self.on_command = True
+        self.apply(changers, tuple(nodes))
+        self.on_command = False
 
     def apply(self, changers: list[Changer], body: Body) -> None:
         """The first changer is the outermost."""

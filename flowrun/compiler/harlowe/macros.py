@@ -108,6 +108,7 @@ class Harlowe(Revisions, Inputs):
     macro_openurl = macro_gotourl
 
     def passage_link(self, call: Macro) -> Link:
+        self.check_name(call.words() or "", call.words(len(call.arguments) > 1) or "")
         return Link(self.link_words(call), self.argument(call, len(call.arguments) > 1), call.at)
 
     def macro_linkgoto(self, call: Macro) -> None:

@@ -3,6 +3,7 @@
 import re
 from typing import ClassVar
 
+from flowrun.compiler.code import Refused
 from flowrun.compiler.harlowe.code import STYLE, HarloweCode
 from flowrun.compiler.harlowe.hooks import HOOK, LINK, TO_HOOK, Changer, Hooks
 from flowrun.compiler.markup import WEB_ADDRESS
@@ -13,6 +14,8 @@ from flowrun.program.expressions import FALSE, TRUE, Const, Expr, applied
 from flowrun.program.nodes import Arm, Link
 from flowrun.program.prose import BOLD, ITALIC, STRIKE
 
+_NAME = r"[0-9_]{0,30}+[A-Za-zÀ-ÿ][A-Za-z0-9_À-ÿ]*+"
+_OPEN_TAG = re.compile(r"<[A-Za-z][^<>\n]*\Z")
 _CHANGERS_THEN_HOOK = re.compile(r"(?:\s*+\+\s*+[$_]\w++){0,9}+(?:\s*+\+\s*+\([\w-]++:|(?<=\w)\[(?!\[[^\[]))")
 
 
@@ -25,7 +28,7 @@ class HarloweText(Hooks):
         "hook": HOOK,
         "hook_end": r"\](?:[<(][\w-]++\|)?",
         "verbatim": r"`++",
-        "variable": r"[$_][0-9_]{0,30}+[A-Za-zÀ-ÿ][A-Za-z0-9_À-ÿ]*+",
+        "variable": f"[$_]{_NAME}",
         "collapse": r"\{=*+|\}",
         "rule": r"^[ \t]*+-{3,}+[ \t]*+$",
         "heading": r"^[ \t]*+#{1,6}",
@@ -44,7 +47,15 @@ class HarloweText(Hooks):
         at = self.at(found)
         label, target = _divided(found[0][2:-2])
         with self.changed():
+            self.check_name(label or target, target or label)
             self.offer(Link(self.label(Const(label or target), at), self.target(target or label, at), at))
+
+    def check_name(self, label: str, target: str) -> None:
+        """Harlowe reads the name of a link's passage as markup, unless it is the whole link."""
+        spared = label == target and target in self.vocabulary.passages and not self.vocabulary.is_before(3)
+        names = [] if spared or WEB_ADDRESS.match(target) else re.findall(f"_{_NAME}", target)
+        if not self.vocabulary.is_before(2) and not self.vocabulary.temporaries.issuperset(names):
+            raise Refused(f"Harlowe takes the {names[0]} in this name for a variable. Leave the _ out of the name.")
 
     def target(self, text: str, at: Location) -> Expr:
         """Harlowe renders a target as it does any text, unless a passage has that very name."""
@@ -58,7 +69,8 @@ class HarloweText(Hooks):
     def on_variable(self, found: Match) -> None:
         at = self.at(found)
         if found[0][0] == "_" and found[0] not in self.vocabulary.temporaries:
-            if not self.vocabulary.is_before(2):
+            in_a_tag = _OPEN_TAG.search(self.text, max(0, found.start() - 300), found.start())
+            if not (in_a_tag or self.vocabulary.is_before(2)):
                 self.errors[at] = "There is no such temporary variable. If this is text, put it between backticks."
             return self.write(found[0])
         value = self.expression(found[0], at)

@@ -61,7 +61,7 @@ class SugarCubeText(Fields):
         end = super().end_tag(name, at)
         if end:
             self.end_tags.setdefault(self.macros_open, []).append((at, end.start()))
-        elif not any(self.elements.get(each) for each in ("svg", "math")):
+        elif not (at.source.startswith(f"<{name}/") or self.elements.get("svg") or self.elements.get("math")):
             self.errors[at] = f"SugarCube needs a closing </{name}>. If this is text, write &lt; for the <."
         return end
 
