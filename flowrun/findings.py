@@ -50,12 +50,13 @@ def _as_json(values: dict[str, Any]) -> Any:
 
 
 class Report(NamedTuple):
-    """The result of checking one flow."""
+    """The result of checking one flow. One that is held to the `rules` passes only if its check is complete."""
 
     name: str
     passages: int
     links: int
     findings: list[Finding]
+    rules: bool = False
 
     @property
     def complete(self) -> bool:
@@ -66,7 +67,7 @@ class Report(NamedTuple):
 
     def passed(self, *, strict: bool = False) -> bool:
         failing = ("error", "warning") if strict else ("error",)
-        return not any(finding.severity in failing for finding in self.findings)
+        return (self.complete or not self.rules) and not any(finding.severity in failing for finding in self.findings)
 
     @property
     def verdict(self) -> str:

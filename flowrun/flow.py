@@ -17,7 +17,7 @@ from flowrun.story.modules import with_modules
 if TYPE_CHECKING:
     import networkx as nx
 
-    from flowrun.analysis.odds.table import Odds
+    from flowrun.analysis.odds.results import Odds
     from flowrun.engine.machine import Machine
     from flowrun.engine.record import Record
     from flowrun.engine.walk import Walk
@@ -145,24 +145,53 @@ class Flow:
         choose: Mapping[str, str] = {},
         max_steps: int | None = None,
         progress: Progress | None = None,
+        *,
+        of: Sequence[str] = (),
+        visits: Sequence[str] = (),
+        best: str | None = None,
+        decimal: bool | None = False,
     ) -> list[Odds]:
-        """Exact odds, a row for each combination of settings. A setting may be a range or a list of values."""
-        from flowrun.analysis.odds.table import odds_table
+        """The odds, a row for each combination of settings. A setting may be a range or a list of values.
 
-        return odds_table(self.program, settings, choose, max_steps, progress)
+        They are fractions; with `decimal`, floats; and if that is None, whichever is quicker.
+        """
+        return self.compare(
+            [], settings, choose, max_steps, progress, of=of, visits=visits, best=best, decimal=decimal
+        )[0]
 
     def compare(
         self,
-        module: str | Path,
+        module: str | Path | Sequence[str | Path],
         settings: Mapping[str, Answer | Sequence[Answer]] = {},
         choose: Mapping[str, str] = {},
         max_steps: int | None = None,
         progress: Progress | None = None,
-    ) -> tuple[list[Odds], list[Odds]]:
-        """The odds without the module and with it, row for row. An input may belong to only one of the two."""
-        from flowrun.analysis.odds.table import compared
+        *,
+        of: Sequence[str] = (),
+        visits: Sequence[str] = (),
+        best: str | None = None,
+        decimal: bool | None = False,
+    ) -> tuple[list[Odds], ...]:
+        """The odds as they are, and then with each module or in each other version of the flow, row for row."""
+        from flowrun.analysis.odds.reckoning import Wants
+        from flowrun.analysis.odds.table import compared, in_decimals
 
-        return compared(self.program, self.varied([module]).program, settings, choose, max_steps, progress)
+        flows = [self, *map(self.changed_by, [module] if isinstance(module, str | Path) else module)]
+        of, visits = ([names] if isinstance(names, str) else names for names in (of, visits))
+        wants = Wants(choose, of, visits, best, decimal, max_steps, progress)
+        tables = compared([flow.program for flow in flows], settings, wants)
+        return tuple(in_decimals(tables) if decimal else tables)
+
+    def changed_by(self, source: str | Path) -> Flow:
+        """Another version of the flow, if the source can stand alone. Otherwise this one, with it as a module."""
+        from flowrun.analysis.checks.structure import stands_alone
+
+        is_bundled = str(source) in bundled.flows() and str(source) not in bundled.modules_of(self.path)
+        path = bundled.find_flow(source) if is_bundled else bundled.find_module(source, self.path)
+        other = Flow(path, choose_story(read_stories(path), None))
+        if not stands_alone(other.program):
+            return self.varied([source])
+        return other.varied([bundled.find_module(module, self.path) for module in self.modules], self.start)
 
     def render(
         self,

@@ -1,44 +1,87 @@
-"""How much work a search may do."""
+"""How much work a search, and the reckoning after it, may do."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import process_time
 
 from flowrun import limits
 from flowrun.engine.memory import fingerprint
 from flowrun.engine.state import State
 from flowrun.program.model import Program
 from flowrun.program.values import COLLECTIONS
-from flowrun.progress import Progress
+from flowrun.progress import Progress, Stage
 
 _STEPS_FOR_A_STATE = 4
 _BYTES_FOR_A_STEP = 200
 _BYTES_FOR_AN_ITEM = 12
 _JUMPS_FOR_A_STEP = 4
 _CHOICES_FOR_A_STEP = 20
-_REPORT_EVERY = 20_000
+_STEPS_BETWEEN_GLANCES = 50
+
+
+class Exhausted(Exception):
+    """The budget is spent."""
 
 
 class Budget:
-    """Counts steps. A state that is kept counts as several, so that the one limit bounds memory as well as time."""
+    """Counts steps, and watches the clock. A state that is kept counts as several, so steps bound memory too.
 
-    def __init__(self, program: Program, most_steps: int | None, progress: Progress | None) -> None:
-        self.most = most_steps or max(limits.SEARCH_STEPS, limits.STEPS_FOR_A_PASSAGE * len(program.story.passages))
-        self._spent, self._next_report, self._progress = 0, _REPORT_EVERY, progress
+    The other limits grow with the number of steps that is allowed.
+    """
 
-    def allows_step(self) -> bool:
-        self._spent += 1
-        if self._spent >= self._next_report and self._progress:
-            self._next_report = self._spent + _REPORT_EVERY
-            self._progress(f"{self._spent:,} steps searched")
-        return self._spent <= self.most
+    def __init__(self, program: Program, most_steps: int | None, progress: Progress | None, rows: int = 1) -> None:
+        places = len(program.story.passages) + rows
+        self.most = most_steps or max(limits.SEARCH_STEPS, limits.STEPS_FOR_A_PASSAGE * places)
+        scale = self.most / limits.SEARCH_STEPS
+        self.most_moves = int(limits.RECKONED_MOVES * scale)
+        self.most_bits = 8 * limits.FRACTION_BYTES * max(scale, 1)
+        self.most_nodes = min(int(limits.DIAGRAM_NODES * max(scale, 1)), 1 << 30)
+        self.seconds = limits.SEARCH_SECONDS * max(scale, 1)
+        self.spent, self._next_glance, self._progress = 0, 0, progress
+        self._began, self._binding = process_time(), True
+
+    def spend(self, steps: int) -> None:
+        self.spent += steps
+        if self._binding and self.spent >= self._next_glance:
+            if self.spent > self.most:
+                raise Exhausted
+            self._next_glance = min(self.spent + _STEPS_BETWEEN_GLANCES, self.most + 1)
+            self.report(f"{self.spent:,} steps searched", max(self.spent / self.most, self.elapsed / self.seconds))
+
+    def report(self, words: str, share: float) -> None:
+        """Tell how far the work has come, and stop it if its time is up."""
+        if self.elapsed > self.seconds:
+            raise Exhausted
+        if self._progress:
+            self._progress(Stage(words, share))
 
     def count_work(self, state: State) -> None:
         """A step that jumps on and on, or offers a great many choices, counts as several."""
-        self._spent += state.work // _JUMPS_FOR_A_STEP + len(state.choices) // _CHOICES_FOR_A_STEP
+        self.spent += state.work // _JUMPS_FOR_A_STEP + len(state.choices) // _CHOICES_FOR_A_STEP
 
-    def keep(self, state: State, extra_bytes: int = 0) -> None:
+    def keep(self, state: State) -> None:
         values = state.values.values()
         text = sum([len(value) for value in values if isinstance(value, str)])
         if not COLLECTIONS.isdisjoint(map(type, values)):
             text += _BYTES_FOR_AN_ITEM * sum(len(part) for part in fingerprint(values) if isinstance(part, tuple))
-        self._spent += _STEPS_FOR_A_STATE + len(state.values) // 4 + (text + extra_bytes) // _BYTES_FOR_A_STEP
+        self.spent += _STEPS_FOR_A_STATE + len(state.values) // 4 + text // _BYTES_FOR_A_STEP
 
-    def spent_on(self, cause: str) -> str:
-        return f"its limit of {self.most:,} steps{cause}. Keep it within bounds, or raise --max-steps."
+    @contextmanager
+    def lifted(self) -> Iterator[None]:
+        """For going back over what a search has found, which costs no more than finding it did."""
+        self._binding = False
+        try:
+            yield
+        finally:
+            self._binding = True
+
+    @property
+    def limit(self) -> str:
+        """The limit that was met, in words."""
+        if self.spent > self.most:
+            return f"its limit of {self.most:,} steps"
+        return f"its limit of {self.seconds:,.0f} seconds" if self.elapsed > self.seconds else "its limit of memory"
+
+    @property
+    def elapsed(self) -> float:
+        return process_time() - self._began

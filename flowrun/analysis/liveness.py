@@ -4,9 +4,7 @@ A variable *steers* while its value can still change what happens. It is *needed
 then only whether it has a value matters. Both are kept in one integer, two bits to a variable.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Collection
 from functools import cache, reduce
 from operator import or_
 from typing import NamedTuple, assert_never
@@ -16,18 +14,7 @@ from flowrun.analysis.graph import reversed_edges
 from flowrun.analysis.magnitudes import Magnitudes
 from flowrun.engine.memory import fingerprint
 from flowrun.engine.state import CAPTURED, FRAMES, Menu, Query, State
-from flowrun.errors import FlowError
-from flowrun.program.expressions import (
-    ARGUMENTS,
-    HISTORY,
-    LAST,
-    PREVIOUS,
-    VISITS,
-    Expr,
-    possible_values,
-    spelled,
-    variables,
-)
+from flowrun.program.expressions import ARGUMENTS, HISTORY, LAST, PREVIOUS, VISITS, Expr, possible_values, variables
 from flowrun.program.model import Program
 from flowrun.program.nodes import (
     Assert,
@@ -60,6 +47,10 @@ from flowrun.program.prose import Layout, Text
 from flowrun.program.values import Scalar, shown
 from flowrun.program.visits import asked_by, counted_passages
 
+# The variable of a hidden roll that only a search makes, to take stock before a branch or at the top of a passage.
+PAUSE = "_#pause"
+# Before a variable's name, the setting that is to answer its questions.
+GIVEN = "#given "
 _NEEDED, _STEERS = 1, 3
 _MOST_INCLUDES_TRACED = 2000
 
@@ -75,18 +66,28 @@ class Liveness:
     """`forgettable` variables are asked for again, not remembered, where their next use is a `once` question.
 
     With `text_matters` false only outcomes do: a branch that changes just the text steers nothing, nor does
-    anything past an outcome.
+    anything past an outcome. `watched` variables are wanted wherever play ends. States carry the `given` settings.
     """
 
-    def __init__(self, program: Program, forgettable: Collection[str] = (), *, text_matters: bool) -> None:
+    def __init__(
+        self,
+        program: Program,
+        forgettable: Collection[str] = (),
+        *,
+        text_matters: bool,
+        watched: Collection[str] = (),
+        given: Collection[str] = (),
+    ) -> None:
         self.program, self.forgettable, self.text_matters = program, forgettable, text_matters
         self.counted = counted_passages(program)
         names = [*sorted(program.written), PREVIOUS, LAST, HISTORY, *(f"{VISITS}{name}" for name in self.counted)]
+        names += [GIVEN + name for name in given]
         self.shift = {name: 2 * index for index, name in enumerate(names)}
         captures = (node.variables for node in program.logic if isinstance(node, Capture))
         self.capturable = self.bits({ARGUMENTS}.union(*captures), _STEERS)
         self.everything = self.bits(self.shift, _STEERS)
         self.lasting = self.bits([name for name in self.shift if name[0] != "_"], _STEERS)
+        self.watched = self.bits(watched, _STEERS)
         self.magnitudes = Magnitudes(program)
         self.at_entry: dict[str, int] = {}
         self.at_node: dict[str, int] = {}
@@ -103,7 +104,7 @@ class Liveness:
         """Equal for states from which every play goes alike."""
         steering, needed = self.names(self.live(state))
         values, prompt = state.values, state.prompt
-        held = tuple([self._value(state, name) for name in steering] if self.counted else map(values.get, steering))
+        held = tuple([self.value(state, name) for name in steering] if self.counted else map(values.get, steering))
         place = (prompt.resume, prompt.listed, prompt.dice) if isinstance(prompt, Query) else None
         offered: tuple[object, ...] = tuple(
             [(choice.link.id, choice.target, choice.usual, choice.slot) for choice in state.choices]
@@ -122,7 +123,14 @@ class Liveness:
         # The types tell true from 1, which Python does not.
         return state.passage, place, offered, state.jump, has, held, tuple(map(type, held))
 
-    def _value(self, state: State, name: str) -> object:
+    def kept(self, state: State) -> tuple[object, ...]:
+        """Equal for states where play stops with the same values of the watched variables."""
+        return fingerprint(map(state.values.get, self.names(self.watched)[0])) if self.watched else ()
+
+    def steering(self, state: State, *, stopped: bool) -> tuple[str, ...]:
+        return self.names(self.watched if stopped else self.live(state))[0]
+
+    def value(self, state: State, name: str) -> object:
         if not name.startswith(VISITS):
             return state.values.get(name)
         passage = name.removeprefix(VISITS)
@@ -131,7 +139,10 @@ class Liveness:
     def live(self, state: State) -> int:
         prompt = state.prompt
         if isinstance(prompt, Query):
-            return self._without(self.at_node.get(prompt.question.id, 0), prompt.question.variable)
+            name, place = prompt.question.variable, prompt.question.id
+            if name == PAUSE:
+                return self.at_node.get(place, 0) if place else self.at_entry.get(state.passage, 0)
+            return self._without(self.at_node.get(place, 0), name) | self.bits([GIVEN + name], _STEERS)
         live = 0
         for choice in prompt.choices if isinstance(prompt, Menu) else ():
             live |= (
@@ -140,20 +151,9 @@ class Liveness:
         return live
 
     def answer_steers(self, question: Question) -> bool:
-        return self._level(self.at_node.get(question.id, 0), question.variable) == _STEERS
-
-    def widest_variable(self, states: Iterable[State]) -> str:
-        """The variable with the most values among the states, in words."""
-        seen: defaultdict[str, set[object]] = defaultdict(set)
-        counts: Counter[str] = Counter()
-        for state in states:
-            for name in self.names(self.live(state))[0]:
-                seen[name].add(fingerprint([self._value(state, name)]))
-            if isinstance(query := state.prompt, Query) and self.answer_steers(query.question):
-                with suppress(FlowError):
-                    counts[query.question.variable] = len(query.options)
-        counts |= Counter({name: len(values) for name, values in seen.items() if name != PREVIOUS})
-        return "".join(f": {_called(name)} takes {count:,} values" for name, count in counts.most_common(1))
+        return (
+            question.variable != PAUSE and self._level(self.at_node.get(question.id, 0), question.variable) == _STEERS
+        )
 
     def bits(self, names: Collection[str], level: int) -> int:
         # A forgettable variable that is kept must be kept exactly, since the question that would renew it is skipped.
@@ -183,13 +183,12 @@ class Liveness:
         pending = dict.fromkeys(program.story.passages)
         while pending:
             name, _ = pending.popitem()
-            live = (
-                self._passage(name, moves[name])
-                if name in moves
-                else reduce(or_, (self.at_entry.get(t, 0) for t in targets[name]), 0)
-            )
             if not self.text_matters and program.outcome(name):
-                live = 0
+                live = self._passage(name, []) if self.watched else 0
+            elif name in moves:
+                live = self._passage(name, moves[name])
+            else:
+                live = reduce(or_, (self.at_entry.get(target, 0) for target in targets[name]), self.watched)
             if live != self.at_entry.get(name, 0):
                 self.at_entry[name] = live
                 pending.update(dict.fromkeys(sources.get(name, ())))
@@ -205,7 +204,8 @@ class Liveness:
         """A link's setter runs after the whole passage, and one with no target leads back to the same choices."""
         self._included.clear()
         self._here = name
-        at_end, earlier = reduce(or_, (self._entries(node) for node in moves if isinstance(node, Goto)), 0), -1
+        jumps = (self._entries(node) for node in moves if isinstance(node, Goto))
+        at_end, earlier = reduce(or_, jumps, self.watched), -1
         links = [node for node in moves if isinstance(node, Link)]
         while at_end != earlier:
             earlier = at_end
@@ -228,6 +228,8 @@ class Liveness:
                 live = self._before_node(node, live, onward)
                 for name, _ in asked_by(node, self._here) if self.counted else ():
                     live |= self.bits([f"{VISITS}{each}" for each in ([name] if name else self.counted)], _STEERS)
+                if live and isinstance(node, If):
+                    self.at_node[node.id] = self.at_node.get(node.id, 0) | live
         return live
 
     def _before_node(self, node: Logic, live: int, onward: Onward) -> int:
@@ -240,7 +242,7 @@ class Liveness:
                 self.at_node[node.id] = self.at_node.get(node.id, 0) | live
                 skippable = node.once and name not in self.forgettable
                 kept = live | self.bits([name], _NEEDED) if skippable else self._without(live, name)
-                return kept | self._steered_by(node)
+                return kept | self._steered_by(node) | self.bits([GIVEN + name], _STEERS)
             case If(arms):
                 steers = self.text_matters or not only_shows((node,))
                 tests = (self._uses(arm.test, steers) for arm in arms if arm.test)
@@ -317,12 +319,6 @@ class Liveness:
 
     def _uses(self, expr: Expr, steers: bool) -> int:
         return self.bits(variables(expr), _STEERS if steers or self.magnitudes.can_fault(expr) else _NEEDED)
-
-
-def _called(name: str) -> str:
-    if name.startswith(VISITS):
-        return f'visited("{name.removeprefix(VISITS)}")'
-    return "a hidden roll" if "#" in name else spelled(name)
 
 
 def _targets(node: Link | Goto) -> list[Scalar | None]:

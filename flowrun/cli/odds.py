@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from flowrun import load
+from flowrun import Flow, load
 from flowrun.cli.options import (
     Json,
     MaxSteps,
@@ -21,18 +21,27 @@ from flowrun.cli.options import (
 )
 from flowrun.errors import FlowError
 from flowrun.files import write_whole
+from flowrun.limits import ODDS_ROWS
 from flowrun.terminal.output import progress
+
+Several = list[str] | None
 
 
 def odds(
     source: Source,
     settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="An input's value, or a range such as -2..4."),
+        Several,
+        typer.Option("--set", metavar="NAME=VALUE", help="An input's value, a range such as -2..4, or a list: 4,6,8."),
     ] = None,
-    choose: Annotated[list[str] | None, typer.Option(metavar="PASSAGE=TARGET", help="Always take this choice.")] = None,
-    compare: Annotated[str | None, typer.Option(metavar="MODULE", help="Set a module beside the core rule.")] = None,
+    choose: Annotated[Several, typer.Option(metavar="PASSAGE=TARGET", help="Always take this choice.")] = None,
+    best: Annotated[str | None, typer.Option(metavar="OUTCOME", help="Choose so as to make this likeliest.")] = None,
+    of: Annotated[Several, typer.Option(metavar="NAME", help="What this variable holds at the outcome.")] = None,
+    visits: Annotated[Several, typer.Option(metavar="PASSAGE", help="How often play enters this passage.")] = None,
+    compare: Annotated[
+        Several, typer.Option(metavar="MODULE", help="Set a module, or another version of the file, beside the rule.")
+    ] = None,
     as_json: Json = False,
+    decimal: Annotated[bool, typer.Option("--decimal", help="In JSON, numbers for fractions. It is faster.")] = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Write CSV.")] = False,
     chart: Annotated[Path | None, typer.Option(metavar="FILE", help="Also draw the odds as an SVG chart.")] = None,
     max_steps: MaxSteps = None,
@@ -40,43 +49,59 @@ def odds(
     start: Start = None,
     story: StoryName = None,
 ) -> None:
-    """Give the exact odds of each outcome."""
+    """Give the odds of each outcome, of how long play lasts, and of what is left at the end."""
     from flowrun.export.odds_data import odds_csv, odds_json
 
     if as_json and as_csv:
         raise FlowError("Ask for --json or --csv, not both.")
-    flow = load(source, modules or (), start, story)
+    flow, others = load(source, modules or (), start, story), list(dict.fromkeys(compare or ()))
     mention_guessed_start(flow)
     if chart:
-        refuse_overwriting_a_flow(chart, flow.varied([compare] if compare else []))
-    inputs = {name: _values(text) for name, text in pairs(settings).items()}
+        for version in [flow, *map(flow.changed_by, others)]:
+            refuse_overwriting_a_flow(chart, version)
+    inputs = {name: _values(text, name, flow) for name, text in pairs(settings).items()}
     choices = pairs(choose, "--choose", "PASSAGE=TARGET")
+    arithmetic = decimal if as_json else None
     with progress() as report:
-        varied = None
-        if compare:
-            rows, varied = flow.compare(compare, inputs, choices, max_steps, report)
-        else:
-            rows = flow.odds(inputs, choices, max_steps, report)
-    module = Path(compare).stem if compare else ""
+        tables = flow.compare(
+            others, inputs, choices, max_steps, report, of=of or (), visits=visits or (), best=best, decimal=arithmetic
+        )
+    variants = dict(zip(_names(others), tables, strict=True))
     if chart:
         from flowrun.export.odds_chart import odds_chart
 
-        write_whole(
-            chart,
-            odds_chart(flow.title, {"core": rows, module: varied} if varied else {"": rows}),
-            inputs=flow.story.sources,
-        )
+        write_whole(chart, odds_chart(flow.title, variants))
     if as_json:
-        typer.echo(json.dumps(odds_json(rows, varied, module), indent=2))
+        typer.echo(json.dumps(odds_json(variants, decimal=decimal), indent=2))
     elif as_csv:
-        typer.echo(odds_csv(rows, varied, module), nl=False)
+        typer.echo(odds_csv(variants), nl=False)
     else:
-        from flowrun.terminal.tables import show_comparison, show_odds
+        from flowrun.terminal.tables import show_odds
 
-        show_comparison(rows, varied, flow.title, module) if varied else show_odds(rows, flow.title)
+        show_odds(variants, flow.title)
 
 
-def _values(text: str) -> Sequence[str | int]:
+def _names(others: Sequence[str]) -> list[str]:
+    """What each version is called: by its file's stem, unless that would not tell it from another."""
+    stems = ["core", *(Path(other).stem for other in others)]
+    names = (stem if stems.count(stem) == 1 else f"{other} " for stem, other in zip(stems[1:], others, strict=True))
+    return ["core", *(name if name == "core " else name.strip() for name in names)] if others else [""]
+
+
+def _values(text: str, name: str, flow: Flow) -> Sequence[str | int]:
+    """Commas part the values, unless they belong to one answer: the faces of a roll, or the words of a pick."""
+    from flowrun.program.expressions import Const
+
+    for question in flow.program.questions.get(name.removeprefix("$"), ()):
+        if "," in text and (question.faces or question.kind == "write" or Const(text) in question.arguments):
+            return [text]
+    ranges = [_range(part.strip()) for part in text.split(",") if part.strip()] or [[text]]
+    if len(ranges) == 1 or sum(map(len, ranges)) > ODDS_ROWS * len(ranges):
+        return max(ranges, key=len)
+    return [value for each in ranges for value in each]
+
+
+def _range(text: str) -> Sequence[str | int]:
     from flowrun.engine.answers import whole_number
 
     low, dots, high = text.partition("..")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from flowrun.compiler.explanations import with_explanations
 from flowrun.compiler.formats import format_of, markup_of
@@ -44,10 +44,12 @@ def compile_story(story: Story, start: str | None = None, name: str = "", module
     program = _in_its_format(replace(program, frame=frame_of(program)))
     bodies = dict(program.bodies)
     if reading.has_unknowns:
+        from flowrun.compiler.forks import forked
         from flowrun.compiler.unknowns import Unknowns
 
         unknowns = Unknowns(program, names_in(vocabulary.script), outsiders=reading.has_outsiders)
         bodies = {name: unknowns.marked_in(body) for name, body in bodies.items()}
+        program = replace(program, forked=partial(forked, unknowns))
     if reading.declares:
         bodies = {name: with_explanations(body) for name, body in bodies.items()}
     program = replace(program, bodies={name: numbered(body, name) for name, body in bodies.items()})

@@ -35,10 +35,13 @@ def sources(*exprs: Expr) -> set[str]:
 
 
 class Taint:
-    """Follows values from the `scripted` variables and from unsupported code, through all that they feed."""
+    """Follows values from the `scripted` variables and from unsupported code, through all that they feed.
 
-    def __init__(self, program: Program, scripted: Iterable[str]) -> None:
-        self.program = program
+    With `by_branches`, that includes whatever is set under a branch that they decide.
+    """
+
+    def __init__(self, program: Program, scripted: Iterable[str], *, by_branches: bool) -> None:
+        self.program, self.by_branches = program, by_branches
         self.sharers = _sharers(program)
         self.feeds: defaultdict[str, set[str]] = defaultdict(set, {UNKNOWN: set(self.with_sharers(scripted))})
         for body in program.bodies.values():
@@ -65,7 +68,7 @@ class Taint:
                 for source in deciding:
                     self.feeds[source] |= changed
             for inner in bodies_of(node):
-                self.trace(inner, deciding)
+                self.trace(inner, deciding if self.by_branches or not isinstance(node, If) else conditions)
 
     def changed_by(self, node: Logic) -> Iterator[str]:
         yield from assigned_by(node)

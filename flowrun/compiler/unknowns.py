@@ -49,7 +49,8 @@ class Unknowns:
     def __init__(self, program: Program, scripted: Iterable[str], *, outsiders: bool) -> None:
         self.program = program
         read = {name for name in program.mentioned if isinstance(name, str) and name[0] != "#"}
-        self.doubtful = Taint(program, {*scripted, *(read - program.written if outsiders else ())}).doubtful
+        self.sources = {*scripted, *(read - program.written if outsiders else ())}
+        self.doubtful = Taint(program, self.sources, by_branches=True).doubtful
 
     def marked_in(self, body: Body, certain: bool = True) -> Body:
         """A body that is not `certain` may or may not run."""

@@ -1,7 +1,7 @@
 """The step function, which the player, the checker and the odds solver all consume."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -47,7 +47,7 @@ class Machine:
         self.program, self._quiet = program, quiet
         rules, forgiving, *_ = program.strictness
         self.rigour = Rigour.NOTHING if forgiving and not exacting else Rigour.NO_VALUE if rules else Rigour.INFINITY
-        self._lowering = Lowering(program, self._settle, self.rigour, quiet=quiet)
+        self._lowering = self._lowered(self._settle)
         self._entries: dict[str, Instruction] = {}
         self._seen: set[object] = set()
         self._endings, self._reads_trail, self._counted = (
@@ -104,6 +104,9 @@ class Machine:
         lowering = Lowering(self.program, _stop, Rigour.INFINITY, status=True)
         return lowering.chain(self.program.body(caption) if caption else (), _stop)
 
+    def _lowered(self, settle: Instruction, given: Container[str] = ()) -> Lowering:
+        return Lowering(self.program, settle, self.rigour, quiet=self._quiet, given=given)
+
     def _resumed(self, run: Run, page: Page) -> Run:
         if self._in_place:
             run.page, run.draft = page, Draft(run, page)
@@ -114,7 +117,7 @@ class Machine:
         if self._restarts and given:
             run.values[_GIVEN] = tuple(given.items())
         if (names := tuple(given)) not in self._openings:
-            lowering = Lowering(self.program, self._begin, self.rigour, quiet=self._quiet, given=names)
+            lowering = self._lowered(self._begin, names)
             self._openings[names] = lowering.chain(self.program.frame.opening, self._begin)
         return self._openings[names]
 

@@ -1,62 +1,117 @@
-"""Odds as JSON and as CSV."""
+"""Odds as JSON and as CSV. `variants` are the rows of the core rule, and then of each that it is compared with."""
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from flowrun.analysis.odds.chance import Bounds, Chance, bounds
-from flowrun.analysis.odds.table import Odds, outcome_names
-from flowrun.numbers import decimal_text, fraction_text
+from flowrun.analysis.odds.results import Distribution, Odds, Result, outcome_names
+from flowrun.numbers import Number, decimal_text, fraction_text
 from flowrun.program.values import shown
 from flowrun.text import visible
 
+Writer = Callable[[Chance | None], Any]
 
-def odds_json(rows: Sequence[Odds], varied: Sequence[Odds] | None = None, module: str = "") -> dict[str, Any]:
-    data = [{"inputs": row.inputs, **_results(row)} for row in rows]
-    for entry, core, other in zip(data, rows, varied or (), strict=False):
-        changes = {name: other.change_from(core, name) for name in outcome_names([core, other])}
-        difference = {name: _chance(change, core.exact and other.exact) for name, change in changes.items()}
-        entry["compare"] = {"module": module, **_results(other), "difference": difference}
+
+def odds_json(variants: Mapping[str, Sequence[Odds]], *, decimal: bool = False) -> dict[str, Any]:
+    data, modules = [], list(variants)[1:]
+    for core, *others in zip(*variants.values(), strict=True):
+        data.append({"inputs": core.inputs, **_results(core, decimal)})
+        comparisons = []
+        for module, other in zip(modules, others, strict=True):
+            write = partial(_written, exact=core.exact and other.exact, decimal=decimal)
+            difference = {name: write(other.change_from(core, name)) for name in outcome_names([core, other])}
+            comparisons.append({"module": module, **_results(other, decimal), "difference": difference})
+        if comparisons:
+            data[-1]["compare"] = comparisons if len(comparisons) > 1 else comparisons[0]
     return {"rows": data}
 
 
-def odds_csv(rows: Sequence[Odds], varied: Sequence[Odds] | None = None, module: str = "") -> str:
+def odds_csv(variants: Mapping[str, Sequence[Odds]]) -> str:
     """Chances are decimals, since a spreadsheet takes 1/20 for a date."""
-    names = outcome_names([*rows, *(varied or ())])
-    groups = {"": [[row.chance(name) for name in names] for row in rows]}
-    if varied:
-        groups[f" with {module}"] = [[row.chance(name) for name in names] for row in varied]
-        groups[" change"] = [
-            [other.change_from(core, name) for name in names] for core, other in zip(rows, varied, strict=True)
-        ]
-    is_open = any(isinstance(chance, Bounds) for group in groups.values() for line in group for chance in line)
-    ends = (" min", " max") if is_open else ("",)
+    (_, core), *others = variants.items()
+    names = outcome_names([row for rows in variants.values() for row in rows])
+    chances = {name: [row.chance(name) for row in core] for name in names}
+    for module, rows in others:
+        chances |= {f"{name} with {module}": [row.chance(name) for row in rows] for name in names}
+        change, pairs = f"change with {module}" if len(others) > 1 else "change", list(zip(core, rows, strict=True))
+        chances |= {f"{name} {change}": [new.change_from(old, name) for old, new in pairs] for name in names}
+    is_open = any(isinstance(chance, Bounds) for column in chances.values() for chance in column)
+    columns: list[tuple[str, Sequence[Any]]] = [(name, [row.inputs[name] for row in core]) for name in core[0].inputs]
+    for name, column in chances.items():
+        for end, suffix in enumerate((" min", " max") if is_open else ("",)):
+            columns.append((name + suffix, [float(bounds(chance)[end]) for chance in column]))
+    columns.append(("rolls", [_decimal(row.rolls) for row in core]))
+    for suffix, rows in [("", core), *((f" with {module}", rows) for module, rows in others)]:
+        columns += [(name + suffix, column) for name, column in _further_columns(rows)]
     text = io.StringIO()
-    table = csv.writer(text, lineterminator="\n")
-    table.writerow(
-        [*rows[0].inputs, *(_cell(name + group + end) for group in groups for name in names for end in ends), "rolls"]
-    )
-    for index, row in enumerate(rows):
-        chances = [end for group in groups.values() for chance in group[index] for end in bounds(chance)[: len(ends)]]
-        inputs = [_cell(value) if isinstance(value, str) else shown(value) for value in row.inputs.values()]
-        table.writerow([*inputs, *map(float, chances), "" if row.rolls is None else float(row.rolls)])
+    lines = zip(*([name, *column] for name, column in columns), strict=True)
+    csv.writer(text, lineterminator="\n").writerows([map(_cell, line) for line in lines])
     return text.getvalue()
 
 
-def _cell(text: str) -> str:
+def _further_columns(rows: Sequence[Odds]) -> Iterator[tuple[str, Sequence[Any]]]:
+    for heading in rows[0].distributions:
+        column = [row.distributions[heading] for row in rows]
+        results = sorted({result for each in column for result in each.values}, key=lambda r: (isinstance(r, str), r))
+        yield f"{heading}: mean", [_decimal(each.mean) for each in column]
+        yield f"{heading}: median", [each.median for each in column]
+        for result in results:
+            yield f"{heading}: {shown(result)}", [float(each.values.get(result, 0)) for each in column]
+        filled = [_at_least(each, results) for each in column]
+        for result in filled[0]:
+            yield f"{heading}: at least {shown(result)}", [each[result] for each in filled]
+    if strategies := [row.strategy for row in rows if row.strategy]:
+        yield "strategy", [" ".join(each.rules) for each in strategies]
+        yield "strategy gives up", [float(each.gives_up) for each in strategies]
+
+
+def _at_least(distribution: Distribution, results: Sequence[Result]) -> dict[Result, float]:
+    own, chance, chances = distribution.at_least, 0.0, {}
+    for result in reversed(results):
+        if not isinstance(result, str):
+            chances[result] = chance = float(own.get(result, chance))
+    return {result: chances[result] for result in reversed(chances)}
+
+
+def _decimal(number: Number | None) -> float | None:
+    return None if number is None else float(number)
+
+
+def _cell(value: Any) -> Any:
     """A spreadsheet would run text that starts like a formula."""
-    return "'" * text.startswith(("=", "+", "-", "@")) + visible(text)
+    if isinstance(value, str):
+        return "'" * value.startswith(("=", "+", "-", "@")) + visible(value)
+    return value if value is None or isinstance(value, float) else shown(value)
 
 
-def _results(odds: Odds) -> dict[str, Any]:
-    outcomes = {name: _chance(chance, odds.exact) for name, chance in odds.outcomes.items()}
-    rolls = None if odds.rolls is None else _chance(odds.rolls, odds.exact)
-    return {"outcomes": outcomes, "rolls": rolls, **({} if odds.exact else {"exact": False})}
+def _results(odds: Odds, decimal: bool) -> dict[str, Any]:
+    write = partial(_written, exact=odds.exact, decimal=decimal)
+    data = {"outcomes": {name: write(chance) for name, chance in odds.outcomes.items()}, "rolls": write(odds.rolls)}
+    for key, distributions in ("of", odds.of), ("visits", odds.visits):
+        if distributions:
+            data[key] = {name: _distribution(each, write) for name, each in distributions.items()}
+    if plan := odds.strategy:
+        data["strategy"] = plan._asdict() | {"chance": write(plan.chance), "gives_up": write(plan.gives_up)}
+    return data if odds.exact else data | {"exact": False}
 
 
-def _chance(chance: Chance, exact: bool) -> str | dict[str, str]:
-    written = fraction_text if exact else decimal_text
+def _distribution(distribution: Distribution, write: Writer) -> dict[str, Any]:
+    return {
+        "mean": write(distribution.mean),
+        "median": distribution.median,
+        "values": {shown(value): write(chance) for value, chance in distribution.values.items()},
+        "at_least": {shown(value): write(chance) for value, chance in distribution.at_least.items()},
+        **({"beyond": write(distribution.beyond)} if distribution.beyond else {}),
+    }
+
+
+def _written(chance: Chance | None, *, exact: bool, decimal: bool) -> Any:
     if isinstance(chance, Bounds):
-        return {"min": written(chance.least), "max": written(chance.greatest)}
-    return written(chance)
+        least, greatest = (_written(end, exact=exact, decimal=decimal) for end in chance)
+        return {"min": least, "max": greatest}
+    if decimal or chance is None:
+        return _decimal(chance)
+    return decimal_text(chance) if isinstance(chance, float) or not exact else fraction_text(chance)

@@ -11,6 +11,8 @@ PASSAGE, PREVIOUS, VISITS = "#passage", "#previous", "#visits"
 # Unlike PREVIOUS, the passage that was LAST shown may be this one. HISTORY lists all that were shown before this.
 LAST, HISTORY = "#last", "#history"
 ARGUMENTS = "_args"
+# The hidden roll by which a check tries each way that unknown logic could go.
+FORK = "_#fork"
 
 
 class Const(NamedTuple):

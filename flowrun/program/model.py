@@ -82,6 +82,8 @@ class Program:
     strictness: Strictness
     findings: Sequence[Finding]
     dialect: Dialect = PLAIN
+    # For a story with logic that flowrun cannot run: the program that a check searches, which forks there.
+    forked: "Callable[[], Program] | None" = None
 
     def body(self, name: str) -> Body:
         return self.bodies[name] if name in self.bodies else self.parse(name)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from flowrun.analysis.odds.chance import bounds
-from flowrun.analysis.odds.table import Odds, outcome_names, varying_inputs
+from flowrun.analysis.odds.results import Odds, outcome_names, varying_inputs
 from flowrun.engine.queries import fixed_options
 from flowrun.errors import FlowError
 from flowrun.files import read_text

@@ -9,10 +9,11 @@ from typing import Any
 
 import typer
 
-from flowrun.progress import Progress
+from flowrun.progress import Progress, Stage
 from flowrun.text import visible
 
 _QUIET_SECONDS = 1
+_BAR = 20
 
 
 def styled(text: str, **style: Any) -> str:
@@ -30,14 +31,15 @@ def say(text: str, **style: Any) -> None:
 
 @contextmanager
 def progress() -> Iterator[Progress]:
-    """Show how work is going once it has taken a while: on one line at a terminal, and now and then in a log."""
+    """Show how work is going once it has taken a while: as a bar at a terminal, and now and then in a log."""
     live = sys.stderr.isatty()
     due, width = monotonic() + _QUIET_SECONDS, 0
 
     def report(words: str) -> None:
         nonlocal due, width
         if monotonic() >= due:
-            line = f"Working: {words}"
+            filled = round(min(words.share, 1) * _BAR) if live and isinstance(words, Stage) else None
+            line = f"Working: {words}" if filled is None else f"Working: [{'#' * filled:-<{_BAR}}] {words}"
             due, width = monotonic() + (0.1 if live else 5), max(width, len(line))
             typer.echo(f"\r{line:{width}}" if live else line, err=True, nl=not live)
 

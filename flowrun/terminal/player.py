@@ -104,14 +104,15 @@ class Player:
         view.show_keys()
 
     def odds(self) -> None:
-        from flowrun.analysis.odds.markov import MissingInputs
+        from flowrun.analysis.odds.plan import MissingInputs
         from flowrun.analysis.odds.table import odds_from
-        from flowrun.terminal.tables import show_odds
+        from flowrun.terminal.tables import show_prospects
 
         supposed: dict[str, Answer] = {}
         while True:
             try:
-                show_odds([odds_from(self.walk, supposed)], "Odds from here, taking the usual choices", exact=False)
+                here, after = odds_from(self.walk, supposed)
+                show_prospects(here, {f"{at + 1}  {self.walk.choices[at]}": odds for at, odds in after.items()})
                 break
             except MissingInputs as missing:
                 if not self.keys.interactive:

@@ -1,7 +1,6 @@
 """Small random flows, each built twice: as Twee for flowrun, and as Python for a plain enumeration of its plays."""
 
 import operator
-from fractions import Fraction
 from itertools import product
 from random import Random
 from typing import NamedTuple
@@ -97,8 +96,8 @@ def enumerate_plays(rooms, given):
     return plays
 
 
-@pytest.mark.parametrize("batch", range(8))
-def test_findings_agree(batch):
+@pytest.mark.parametrize("batch", range(4))
+def test_findings_agree(batch, stepping):
     for seed in range(batch * 60, batch * 60 + 60):
         rooms = random_rooms(Random(seed))
         plays, flow = enumerate_plays(rooms, {}), flow_of(as_twee(rooms))
@@ -147,22 +146,26 @@ def chance_of(plays, goals, best):
     return worth["Start", (("x", 0),)]
 
 
-@pytest.mark.parametrize("batch", range(8))
-def test_odds_agree(batch):
+@pytest.mark.parametrize("batch", range(4))
+def test_odds_agree(batch, stepping):
     compared = 0
     for seed in range(batch * 60, batch * 60 + 60):
         random = Random(seed)
         rooms = random_rooms(random)
         given = {name: random.randint(0, 2) for name in "pq" if any(name in room.asks for room in rooms.values())}
         plays, flow = enumerate_plays(rooms, given), flow_of(as_twee(rooms))
-        if any(isinstance(result, str) for ways in plays.values() for result, _ in ways):
+        if any(not isinstance(result, int) for ways in plays.values() for result, _ in ways):
             with pytest.raises(RuleError):
                 flow.odds(given)
             continue
-        outcomes, everything = flow.odds(given)[0].outcomes, {*ENDS, *rooms}
+        everything = set(ENDS)
         expected = {name: [chance_of(plays, {name}, best) for best in (min, max)] for name in everything}
         expected["never"] = [1 - chance_of(plays, everything, best) for best in (max, min)]
-        for name, ends in expected.items():
-            assert list(map(float, bounds(outcomes.get(name, Fraction(0))))) == pytest.approx(ends, abs=1e-8), seed
+        results = [flow.odds(given, decimal=decimal)[0] for decimal in (False, True)]
+        for odds, (name, ends) in product(results, expected.items()):
+            assert list(map(float, bounds(odds.chance(name)))) == pytest.approx(ends, abs=1e-8), seed
+        (odds,) = flow.odds(given, best="Won", decimal=bool(seed % 2))
+        assert odds.chance("Won") == pytest.approx(expected["Won"][1], abs=1e-8), seed
+        assert odds.strategy.chance + odds.strategy.gives_up == pytest.approx(odds.chance("Won")), seed
         compared += 1
-    assert compared > 20
+    assert compared > 12

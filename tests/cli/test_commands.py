@@ -131,7 +131,7 @@ def test_odds_as_json_csv_and_chart():
     assert rows[0]["compare"]["difference"]["dead"] == "1/25"
     assert "27.90%" in "".join(ElementTree.parse("odds.svg").getroot().itertext())
     lines = run(*arguments, "--csv").stdout.splitlines()
-    assert (lines[0], lines[4].rpartition(",")[0]) == ("con_mod,awake,dead,stable,rolls", "0,0.05,0.1145,0.8355")
+    assert (lines[0], lines[4].rpartition(",")[0]) == ("con_mod,dead,awake,stable,rolls", "0,0.1145,0.05,0.8355")
     assert "11.45%" in run(*arguments).stdout
     assert "+4.00" in run(*arguments, "--compare", "degrees-of-success").stdout
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from flowrun.analysis.checks.search import Search
+from flowrun.analysis.explorer.search import Search
 from flowrun.engine.state import Fault
 from flowrun.errors import Location
 from flowrun.findings import Finding

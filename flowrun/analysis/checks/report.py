@@ -25,22 +25,21 @@ def check(program: Program, most_steps: int | None = None, progress: Progress | 
 def _check(program: Program, most_steps: int | None, progress: Progress | None) -> Report:
     structure = Structure(program)
     findings = [*program.findings, *structure.findings()]
-    # Where a story has logic that flowrun passes over, its plays are not the story's, and prove nothing.
-    searchable = program.strictness.rules or not any(finding.code == "unsupported" for finding in findings)
     sound = not any(finding.stops_search for finding in findings)
-    if searchable and sound and (_has_state(program) or _wants_witnesses(program, findings)):
+    if sound and (_has_state(program) or _wants_witnesses(program, findings)):
         from flowrun.analysis.budget import Budget
         from flowrun.analysis.checks.consistency import Consistency
-        from flowrun.analysis.checks.search import Search
 
-        search = Search(program, Budget(program, most_steps, progress))
-        plays = Consistency(search, structure)
-        findings = _merged([finding for finding in findings if not plays.refutes(finding)], plays.findings())
+        budget = Budget(program, most_steps, progress)
+        plays = Consistency(structure, budget)
+        with budget.lifted():
+            seen_in_play = list(plays.findings())
+        findings = _merged([finding for finding in findings if not plays.refutes(finding)], seen_in_play)
     findings.sort(key=lambda finding: (finding.at.file, finding.at.line))
     links = sum(map(len, program.targets.values())) - sum(
         len(program.targets[name]) for name in program.frame.placeless
     )
-    return Report(program.name, len(program.places), links, findings)
+    return Report(program.name, len(program.places), links, findings, program.strictness.rules)
 
 
 def _has_state(program: Program) -> bool:

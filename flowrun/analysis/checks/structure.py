@@ -184,3 +184,14 @@ class Structure:
                     yield Finding(
                         "unset-variable", "warning", node.at, f"{spelled(name)} is read, but never set.{hint}"
                     )
+
+
+def stands_alone(program: Program) -> bool:
+    """Whether a story is whole, where a module leans on its flow for a start, a passage, a widget or a variable."""
+    read = {name for name in program.mentioned if isinstance(name, str) and "#" not in name}
+    return (
+        program.start in program.story.passages
+        and read <= program.written
+        and not any(finding.stops_search for finding in program.findings)
+        and not any(Structure(program).broken_links())
+    )

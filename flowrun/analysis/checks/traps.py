@@ -2,71 +2,53 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
 
-from flowrun.analysis.checks.search import Point, Search
-from flowrun.analysis.graph import closed_groups, reached
-from flowrun.engine.state import Fault, Menu
-
-_Sources = defaultdict[Point, list[tuple[Point, int]]]
+from flowrun.analysis.explorer.points import Marks, Point, Region
+from flowrun.analysis.explorer.search import BOUNCED, Search
+from flowrun.engine.state import Fault, Menu, State
 
 
-class Trap(NamedTuple):
-    """Points that only lead to each other, under one `combination` of parameters. Play comes to `entry` first."""
+def traps(search: Search, exits: Collection[str]) -> Iterator[Region]:
+    """States that only lead to each other. The passages that are `exits` count as ways out.
 
-    points: set[Point]
-    entry: Point
-    combination: int
-
-
-def traps(search: Search, stops: Collection[str]) -> Iterator[Trap]:
-    """`stops` are passages with no way on. A trap once found is a way out: what leads to it is not another."""
-    sources: _Sources = defaultdict(list)
+    So does a trap once it is found: what leads to it is not another.
+    """
+    stepper, nothing = search.stepper, search.stepper.nothing
     in_passage: defaultdict[str, list[Point]] = defaultdict(list)
+    ways_out, free = Region(), Region()
     for point in search.points.values():
         in_passage[point.state.passage].append(point)
-        for _, guard, target in point.edges:
-            sources[target].append((point, guard))
-        if _is_way_out(point) or point.state.passage in stops:
-            point.ends = search.everyone
-    _spread_ends([point for point in search.points.values() if point.ends], sources)
+        if _is_way_out(point.state) or point.state.passage in exits:
+            ways_out.add(point, point.reach)
+            continue
+        for move in point.moves:
+            if move.ends:
+                ways_out.add(point, stepper.preimage(move, move.target.reach))
+    search.spread(free, ways_out, backward=True)
     for point in search.points.values():
-        while trapped := point.reach & ~point.ends:
-            yield (trap := _trap_from(point, trapped & -trapped))
-            settled = [each for name in _passages(trap.points) for each in in_passage[name]]
-            for each in settled:
-                each.ends = search.everyone
-            _spread_ends(settled, sources)
+        while (trapped := free.outside(point, point.reach)) != nothing:
+            yield (trap := _trap_from(search, point, trapped))
+            names = {each.state.passage for each in trap}
+            search.spread(
+                free, Region({each: each.reach for name in names for each in in_passage[name]}), backward=True
+            )
 
 
-def _trap_from(point: Point, combination: int) -> Trap:
-    def successors(each: Point) -> list[Point]:
-        return [target for _, guard, target in each.edges if guard & combination]
+def _trap_from(search: Search, point: Point, marks: Marks) -> Region:
+    """Move to the furthest state that cannot come back, until there is none."""
+    while True:
+        start, onward, returning = Region({point: search.stepper.one_of(point, marks)}), Region(), Region()
+        furthest = search.spread(onward, start, backward=False)
+        search.spread(returning, start, backward=True, within=onward)
+        lost = ((each, returning.outside(each, held)) for each, held in [*furthest.items(), *reversed(onward.items())])
+        if not (found := next((each for each in lost if each[1] != search.stepper.nothing), None)):
+            return onward
+        point, marks = found
 
-    onward = reached([point], successors)
-    group = min(closed_groups({each: successors(each) for each in onward}), key=_passages)
-    return Trap(group, next(each for each in onward if each in group), combination)
 
-
-def _passages(points: set[Point]) -> list[str]:
-    return sorted({point.state.passage for point in points})
-
-
-def _is_way_out(point: Point) -> bool:
-    """A fault or a dead end is a finding of its own, and going back in time always gets out."""
-    prompt = point.state.prompt
-    if isinstance(prompt, Menu):
-        return prompt.ending or any(choice.link.action == "back" for choice in prompt.choices)
+def _is_way_out(state: State) -> bool:
+    """A fault or a dead end is a finding of its own. Going back gets out, unless it only sends play forward again."""
+    if isinstance(prompt := state.prompt, Menu):
+        goes_back = any(choice.link.action == "back" for choice in prompt.choices)
+        return prompt.ending or (goes_back and not state.values.get(BOUNCED))
     return isinstance(prompt, Fault)
-
-
-def _spread_ends(changed: list[Point], sources: _Sources) -> None:
-    """Pass back, from each point to those before it, the combinations under which an ending can be reached."""
-    while changed:
-        wave: dict[Point, None] = {}
-        for point in changed:
-            for source, guard in sources[point]:
-                if (ends := source.ends | (point.ends & guard)) != source.ends:
-                    source.ends = ends
-                    wave[source] = None
-        changed = list(wave)

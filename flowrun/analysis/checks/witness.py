@@ -1,29 +1,56 @@
-"""A shortest play that shows a fault, told in plain words."""
+"""A play that shows a fault, told in plain words."""
 
-from flowrun.analysis.checks.search import Point, Search
+from collections.abc import Iterable
+
 from flowrun.engine.answers import worded
 from flowrun.engine.machine import Machine
 from flowrun.engine.record import expectation, write_record
-from flowrun.engine.state import Query
+from flowrun.engine.state import Fault, Menu, Query
 from flowrun.engine.walk import Walk
 from flowrun.findings import Witness
 from flowrun.program.expressions import variables
+from flowrun.program.model import Program
 from flowrun.program.nodes import Assert, If, expressions_of
 from flowrun.program.values import Answer, exported, shown, within_limits
 from flowrun.text import excerpt
 
 
-def witness(search: Search, machine: Machine, goal: Point, combinations: int) -> Witness:
-    combination = combinations & -combinations
-    walk = Walk(machine, manual=True)
-    for state, answer in search.answers_to(goal, combination):
-        asked = state.prompt.question if isinstance(state.prompt, Query) else None
-        if asked and asked.variable in search.guards:
-            if not (isinstance(walk.prompt, Query) and walk.prompt.question.id == asked.id):
-                continue  # The search had forgotten this parameter; the walk has not.
-            answer = next(value for value, guard in search.guards[asked.variable].items() if guard & combination)
-        walk.take(answer)
-    return Witness(walk.path, walk.values, _in_words(walk), write_record(walk))
+class Witnesses:
+    """The `searched` program is the one that is played, unless it forks at logic that flowrun cannot run."""
+
+    def __init__(self, played: Program, searched: Program) -> None:
+        self._machines = [Machine(program, exacting=True) for program in dict.fromkeys((searched, played))]
+        self.count = 0
+
+    def of(self, answers: Iterable[Answer]) -> Witness | None:
+        self.count += 1
+        walk = found = Walk(self._machines[0], manual=True)
+        for answer in answers:
+            if not isinstance(found.prompt, Fault):  # A fault can come before the last die of a pool.
+                found.take(answer)
+        if len(self._machines) > 1:
+            walk = _retraced(found, Walk(self._machines[1], manual=True))
+            if (walk.passage, type(walk.prompt)) != (found.passage, type(found.prompt)):
+                return None
+        return Witness(walk.path, walk.values, _in_words(walk), write_record(walk))
+
+
+def _retraced(found: Walk, walk: Walk) -> Walk:
+    """Give the same answers where the same things are asked. Play offers what a fork decides as a choice."""
+    for step in found.steps:
+        asked, prompt = step.before.prompt, walk.prompt
+        if isinstance(asked, Query) and isinstance(prompt, Query):
+            if (asked.question.at, asked.question.variable) == (prompt.question.at, prompt.question.variable):
+                walk.take(step.answer)
+        elif isinstance(prompt, Menu) and step.choice:
+            places = [choice.link.at for choice in prompt.choices]
+            if step.choice.link.at in places:
+                walk.take(places.index(step.choice.link.at))
+        if isinstance(prompt := walk.prompt, Menu) and walk.passage != step.after.passage:
+            jumps = [choice.link.kind == "goto" and choice.target in step.after.entered for choice in prompt.choices]
+            if any(jumps):
+                walk.take(jumps.index(True))
+    return walk
 
 
 def _in_words(walk: Walk) -> str:

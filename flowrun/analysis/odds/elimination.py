@@ -1,6 +1,6 @@
 """The exact solution of an absorbing Markov chain, by eliminating one state at a time."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from heapq import heapify, heappop, heappush
 from math import gcd
@@ -17,21 +17,22 @@ _FILLED_IN = 14
 _MOST_DENSE = 3000
 
 
-def solve(rows: dict[int, Row], wanted: Iterable[int]) -> dict[int, Solution]:
+def solve(rows: dict[int, Row], wanted: Iterable[int], report: Callable[[float], None]) -> dict[int, Solution]:
     """The value of each constant column from each wanted state. Every state must lead to a constant column.
 
-    The rows are used up.
+    The rows are used up. `report` is told now and then what share of them is.
     """
     wanted = list(wanted)
-    eliminated = _eliminate(rows, keep=set(wanted) if len(wanted) == 1 else set())
+    eliminated = _eliminate(rows, keep=set(wanted) if len(wanted) == 1 else set(), report=report)
     solved = _solve_dense(rows, wanted if len(wanted) == 1 else list(rows))
     if len(wanted) > 1:
         for state, row in reversed(eliminated):
+            report(len(solved) / (len(eliminated) + len(rows)))
             solved[state] = _substituted(state, row, solved)
     return solved
 
 
-def _eliminate(rows: dict[int, Row], keep: set[int]) -> list[tuple[int, Row]]:
+def _eliminate(rows: dict[int, Row], keep: set[int], report: Callable[[float], None]) -> list[tuple[int, Row]]:
     """Always take the cheapest state: few ways in and out keep the rows short, and few digits keep the numbers so."""
     users: dict[int, set[int]] = {state: set() for state in rows}
     for state, row in rows.items():
@@ -54,6 +55,7 @@ def _eliminate(rows: dict[int, Row], keep: set[int]) -> list[tuple[int, Row]]:
         if min(len(row), len(users[state])) > _FILLED_IN and len(rows) <= _MOST_DENSE:
             break
         del rows[state]
+        report(1 - len(rows) / len(users))
         onward = [column for column in row if column >= 0 and column != state]
         for user in users[state]:
             rows[user] = _combined(rows[user], user, row, state)

@@ -1,90 +1,99 @@
-"""The chance of each outcome of a chain: exact, or its least and greatest over the open choices."""
+"""The chance of each outcome of a chain, and the choices that make one likeliest or least likely."""
 
-from collections.abc import Collection
+from collections.abc import Hashable, Iterable
 from fractions import Fraction
-from typing import TypeAlias
+from functools import cached_property
+from typing import NamedTuple
 
-from flowrun.analysis.graph import reached, reversed_edges
+from flowrun.analysis.odds.chain import Picks
 from flowrun.analysis.odds.chance import Bounds, Chance
-from flowrun.analysis.odds.elimination import Row, Solution, solve
-from flowrun.analysis.odds.markov import NEVER, ROLLS, Chain
+from flowrun.analysis.odds.reckoner import Imprecise, Reckoner, Reward, System
+from flowrun.numbers import Number
 
-Moves: TypeAlias = dict[int, int]
-_ZERO = Fraction(0)
-
-
-def chances(chain: Chain) -> tuple[dict[str, Chance], Fraction | None]:
-    """Each possible outcome's chance, and the expected number of rolls where that is one finite number."""
-    policy = {state: options[0] for state, options in chain.options.items()}
-    if chain.start < 0 or all(len(options) == 1 for options in chain.options.values()):
-        solution = (
-            {chain.start: Fraction(1)} if chain.start < 0 else _evaluate(chain, policy, [chain.start])[chain.start]
-        )
-        exact: dict[str, Chance] = {
-            name: solution[column] for name, column in chain.outcomes.items() if solution.get(column)
-        }
-        return exact, None if solution.get(NEVER) else solution.get(ROLLS, _ZERO)
-    found: dict[str, Chance] = {}
-    for name, column in chain.outcomes.items():
-        goals = {column} if column != NEVER else set(chain.outcomes.values()) - {NEVER}
-        least, greatest = _extreme(chain, goals, -1), _extreme(chain, goals, 1)
-        if column == NEVER:
-            least, greatest = 1 - greatest, 1 - least
-        if greatest:
-            found[name] = least if least == greatest else Bounds(least, greatest)
-    return found, None
+NEVER = "never"
+_ALL_BUT_SURE = 1 - 2**-53
+_MOST_IMPROVEMENTS = 1000
 
 
-def _evaluate(chain: Chain, policy: Moves, wanted: Collection[int]) -> dict[int, Solution]:
-    ways = chain.ways | {state: {target: 1} for state, target in policy.items()}
-    ending = reached(chain.outcomes.values(), reversed_edges(ways.items()).get)
-    rows: dict[int, Row] = {}
-    for state, targets in ways.items():
-        total = sum(targets.values())
-        if state in ending:
-            rows[state] = {**targets, state: total - targets.get(state, 0)}
-            if state in chain.rolled:
-                rows[state][ROLLS] = total
-        else:
-            rows[state] = {state: 1, NEVER: 1}
-    return solve(rows, wanted)
+class Ends(NamedTuple):
+    """How play ends from one start. `rolls` is how many to expect, unless it may go on for ever."""
+
+    chances: dict[Hashable, Number]
+    rolls: Number | None
 
 
-def _extreme(chain: Chain, goals: set[int], sign: int) -> Fraction:
-    """The greatest (`sign` 1) or least (-1) chance of reaching a goal, by improving a policy until it is best."""
-    policy = _nearest(chain, goals) if sign > 0 else _avoiding(chain, goals)
-    while True:
-        solved = _evaluate(chain, policy, range(len(chain.states)))
-        worth = {state: sum((values.get(goal, _ZERO) for goal in goals), _ZERO) for state, values in solved.items()}
-        worth |= {column: Fraction(column in goals) for column in chain.outcomes.values()}
-        best = {
-            state: (max if sign > 0 else min)(options, key=worth.__getitem__)
-            for state, options in chain.options.items()
-        }
-        better = {state: target for state, target in best.items() if worth[target] != worth[policy[state]]}
-        if not better:
-            return worth[chain.start]
-        policy |= better
+class Solver:
+    """A quicker `guide` finds the best choices first, so that the reckoner has only to confirm them."""
+
+    def __init__(self, reckoner: Reckoner, guide: "Solver | None" = None) -> None:
+        self.reckoner, self.chain, self.guide = reckoner, reckoner.chain, guide
+
+    def ends(self, system: System) -> list[Ends]:
+        chain = self.chain
+        rewards: dict[Hashable, Reward] = {stop: dict.fromkeys(blocks, 1) for stop, blocks in chain.stops.items()}
+        if system.lingers:
+            rewards[None] = {None: 1}
+        rolling: Reward = {block: Fraction(block.rolls, sum(block.weights)) for block in chain.blocks if block.rolls}
+        ends = []
+        for *totals, rolls in zip(*system.expected([*rewards.values(), rolling]), strict=True):
+            chances = {stop: chance for stop, chance in zip(rewards, totals, strict=True) if chance}
+            if endless := chances.pop(None, 0):
+                chances[NEVER] = chances.get(NEVER, 0) + endless
+            ends.append(Ends(_told_apart(chances), None if endless else rolls))
+        return ends
+
+    def spans(self) -> list[dict[Hashable, Chance]]:
+        """For each start, the least and the greatest chance of each outcome over all ways of choosing."""
+        stops = list(self.chain.stops)
+        goals = [[stop] for stop in stops] + [stops] * self._can_linger
+        # Of two outcomes, where play must end, the one is least likely when the other is likeliest.
+        signs = (1,) if len(stops) <= 2 and not self._can_linger else (1, -1)
+        plays = [self.ends(self.best(goal, sign)[1]) for goal in goals for sign in signs]
+        return [_spanned([ends.chances for ends in row]) for row in zip(*plays, strict=True)]
+
+    def best(self, stops: Iterable[Hashable], sign: int = 1) -> tuple[Picks, System]:
+        """Improve the choices until they give the greatest chance of these stops, or with `sign` -1 the least."""
+        stops = list(stops)
+        picks, goals = self._first_picks(stops, sign), self.chain.stopping_at(stops)
+        for _ in range(_MOST_IMPROVEMENTS + self.chain.size):
+            system = self.reckoner.system(picks)
+            if not picks or (better := self.reckoner.improved(picks, system.worth(goals), sign)) is picks:
+                return picks, system
+            picks = better
+        raise Imprecise
+
+    def _first_picks(self, stops: list[Hashable], sign: int) -> Picks:
+        """Where play can go on for ever, improvement alone would neither find such a loop nor be sure to leave one."""
+        if self.guide:
+            try:
+                return self.guide.best(stops, sign)[0]
+            except Imprecise:
+                self.guide = None
+        picks: Picks = {block: [0] * len(block.states) for block in self.chain.open}
+        if not (picks and self._can_linger):
+            return picks
+        goals = self.chain.stopping_at(self.chain.stops if sign > 0 else stops)
+        return self.reckoner.improved(picks, self.reckoner.distances(goals, evading=sign < 0), -sign)
+
+    @cached_property
+    def _can_linger(self) -> bool:
+        if self.guide:
+            return self.guide._can_linger
+        return self.chain.size in self.reckoner.distances(self.chain.stopping_at(self.chain.stops), evading=True)
 
 
-def _nearest(chain: Chain, goals: set[int]) -> Moves:
-    """Head for a goal by the shortest way: a start from which few improvements are needed."""
-    sources = reversed_edges([*chain.ways.items(), *chain.options.items()])
-    rank = {state: position for position, state in enumerate(reached(goals, sources.get))}
+def _told_apart(chances: dict[Hashable, Number]) -> dict[Hashable, Number]:
+    """In floating point too, a chance is 1 just when there is no other."""
     return {
-        state: min(options, key=lambda target: rank.get(target, len(rank))) for state, options in chain.options.items()
+        stop: chance if isinstance(chance, Fraction) else min(chance, _ALL_BUT_SURE) if len(chances) > 1 else 1.0
+        for stop, chance in chances.items()
     }
 
 
-def _avoiding(chain: Chain, goals: set[int]) -> Moves:
-    """Keep clear of the goals wherever that can be done for ever. Improvement alone would never find such a loop."""
-    sources = reversed_edges([*chain.ways.items(), *chain.options.items()])
-    escapes = {state: len(options) for state, options in chain.options.items()}
-    exposed = list(goals)
-    for state in exposed:
-        for source in sources.get(state, ()):
-            escapes[source] = escapes.get(source, 1) - 1
-            if not escapes[source]:
-                exposed.append(source)
-    unsafe = set(exposed)
-    return {state: min(options, key=unsafe.__contains__) for state, options in chain.options.items()}
+def _spanned(plays: list[dict[Hashable, Number]]) -> dict[Hashable, Chance]:
+    spans: dict[Hashable, Chance] = {}
+    for stop, chance in {stop: chance for play in plays for stop, chance in play.items()}.items():
+        least, *_, greatest = sorted([chance, *(play.get(stop, 0 * chance) for play in plays)])
+        rounded_apart = isinstance(least, float) and 0 < least <= greatest < 1 and greatest - least < 1e-13 * greatest
+        spans[stop] = least if least == greatest or rounded_apart else Bounds(least, greatest)
+    return spans

@@ -1,0 +1,70 @@
+"""What a variable holds at the outcome, and how often play enters a passage on the way."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from flowrun import limits
+from flowrun.analysis.budget import Budget
+from flowrun.analysis.explorer.points import BEYOND
+from flowrun.analysis.explorer.search import is_pause
+from flowrun.analysis.odds.chain import Chain, Picks
+from flowrun.analysis.odds.reckoner import Reckoner, System, Vector
+from flowrun.analysis.odds.results import Distribution, Result
+from flowrun.numbers import Number
+from flowrun.program import lists
+from flowrun.program.values import Misuse, Value, printed
+
+_UNSET = "unset"
+
+
+def values_of(name: str, chain: Chain, arrivals: Vector, endless: Number) -> Distribution:
+    """`name` is a variable, or a member such as pc.hp. `endless` is the chance that play comes to no outcome."""
+    variable, *path = name.split(".")
+    chances: dict[Result, Number] = {}
+    for block in chain.stopping_at(chain.stops.keys() - {BEYOND}):
+        for state, value in zip(block.states, block.column(variable), strict=True):
+            if chance := arrivals[state]:
+                result = _result(value, path)
+                chances[result] = chances.get(result, 0) + (float(chance) if isinstance(chance, float) else chance)
+    ordered = dict(sorted(chances.items(), key=lambda each: (isinstance(each[0], str), each[0])))
+    numbers = [type(chance)(value) * chance for value, chance in ordered.items() if not isinstance(value, str)]
+    return Distribution(ordered, sum(numbers) if len(numbers) == len(ordered) and not endless else None, endless)
+
+
+def visits_to(
+    passage: str, reckoner: Reckoner, picks: Picks, system: System, endless: Sequence[Number], budget: Budget
+) -> list[Distribution]:
+    """One for each start. Where there is no most, it goes on until what is left over is negligible."""
+    entries = (block for block in reckoner.chain.blocks if is_pause(block.point, at_entry=True))
+    blocks = [block for block in entries if block.point.state.passage == passage]
+    negligible = limits.ODDS_ERROR / 2 if system.recurs(blocks) else 0
+    rows: list[dict[Result, Number]] = [{} for _ in endless]
+    left = [1 - chance for chance in endless]
+    for visits, chances in zip(count(), reckoner.visits(picks, blocks)):
+        for row, chance in enumerate(chances):
+            if chance and left[row] > negligible:
+                rows[row][visits] = chance
+                left[row] -= chance
+        if max(left) <= negligible:
+            break
+        budget.report(f"{visits:,} visits counted", 1 - float(max(left)))
+    (means,) = system.expected([dict.fromkeys(blocks, 1)])
+    return [
+        Distribution(row, None if never else mean, never + (rest if rest > limits.NEGLIGIBLE else rest * _keeps(rest)))
+        for row, mean, never, rest in zip(rows, means, endless, left, strict=True)
+    ]
+
+
+def _keeps(rest: Number) -> bool:
+    """A tiny rest is real in fractions, and only rounding in floating point."""
+    return not isinstance(rest, float)
+
+
+def _result(value: Value | None, path: Sequence[str]) -> Result:
+    try:
+        for key in path:
+            value = lists.member(value, key)
+    except Misuse:
+        return _UNSET
+    is_number = isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < limits.INTEGER
+    return value if isinstance(value, int | float) and is_number else _UNSET if value is None else printed(value)
