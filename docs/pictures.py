@@ -24,9 +24,9 @@ from support import FLOWRUN, launch_chromium  # noqa: E402
 HEIGHT = 620
 
 
-def keep(image, name):
-    image = image.convert("RGB").resize((round(image.width * HEIGHT / image.height), HEIGHT), Image.Resampling.LANCZOS)
-    image.quantize(96).save(HERE / "pictures" / f"{name}.png", optimize=True)
+def keep(image, name, height=HEIGHT):
+    image = image.convert("RGB").resize((round(image.width * height / image.height), height), Image.Resampling.LANCZOS)
+    image.quantize(192).save(HERE / "pictures" / f"{name}.png", optimize=True)
 
 
 def terminal(page, folder):
@@ -65,4 +65,4 @@ with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         page = launch_chromium(playwright).new_page(device_scale_factor=2)
         keep(Image.open(io.BytesIO(picture(page, folder))), picture.__name__)
 with pdfplumber.open(io.BytesIO(flowrun.load("forge-dying").render("pdf"))) as pdf:
-    keep(pdf.pages[0].to_image(resolution=150, antialias=True).original, "chart")
+    keep(pdf.pages[0].to_image(resolution=300, antialias=True).original, "chart", 1750)

@@ -200,11 +200,13 @@ class Flow:
         paper: str = "a4",
         settings: Mapping[str, Answer] = {},
         progress: Progress | None = None,
+        orientation: str | None = None,
     ) -> bytes:
         """The flow in one of the export formats. With `settings`, paper is one character's sheet."""
         from flowrun.export import render
 
-        return render(self.job()._replace(layout=layout, paper=paper, settings=settings, progress=progress), format)
+        job = self.job()._replace(layout=layout, paper=paper, orientation=orientation)
+        return render(job._replace(settings=settings, progress=progress), format)
 
     def job(self) -> Job:
         """The flow as the exporters take it."""
@@ -220,12 +222,13 @@ class Flow:
         paper: str = "a4",
         settings: Mapping[str, Answer] = {},
         progress: Progress | None = None,
+        orientation: str | None = None,
     ) -> None:
         """Write the file whole, or not at all. Its suffix picks the format, unless one is given."""
         from flowrun.export import format_for
 
         refuse_unwritable(Path(path), self.story.sources)
-        content = self.render(format or format_for(Path(path)), layout, paper, settings, progress)
+        content = self.render(format or format_for(Path(path)), layout, paper, settings, progress, orientation)
         write_whole(Path(path), content)
 
     def published(self, story_format: str | Path) -> bytes:

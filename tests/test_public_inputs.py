@@ -12,7 +12,7 @@ from support import SHARED, flow_of, needs_shared, run, wander
 
 import flowrun
 from flowrun.export import FORMATS
-from flowrun.paper.sections import Sheet
+from flowrun.sheet.writing import copy_of
 
 pytestmark = needs_shared
 TWINE = SHARED / "twine"
@@ -92,7 +92,7 @@ def test_stories_load_play_and_export(row):
         warnings.simplefilter("always")
         assert all(flow.render(format, layout) for format in FORMATS for layout in ("chart", "map") if format != "pdf")
         pdfs = {layout: Printed(flow.render("pdf", layout)) for layout in ("chart", "cards", "book", "map")}
-    sections = Sheet(flow.program).sections.values()
+    sections = copy_of(flow.program, quietly=True).sections.values()
     spans = [
         span.text for each in sections for block in each.text for line in block.lines for cell in line for span in cell
     ]

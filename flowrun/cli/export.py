@@ -19,11 +19,11 @@ from flowrun.cli.options import (
     pairs,
 )
 from flowrun.errors import FlowError
-from flowrun.export import FORMATS, LAYOUTS, PAPERS
+from flowrun.export import FORMATS, LAYOUTS
 from flowrun.files import refuse_unwritable, write_whole
 from flowrun.terminal.output import progress, say
 
-Paper = Annotated[str, typer.Option(metavar="|".join(PAPERS), help="The paper size.")]
+Paper = Annotated[str, typer.Option(metavar="P", help="a5 to a0, letter, legal, tabloid, or a size such as 280x215mm.")]
 
 
 def export(
@@ -36,6 +36,9 @@ def export(
     ] = None,
     layout: Annotated[str, typer.Option(metavar="|".join(LAYOUTS), help="For pdf, svg, png and dot.")] = "chart",
     paper: Paper = "a4",
+    landscape: Annotated[
+        bool | None, typer.Option("--landscape/--portrait", help="By default, a chart takes whichever suits it.")
+    ] = None,
     settings: Settings = None,
     modules: Modules = None,
     start: Start = None,
@@ -50,11 +53,12 @@ def export(
     if story_format:
         _publish(flow, output, story_format, plain=not settings and format in (None, "html"))
         return
+    orientation = None if landscape is None else "landscape" if landscape else "portrait"
     with progress() as report:
         if output != "-":
-            flow.export(output, format, layout, paper, pairs(settings), report)
+            flow.export(output, format, layout, paper, pairs(settings), report, orientation)
         elif format:
-            sys.stdout.buffer.write(flow.render(format, layout, paper, pairs(settings), report))
+            sys.stdout.buffer.write(flow.render(format, layout, paper, pairs(settings), report, orientation))
         else:
             raise FlowError(f"Standard output has no suffix to go by. Add --format with one of {', '.join(FORMATS)}.")
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from flowrun.errors import FlowError, suggestion
+from flowrun.paper.sizes import Paper, paper_named
 from flowrun.text import listed
 
 if TYPE_CHECKING:
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from flowrun.story.model import Story
 
 LAYOUTS = ("chart", "cards", "book", "map")
-PAPERS = ("a4", "letter")
 FORMATS = {
     "html": "page",
     "pdf": "printed",
@@ -46,11 +46,17 @@ class Job(NamedTuple):
     paper: str = "a4"
     settings: Mapping[str, Answer] = {}
     progress: Progress | None = None
+    orientation: str | None = None
+
+    @property
+    def size(self) -> Paper:
+        return paper_named(self.paper, self.orientation)
 
 
 def render(job: Job, format: str) -> bytes:
     format = _one_of(_SUFFIXES.get(format.lower(), format), tuple(FORMATS), "format")
-    job = job._replace(layout=_one_of(job.layout, LAYOUTS, "layout"), paper=_one_of(job.paper, PAPERS, "paper"))
+    job = job._replace(layout=_one_of(job.layout, LAYOUTS, "layout"))
+    paper_named(job.paper, job.orientation)
     if job.layout in ("cards", "book") and format != "pdf":
         raise FlowError(f"The {job.layout} layout is for pdf only. Use chart or map for {format}.")
     if job.settings and format not in ("pdf", "svg", "png", "dot", "html"):

@@ -8,7 +8,7 @@ from flowrun.paper.diagram import LINE_HEIGHT, TYPE_SIZE, Diagram
 from flowrun.paper.document import front_matter
 from flowrun.paper.fonts import FAMILY, width_of
 from flowrun.paper.tiles import Part, Tiling
-from flowrun.paper.typesetting import MARGIN, PAPER_SIZES
+from flowrun.paper.typesetting import MARGIN
 from flowrun.templating import rendered
 from flowrun.text import excerpt
 
@@ -33,7 +33,7 @@ def map_svg(job: Job, *, typeset: bool) -> tuple[str, float, float]:
 
 
 def map_document(job: Job) -> dict[str, Any]:
-    width, height = (side - 2 * MARGIN for side in PAPER_SIZES[job.paper])
+    width, height = (side - 2 * MARGIN for side in (job.size.width, job.size.height))
 
     def scales(diagram: Diagram) -> list[float]:
         """For an upright page, and for one on its side."""
@@ -59,7 +59,7 @@ def map_document(job: Job) -> dict[str, Any]:
         job.compiled(), lambda diagram: max(scales(diagram)) * TYPE_SIZE >= _LEAST_TYPE, job.progress, typeset=True
     )
     legend = {"svg": _drawn(tiling, [], _LEGEND_WIDTH, 20, legend_at=(2, 3)), "width": _LEGEND_WIDTH * 0.9}
-    return {**front_matter(tiling.program, job.paper), "parts": list(map(page, tiling.parts)), "legend": legend}
+    return {**front_matter(tiling.program, job.size), "parts": list(map(page, tiling.parts)), "legend": legend}
 
 
 def _links(part: Part) -> list[list[float]]:

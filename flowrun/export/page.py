@@ -5,14 +5,16 @@ from typing import Any
 
 from markupsafe import Markup
 
+from flowrun.engine.settings import checked
 from flowrun.export import Job
 from flowrun.export.grid import grid
 from flowrun.export.page_program import needs_full_engine, needs_story_engine
 from flowrun.export.page_saves import page_data
-from flowrun.paper.diagram import MOST_ARROWS, MOST_BOXES, arrows_of, box_for, groups_of, laid_out, reading_order
-from flowrun.paper.sections import Sheet
+from flowrun.paper.diagram import MOST_ARROWS, MOST_BOXES, arrows_of, box_for, laid_out, reading_order
 from flowrun.paper.steps import arranged
 from flowrun.program.model import Program
+from flowrun.sheet.groups import groups_of
+from flowrun.sheet.writing import copy_of
 from flowrun.templating import rendered
 from flowrun.text import visible
 
@@ -24,12 +26,12 @@ _BOX_WIDTH, _BOX_HEIGHT = 104, 22
 def to_html(job: Job, home: str = "", manifest: str = "") -> str:
     """`home` is a page to link back to. With a `manifest` the page can be installed, and needs a site's files."""
     program = job.compiled()
-    sheet = Sheet(program, job.settings)
+    copy, settings = copy_of(program, job.settings, quietly=True), checked(program, job.settings)
     data = {
-        **page_data(job, program, sheet.settings),
+        **page_data(job, program, settings),
         "diagram": _diagram(program) if len(program.places) >= _FEWEST_FOR_A_DIAGRAM else None,
     }
-    steps = arranged(sheet.sections, program.start, folding=False)
+    steps = arranged(copy.sections, program.start, folding=False)
     return rendered(
         "page/page.html",
         title=program.title,
@@ -38,10 +40,10 @@ def to_html(job: Job, home: str = "", manifest: str = "") -> str:
         player=_player(program, data),
         has_diagram=bool(data["diagram"]),
         notes=program.note_blocks(),
-        inputs=sheet.inputs,
-        preparation=sheet.preparation,
+        inputs=copy.blanks,
+        preparation=copy.preparation,
         steps=steps,
-        numbers={step.section.name: number for number, step in enumerate(steps, 1)},
+        numbers={step.key: number for number, step in enumerate(steps, 1)},
         data=_as_script(data),
     )
 

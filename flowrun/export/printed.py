@@ -1,18 +1,14 @@
 """PDF, SVG and PNG."""
 
-import re
 from math import sqrt
-from typing import Any
 
 from flowrun import limits
 from flowrun.errors import FlowError
 from flowrun.export import Job
-from flowrun.export.maps import map_document, map_svg
+from flowrun.export.charts import chart_document, chart_svg
 from flowrun.paper.document import document
-from flowrun.paper.sections import Sheet
-from flowrun.paper.steps import arranged
 from flowrun.paper.typesetting import Typesetter
-from flowrun.templating import rendered
+from flowrun.sheet.writing import copy_of
 
 _PPI, _LEAST_PPI = 144, 60
 _MOST_STEPS_SET_WHOLE = 200
@@ -21,9 +17,14 @@ _MOST_PIXELS = 64_000_000
 
 def to_pdf(job: Job) -> bytes:
     _refuse_past(limits.PRINTED_PASSAGES, job)
+    if job.layout == "chart":
+        return Typesetter("chart.typ", chart_document(job, as_one_picture=False), job.progress).compile("pdf")
     if job.layout == "map":
+        from flowrun.export.maps import map_document
+
         return Typesetter("map.typ", map_document(job), job.progress).compile("pdf")
-    content = document(Sheet(job.compiled(), job.settings), job.layout, job.paper)
+    program = job.compiled()
+    content = document(program, copy_of(program, job.settings), job.layout, job.size)
     if len(content["steps"]) > _MOST_STEPS_SET_WHOLE:
         from flowrun.paper.binding import bound
 
@@ -32,40 +33,31 @@ def to_pdf(job: Job) -> bytes:
 
 
 def to_svg(job: Job) -> str:
-    """Typst draws letters as shapes, so the chart's words are laid over them, unseen, to be searched and read out."""
-    _refuse_past(limits.PRINTED_PASSAGES if job.layout == "map" else limits.PICTURED_PASSAGES, job)
-    if job.layout == "map":
-        return map_svg(job, typeset=False)[0]
-    sheet = Sheet(job.compiled(), job.settings)
-    typesetter = _one_long_chart(sheet, job)
-    steps = arranged(sheet.sections, sheet.program.start, folding=True)
-    words = rendered(
-        "print/words.svg", title=sheet.program.title, steps=zip(steps, typesetter.marks("top"), strict=False)
-    )
-    return re.sub(r"<svg[^>]*>", lambda tag: tag[0] + words, typesetter.compile("svg").decode(), count=1)
+    _refuse_past(limits.PRINTED_PASSAGES, job)
+    if job.layout == "chart":
+        return chart_svg(job)
+    from flowrun.export.maps import map_svg
+
+    return map_svg(job, typeset=False)[0]
 
 
 def to_png(job: Job) -> bytes:
     _refuse_past(limits.PICTURED_PASSAGES, job)
-    if job.layout == "map":
-        svg, width, height = map_svg(job, typeset=True)
-        typesetter = Typesetter("picture.typ", {"svg": svg, "width": width}, job.progress)
-    else:
-        typesetter = _one_long_chart(Sheet(job.compiled(), job.settings), job)
-        width, height = 612, typesetter.marks("top")[-1]
-    return typesetter.compile("png", _resolution(width, height))
+    if job.layout == "chart":
+        content = chart_document(job, as_one_picture=True)
+        return Typesetter("chart.typ", content, job.progress).compile("png", _resolution(*content["pages"][0]["size"]))
+    from flowrun.export.maps import map_svg
+
+    svg, width, height = map_svg(job, typeset=True)
+    return Typesetter("picture.typ", {"svg": svg, "width": width}, job.progress).compile(
+        "png", _resolution(width, height)
+    )
 
 
 def _refuse_past(limit: int, job: Job) -> None:
     if len(job.story.passages) > limit:
-        other = "Use pdf or html." if limit < limits.PRINTED_PASSAGES else "Use html, which can be printed too."
+        other = "Use pdf, svg or html." if limit < limits.PRINTED_PASSAGES else "Use html, which can be printed too."
         raise FlowError(f"This format and layout have a limit of {limit:,} passages. {other}")
-
-
-def _one_long_chart(sheet: Sheet, job: Job) -> Typesetter:
-    content: dict[str, Any] = document(sheet, "chart", job.paper)
-    content["page"]["height"] = None
-    return Typesetter("chart.typ", content, job.progress)
 
 
 def _resolution(width: float, height: float) -> float:

@@ -1,1 +1,1 @@
-"""Flows on paper: logic put into words, passages arranged, and pages set."""
+"""What printed forms share, such as paper and type, and the cards, the book and the map."""

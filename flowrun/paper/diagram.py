@@ -3,7 +3,6 @@
 import os
 import re
 import warnings
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from heapq import heappop, heappush
@@ -81,16 +80,6 @@ def reading_order(program: Program, arrows: Mapping[str, list[Arrow]]) -> list[s
                 for arrow in arrows[name]:
                     heappush(queue, position[arrow.target])
     return list(ordered)
-
-
-def groups_of(program: Program) -> dict[str, str]:
-    """Passages belong together by a tag of the author's own, or by a name's start, as in "Dying 1, Stable"."""
-    groups = {}
-    for name in program.places:
-        own = (tag for tag in program.story.passages[name].tags if not re.fullmatch(r"end|nobr|outcome-.*", tag))
-        groups[name] = next(own, re.split(r"[,:./]| - ", name)[0].strip())
-    sizes = Counter(groups.values())
-    return {name: group for name, group in groups.items() if group and 3 <= sizes[group] < len(groups)}
 
 
 def laid_out(boxes: Sequence[Box], arrows: Sequence[Arrow], groups: Mapping[str, str]) -> Diagram:

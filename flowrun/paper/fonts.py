@@ -14,8 +14,8 @@ FOLDER = Path(str(files("fontpkg_source_sans_3"))) / "files"
 _WEIGHT = 600  # The heaviest that a measured text is set in.
 
 
-def width_of(text: str, size: float) -> float:
-    return size * sum(map(_advance, text))
+def width_of(text: str, size: float, weight: int = _WEIGHT) -> float:
+    return size * sum(_advance(letter, weight) for letter in text)
 
 
 def wrapped(text: str, size: float, width: float) -> list[str]:
@@ -94,13 +94,13 @@ def _codes() -> dict[int, str]:
 
 
 @cache
-def _glyphs() -> Any:
-    return _font().getGlyphSet(location={"wght": _WEIGHT})
+def _glyphs(weight: int) -> Any:
+    return _font().getGlyphSet(location={"wght": weight})
 
 
 @cache
-def _advance(letter: str) -> float:
+def _advance(letter: str, weight: int) -> float:
     """In ems. A character from another font is given the room of the widest."""
     if ord(letter) not in _codes():
         return 1.25 if unicodedata.category(letter) == "So" else float(_is_drawn(letter))
-    return float(_glyphs()[_codes()[ord(letter)]].width / _font()["head"].unitsPerEm)
+    return float(_glyphs(weight)[_codes()[ord(letter)]].width / _font()["head"].unitsPerEm)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from flowrun.paper.sections import Section, Way
-from flowrun.program.prose import ITALIC, Block, Text, blocks
+from flowrun.program.prose import ITALIC, Block, Text
+from flowrun.sheet.copy import Line, Section, is_filler
 
 # In characters: how much text may be folded under one choice, and how much repeating it may add in all.
 _ROOM_UNDER_A_CHOICE = 330
@@ -18,7 +18,7 @@ _LINE_END = 30
 class Branch(NamedTuple):
     """A way on, with the plain sections that follow it. `onward` labels the last link, which leads to `target`."""
 
-    way: Way
+    way: Line
     text: list[Block]
     through: list[str]
     ending: bool
@@ -27,13 +27,14 @@ class Branch(NamedTuple):
 
 
 class Step(NamedTuple):
+    key: str
     section: Section
     branches: list[Branch]
 
 
 def arranged(sections: Mapping[str, Section], start: str, *, folding: bool) -> list[Step]:
     """The start first. Each later step is the earliest written of those that the steps so far lead to."""
-    arrivals = Counter(way.target for section in sections.values() for way in section.ways)
+    arrivals = Counter(way.target for section in sections.values() for way in section.lines)
     plain = {
         name for name, section in sections.items() if folding and name != start and _is_plain(section, arrivals[name])
     }
@@ -55,7 +56,7 @@ def _numbered(sections: Mapping[str, Section], start: str, plain: set[str]) -> l
             _, name = heappop(queue)
             if name in steps:
                 continue
-            steps[name] = Step(sections[name], [_branch(way, sections, plain) for way in sections[name].ways])
+            steps[name] = Step(name, sections[name], [_branch(way, sections, plain) for way in sections[name].lines])
             shown.update([name], *(branch.through for branch in steps[name].branches))
             for branch in steps[name].branches:
                 if branch.target:
@@ -75,23 +76,23 @@ def length_of(words: str) -> int:
 
 
 def _is_plain(section: Section, arrivals: int) -> bool:
-    if len(section.ways) > 1 or any(way.when or not way.target for way in section.ways):
+    if len(section.lines) > 1 or any(way.when or not way.target for way in section.lines):
         return False
     size = size_of(section.text)
     simple = all(block.kind == "paragraph" for block in section.text)
     return simple and size <= _ROOM_UNDER_A_CHOICE and size * (arrivals - 1) <= _ROOM_FOR_REPEATS
 
 
-def _branch(way: Way, sections: Mapping[str, Section], plain: set[str]) -> Branch:
-    text, through, ending, onward, target = blocks(way.note), list[str](), False, "", way.target
+def _branch(way: Line, sections: Mapping[str, Section], plain: set[str]) -> Branch:
+    text, through, ending, onward, target = way.text, list[str](), False, "", way.target
     while target in plain and target not in through and len(through) < _MOST_FOLDED and not ending:
         section = sections[target]
         if size_of(text + section.text) > _ROOM_UNDER_A_CHOICE:
             break
         through.append(target)
-        following = section.ways[0] if section.ways else Way("", None)
-        text = text + _led_by(onward, section.text) + blocks(following.note)
-        ending, onward, target = section.ending, following.label, following.target
+        following = section.lines[0] if section.lines else Line("", None, [])
+        text = text + _led_by(onward, section.told) + following.text
+        ending, onward, target = bool(section.ending), following.label, following.target
     return Branch(way, text, through, ending, onward, target if target in sections else None)
 
 
@@ -101,7 +102,3 @@ def _led_by(label: str, text: list[Block]) -> list[Block]:
         return text
     ((first,), *rest) = text[0].lines if text else [[[]]]
     return [Block("paragraph", [[[Text(f"{label}: ", ITALIC), *first]], *rest]), *text[1:]]
-
-
-def is_filler(label: str) -> bool:
-    return label.strip(" .…>").casefold() in ("", "continue", "next", "ok", "go on")

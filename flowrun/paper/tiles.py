@@ -11,13 +11,13 @@ from flowrun.paper.diagram import (
     Diagram,
     arrows_of,
     box_for,
-    groups_of,
     laid_out,
     reading_order,
 )
 from flowrun.paper.fonts import fallbacks
 from flowrun.program.model import Program
 from flowrun.progress import Progress
+from flowrun.sheet.groups import groups_of
 from flowrun.text import visible
 
 _PART_SIZE = 22

@@ -16,19 +16,26 @@ from flowrun.progress import Progress
 from flowrun.text import listed, visible
 
 Result = TypeVar("Result")
-PAPER_SIZES = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}
 MARGIN = 30
+
+
+def stand_ins_for(letters: set[str]) -> dict[int, str]:
+    found = fonts.fallbacks(letters)
+    _name(found.missing)
+    return found.stand_ins
+
+
+def _name(missing: list[str]) -> None:
+    if missing:
+        names = listed(f"{letter} (U+{ord(letter):04X})" for letter in missing)
+        warnings.warn(f"No font here has {names}, so their codes stand in. Install a font that has them.", stacklevel=1)
 
 
 class Typesetter:
     def __init__(self, template: str, document: dict[str, Any], progress: Progress | None = None) -> None:
         text = json.dumps(document, ensure_ascii=False)
         families, missing, self._stand_ins = fonts.fallbacks(set(text))
-        if missing:
-            names = listed(f"{letter} (U+{ord(letter):04X})" for letter in missing)
-            warnings.warn(
-                f"No font here has {names}, so their codes stand in. Install a font that has them.", stacklevel=1
-            )
+        _name(missing)
         self._families = json.dumps([fonts.FAMILY, *families])
         book = typst.Fonts(include_system_fonts=bool(families), include_embedded_fonts=False, font_paths=[fonts.FOLDER])
         folder = TEMPLATES / "print"

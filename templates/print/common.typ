@@ -85,7 +85,6 @@
 }
 
 #let sheet(size, body) = {
-  let endless = doc.page.height == none
   let folio = if whole { context counter(page).display("1 / 1", both: true) } else { context doc.pages-before + here().page() }
   let margin = doc.page.margin * 1pt
   set document(title: doc.title, date: none)
@@ -95,12 +94,10 @@
   show heading: it => text(size: size, weight: 600, it.body)
   set page(
     width: doc.page.width * 1pt,
-    height: if endless { auto } else { doc.page.height * 1pt },
-    margin: (x: margin, top: margin, bottom: margin + if endless { 0pt } else { 12pt }),
+    height: doc.page.height * 1pt,
+    margin: (x: margin, top: margin, bottom: margin + 12pt),
     footer-descent: 9pt,
-    footer: if not endless {
-      text(9pt, grey)[#doc.short-title · Source: #doc.footer #h(1fr) #folio]
-    },
+    footer: text(9pt, grey)[#doc.short-title · Source: #doc.footer #h(1fr) #folio],
   )
   body
 }

@@ -1,0 +1,60 @@
+"""Connectors: words that stand in for an arrow, and the mark by which they are matched with its box."""
+
+from collections.abc import Collection, Mapping
+
+from flowrun.chart.figure import ENDINGS, Arrow, Box, Figure
+from flowrun.text import excerpt
+
+# Within a page, at most one arrow in this many is replaced.
+ONE_IN = 8
+_NAME_LENGTH = 24
+_LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ"
+
+
+def with_jumps(figure: Figure, arrows: Collection[Arrow]) -> Figure:
+    boxes = dict(figure.boxes)
+    for source, index, _ in arrows:
+        ways = list(boxes[source].ways)
+        ways[index] = ways[index]._replace(jumps=True)
+        boxes[source] = boxes[source]._replace(ways=tuple(ways), listed=True)
+    return figure._replace(boxes=boxes)
+
+
+def restarts(figure: Figure) -> list[Arrow]:
+    """The arrows from endings back to the beginning, if connectors may stand in for them all."""
+    (first, start), arrows = next(iter(figure.boxes.items())), list(figure.arrows())
+    beginning = {first, *(way.target for way in start.ways)} if start.shape == "start" else set()
+    found = [
+        arrow
+        for arrow in arrows
+        if arrow.target in beginning
+        and ((box := figure.boxes[arrow.source]).ways[arrow.way].ending or box.shape in ENDINGS)
+    ]
+    return found if len(found) <= allowance(figure) else []
+
+
+def allowance(figure: Figure) -> int:
+    """How many more arrows may be replaced."""
+    replaced = sum(way.jumps and way.target in figure.boxes for box in figure.boxes.values() for way in box.ways)
+    return (replaced + sum(1 for _ in figure.arrows())) // ONE_IN - replaced
+
+
+def lettered(figure: Figure) -> Figure:
+    """Give words to the connectors that have none yet, and a letter to each box that they lead to."""
+    boxes = dict(figure.boxes)
+    wanted = {way.target for box in boxes.values() for way in box.ways if way.jumps and not way.connector}
+    used = sum(box.mark[:1].isalpha() for box in boxes.values())
+    for index, key in enumerate([key for key in boxes if key in wanted and not boxes[key].mark], used):
+        rounds, letter = divmod(index, len(_LETTERS))
+        boxes[key] = boxes[key]._replace(mark=_LETTERS[letter] + str(rounds or ""))
+    return figure._replace(boxes={key: worded(box, boxes, {}) for key, box in boxes.items()})
+
+
+def worded(box: Box, boxes: Mapping[str, Box], pages: Mapping[str, int]) -> Box:
+    """`pages` holds the page of each box that is on another."""
+    ways = list(box.ways)
+    for index, way in enumerate(ways):
+        if way.jumps and way.target and not way.connector:
+            goal, page = boxes[way.target], f", p.\xa0{pages[way.target]}" if way.target in pages else ""
+            ways[index] = way._replace(connector=f"{goal.mark}\xa0·\xa0{excerpt(goal.name, _NAME_LENGTH)}{page}")
+    return box._replace(ways=tuple(ways))

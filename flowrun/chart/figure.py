@@ -1,0 +1,80 @@
+"""What a chart holds, before anything has a size or a place."""
+
+from collections.abc import Iterator, Mapping
+from typing import Literal, NamedTuple, TypeAlias
+
+from flowrun.program.prose import Block
+from flowrun.sheet.copy import Mood
+
+Shape: TypeAlias = Literal["start", "step", "question", "roll", "good", "bad", "plain"]
+ENDINGS = ("good", "bad", "plain")
+UNTITLED = "chart-with-"
+
+
+class Way(NamedTuple):
+    """A way out of a box: a row of it, or the label of an arrow. `steps` counts those that are folded into its text.
+
+    After an `ending`, `again` labels the way to go on all the same. One that `jumps` has no arrow. Its
+    `connector`, the words that stand in for one, comes once pages are known.
+    """
+
+    cue: str
+    text: list[Block]
+    target: str | None
+    ending: Mood | None = None
+    again: str = ""
+    steps: int = 0
+    connector: str = ""
+    jumps: bool = False
+
+
+class Box(NamedTuple):
+    """The ways of a `listed` box are its rows. Connectors know it by its `mark` and its `name`.
+
+    The boxes of a `group` stay together, on a band with that title unless it starts with `UNTITLED`.
+    """
+
+    name: str
+    shape: Shape
+    title: str
+    text: list[Block]
+    ways: tuple[Way, ...]
+    listed: bool = False
+    group: str = ""
+    starts: Literal["row", "page"] | None = None
+    mark: str = ""
+    tight: bool = False
+    self_evident: bool = False
+
+    @property
+    def is_labelled(self) -> bool:
+        """Arrows need no labels where those would only repeat the boxes that they lead to."""
+        return not self.listed and not self.self_evident and any(way.cue for way in self.ways)
+
+    @property
+    def is_paired(self) -> bool:
+        """Whether its last two rows, such as a bare Yes and No, stand side by side."""
+        bare = [len(way.cue) <= 10 and not (way.text or way.ending or way.jumps) for way in self.ways[-2:]]
+        return self.tight and self.listed and bare == [True, True]
+
+
+class Arrow(NamedTuple):
+    source: str
+    way: int
+    target: str
+
+
+class Figure(NamedTuple):
+    """Boxes in reading order. A `classic` figure has a box for each step, and labels on its arrows."""
+
+    boxes: Mapping[str, Box]
+    classic: bool
+
+    def arrows(self) -> Iterator[Arrow]:
+        for key, box in self.boxes.items():
+            for index, way in enumerate(box.ways):
+                if way.target is not None and not way.jumps:
+                    yield Arrow(key, index, way.target)
+
+    def connectors(self) -> int:
+        return sum(way.jumps for box in self.boxes.values() for way in box.ways)

@@ -1,0 +1,258 @@
+"""From copy to a figure: a box for each step, or blocks with each plain outcome folded into the choice before it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from heapq import heappop, heappush
+from itertools import groupby
+from typing import Literal, TypeAlias
+
+from flowrun.chart.figure import UNTITLED, Box, Figure, Shape, Way
+from flowrun.program.prose import BOLD, ITALIC, REASON, Block, Text
+from flowrun.sheet.copy import Copy, Line, Section, is_filler, joined, paragraph
+from flowrun.text import capitalised, excerpt, slug
+
+# Tight blocks repeat less, and spend nothing on looks.
+Style: TypeAlias = Literal["classic", "blocks", "tight"]
+START = "\0start"
+# In characters: how much may be folded under a choice, how much repeating may add, and what fits a pill or a label.
+_UNDER_A_CHOICE, _REPEATED, _IN_A_PILL, _ON_AN_ARROW = 330, 200, 110, 36
+_MOST_FOLDED, _MOST_LABELS, _IN_A_TABLE = 3, 3, 24
+_FANS = range(2, 6)
+_OWN_BOX = {"chart-box", "chart-row", "chart-page", "chart-connector"}
+
+
+def figure_of(copy: Copy, style: Style) -> Figure:
+    boxes, classic = _Folder(copy, style).boxes(), style == "classic"
+    sizes = Counter(box.group for box in boxes.values())
+    lone = {group for group, size in sizes.items() if size in (1, len(boxes))}
+    order = reading_order(boxes)
+    return Figure(
+        {key: boxes[key]._replace(group="") if boxes[key].group in lone else boxes[key] for key in order}, classic
+    )
+
+
+def reading_order(boxes: Mapping[str, Box]) -> list[str]:
+    """A box comes after all that lead to it, and close behind them. In a loop, the earliest written comes first."""
+    keys = list(boxes)
+    position = {key: index for index, key in enumerate(keys)}
+    onward = {
+        key: [to for to in dict.fromkeys(way.target for way in boxes[key].ways) if to and to != key] for key in keys
+    }
+    waiting = Counter(to for targets in onward.values() for to in targets)
+    order: dict[str, None] = {}
+    for root in [keys[0], *(key for key in keys if not waiting[key]), *keys]:
+        ready, seen = [root], list[int]()
+        while ready or seen:
+            key = ready.pop() if ready else keys[heappop(seen) % len(keys)]
+            if key in order:
+                continue
+            order[key] = None
+            waiting.subtract(onward[key])
+            for to in sorted(onward[key], key=lambda to: boxes[to].group != boxes[key].group)[::-1]:
+                late = boxes[to].starts == "page"
+                heappush(seen, position[to] + late * len(keys)) if waiting[to] or late else ready.append(to)
+    return list(order)
+
+
+class _Folder:
+    def __init__(self, copy: Copy, style: Style) -> None:
+        self.start, self.classic, self.tight = copy.start, style == "classic", style == "tight"
+        self.sections = {key: each._replace(text=_run_together(each.text)) for key, each in copy.sections.items()}
+        self.arrivals = Counter(line.target for section in self.sections.values() for line in section.lines)
+        self.arrivals[self.start] += 1
+        self.plain = set() if self.classic else {key for key in self.sections if self._is_plain(key)}
+        self.shown: set[str] = set()
+
+    def boxes(self) -> dict[str, Box]:
+        """The start first, and then in the order written."""
+        made: dict[str, Box] = {}
+        for root in [self.start, *(key for key in self.sections if key not in self.plain), *self.sections]:
+            queue = [] if root in self.shown else [root]
+            for key in queue:
+                if key not in made:
+                    made[key] = self._box(key)
+                    queue += (way.target for way in made[key].ways if way.target)
+        first = made[self.start]
+        if self._is_a_pill(self.start):
+            lead = {self.start: first._replace(shape="start")}
+        else:
+            way = Way("", [], self.start)
+            lead = {START: Box("Start", "start", "Start", [], (way,)), self.start: first}
+        return lead | {key: made[key] for key in self.sections if key in made and key != self.start}
+
+    def _is_a_pill(self, key: str) -> bool:
+        section = self.sections[key]
+        return _leads_on(section) and not section.rolls and _length(section.text) <= _IN_A_PILL
+
+    def _is_plain(self, key: str) -> bool:
+        section, repeats = self.sections[key], self.arrivals[key] - 1
+        if key == self.start or _OWN_BOX.intersection(section.tags) or (section.lines and not _leads_on(section)):
+            return False
+        if repeats and section.lines and (section.ending or section.rolls):
+            return False
+        length = _length(section.text)
+        simple = all(block.kind == "paragraph" for block in section.text)
+        return (
+            simple
+            and length <= _UNDER_A_CHOICE
+            and length * repeats <= _REPEATED / (1 + 2 * bool(section.lines) + 2 * self.tight)
+        )
+
+    def _box(self, key: str) -> Box:
+        first = section = self.sections[key]
+        self.shown.add(key)
+        text, rolls, passed = first.text if first.headed else first.told, first.rolls, {key}
+        # A run of steps with no other way in is one box.
+        while (
+            not self.classic
+            and _leads_on(section)
+            and not section.ending
+            and not (key == self.start and self._is_a_pill(key))
+        ):
+            line = section.lines[0]
+            after = self.sections[to := line.target or ""]
+            apart = after.group != first.group or _OWN_BOX.intersection(after.tags) or after.ending
+            if self.arrivals[to] > 1 or apart or to in passed or len(passed) >= _MOST_FOLDED or _is_pinned(section):
+                break
+            text = joined(text, line.text, _aside(line.label))
+            text = [*text, *after.told] if after.headed else joined(text, after.told)
+            section, rolls = after, after.rolls
+            passed.add(to)
+        self.shown |= passed
+        ways = [self._way(section, line, key) for line in section.lines]
+        if len(ways) == 1 and _leads_on(section) and not ways[0].jumps:
+            line = section.lines[0]
+            on_the_arrow = self.classic and len(line.label) <= _ON_AN_ARROW and not is_filler(line.label)
+            if not section.ending or on_the_arrow or is_filler(line.label):
+                text = joined(text, line.text, [] if on_the_arrow else _aside(line.label))
+                ways = [Way(line.label * on_the_arrow, [], line.target)]
+        evident = len(ways) in _FANS and all(map(self._is_told_by_its_box, ways))
+        if section.lines[2:] and all(line.when for line in section.lines):
+            ways = list(_gathered(ways))
+        bare = all(not way.text and not way.ending and not way.jumps and way.target for way in ways)
+        labelled = self.classic and len(ways) <= _MOST_LABELS and all(len(way.cue) <= _ON_AN_ARROW for way in ways)
+        listed = not (bare and (labelled or evident or (len(ways) < _FANS.stop and not any(way.cue for way in ways))))
+        shape: Shape = section.ending or ("roll" if rolls else "question" if _asks(section) else "step")
+        together = next((tag for tag in first.tags if tag.startswith(UNTITLED)), "")
+        return Box(
+            first.title,
+            shape,
+            first.title if first.headed or not text else "",
+            _stressed(text) if shape == "question" and not self.tight else text,
+            tuple(ways),
+            listed,
+            together or excerpt(first.group, 40),
+            "page" if "chart-page" in first.tags else "row" if "chart-row" in first.tags else None,
+            tight=self.tight,
+            self_evident=evident,
+        )
+
+    def _is_told_by_its_box(self, way: Way) -> bool:
+        """Whether the label only repeats the first words of the box that the arrow leads to."""
+        if not way.target or way.text or way.jumps:
+            return False
+        goal = self.sections[way.target]
+        words = goal.text[0].text if goal.text and not goal.headed else goal.title
+        return " ".join(words.split()).startswith(way.cue.rstrip("…"))
+
+    def _way(self, section: Section, line: Line, home: str) -> Way:
+        text, target, passed, ending, again = _run_together(line.text), line.target, list[str](), None, ""
+        alone = len(section.lines) == 1 and _leads_on(section)
+        while target in self.plain and target not in (home, *passed) and len(passed) < _MOST_FOLDED and not alone:
+            if (
+                ending
+                or self._jumps(section, target)
+                or (
+                    self.sections[target].ending
+                    and self.sections[target].lines[:1]
+                    and self.sections[target].lines[0].text
+                )
+            ):
+                break
+            section = self.sections[target]
+            passed.append(target)
+            text, ending, target = joined(text, section.told), section.ending, None
+            for onward in section.lines:
+                text, target = joined(text, onward.text, [] if ending else _aside(onward.label)), onward.target
+                again = onward.label if ending else ""
+        self.shown.update(passed)
+        cue = capitalised(line.cue) + ":" * bool(text and line.cue == line.when) if line.when else line.cue
+        return Way(cue, text, target, ending, again, len(passed), jumps=self._jumps(section, target))
+
+    def _jumps(self, source: Section, target: str | None) -> bool:
+        if target is None:
+            return False
+        goal = self.sections[target]
+        return "chart-connector" in goal.tags or f"chart-connector-{slug(goal.passage)}" in source.tags
+
+
+def _gathered(ways: list[Way]) -> Iterator[Way]:
+    """Short rows of a table that lead the same way are the lines of one row, with one arrow."""
+
+    def kind(way: Way) -> object:
+        short = (
+            len(way.text) == 1 and len(way.cue) + _length(way.text) <= _IN_A_TABLE and way.text[0].kind == "paragraph"
+        )
+        return (way.target, way.jumps) if short and way.target and not way.ending else id(way)
+
+    for _, (first, *others) in groupby(ways, kind):
+        lines = [joined([paragraph(Text(way.cue, BOLD))], way.text) for way in others]
+        yield first._replace(
+            text=[*first.text, *(block for line in lines for block in line)], steps=first.steps + len(others) // 2
+        )
+
+
+def _is_pinned(section: Section) -> bool:
+    return any(tag.startswith("chart-connector-") for tag in section.tags)
+
+
+def _leads_on(section: Section) -> bool:
+    return len(section.lines) == 1 and not section.lines[0].when and section.lines[0].target is not None
+
+
+def _asks(section: Section) -> bool:
+    return len(section.lines) > 1 and any(line.cue for line in section.lines)
+
+
+def _length(text: list[Block]) -> int:
+    return sum(len(block.text) for block in text)
+
+
+def _aside(label: str) -> list[Block]:
+    return [] if is_filler(label) else [paragraph(Text(_closed(capitalised(label)), ITALIC))]
+
+
+def _closed(words: str) -> str:
+    return words + "." * words[-1:].isalnum()
+
+
+def _run_together(text: list[Block]) -> list[Block]:
+    """A macro on a line of its own is no reason for a new line on paper."""
+    result: list[Block] = []
+    for block in text:
+        for piece in [block._replace(lines=[line]) for line in block.lines] if block.kind == "paragraph" else [block]:
+            meeting = [*result[-1].lines[-1][-1][-1:], *piece.lines[0][0][:1]] if result else []
+            result[-1:] = (
+                joined(result[-1:], [piece]) if any(span.style & REASON for span in meeting) else [*result[-1:], piece]
+            )
+    return result
+
+
+def _stressed(text: list[Block]) -> list[Block]:
+    """The question that a text ends with is set in bold."""
+    if not (text and text[-1].kind == "paragraph" and text[-1].text.endswith("?")):
+        return text
+    *earlier, [*cells, last] = text[-1].lines
+    return [*text[:-1], Block("paragraph", [*earlier, [*cells, list(_last_sentence_bold(last))[::-1]]])]
+
+
+def _last_sentence_bold(spans: list[Text]) -> Iterator[Text]:
+    for index in reversed(range(len(spans))):
+        span = spans[index]
+        cut = max(span.text.rfind(stop) for stop in (". ", "! ", "? "))
+        cut += 2 if cut >= 0 else 1
+        cut = len(span.text) if index < len(spans) - 1 and span.text.rstrip().endswith((".", ":")) else cut
+        yield span._replace(text=span.text[cut:], style=span.style | BOLD)
+        if cut:
+            yield from (span._replace(text=span.text[:cut]), *spans[:index][::-1])
+            return

@@ -1,0 +1,172 @@
+"""A box at a given width: its size, and where its words, rows and tags go."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, TypeAlias
+
+from flowrun.chart.figure import ENDINGS, Box, Way
+from flowrun.chart.geometry import LEADING, PITCH, Rect
+from flowrun.chart.lettering import Galley, Prose, words_of
+from flowrun.program.prose import BOLD, ITALIC, Block, Text
+from flowrun.sheet.copy import Mood, paragraph
+
+TagKind: TypeAlias = Mood | Literal["connector", "mark", "icon"]
+_PADDING = 5
+# How far the words keep from each end of a shape, beyond the padding.
+_ENDS = {"start": 7, "question": 8, "good": 4, "bad": 4, "plain": 6}
+ICON, _WITH_ICONS = 12.5, ("roll", "good", "bad")
+_LABEL_WIDTH = 66
+_TAG_WIDTH = 170
+
+
+class Tag(NamedTuple):
+    """A small sign: that the procedure is over, a connector, or the mark on the box that connectors lead to."""
+
+    kind: TagKind
+    words: Galley
+    rect: Rect
+
+
+class Panel(NamedTuple):
+    """The head of a box, or one of its rows. Each of its `words` comes with its top left corner."""
+
+    top: float
+    height: float
+    words: list[tuple[float, float, Galley]]
+    tags: list[Tag]
+
+    @property
+    def middle(self) -> float:
+        return self.top + self.height / 2
+
+
+class Frame(NamedTuple):
+    """`anchor` is the height at which the box lines up with its neighbours."""
+
+    width: float
+    height: float
+    anchor: float
+    head: Panel
+    rows: list[Panel]
+    centred_in: float | None
+
+
+class _Passage(NamedTuple):
+    """Words, and the tag that follows them."""
+
+    prose: Prose
+    kind: TagKind | None = None
+    sign: Prose | None = None
+
+
+class Framer:
+    """Measures one box."""
+
+    def __init__(self, box: Box, classic: bool) -> None:
+        self.box, self._classic = box, classic
+        self._rows = [list(_passages(way)) for way in box.ways] if box.listed else []
+        self._mark = words_of(box.mark, BOLD).set(_TAG_WIDTH) if box.mark else None
+        self.labels = [
+            words_of(way.cue, BOLD).balanced(_LABEL_WIDTH) if way.cue and box.is_labelled else None for way in box.ways
+        ]
+        self._end = _PADDING + (0 if box.listed else _ENDS.get(box.shape, 0) + 2 * classic)
+        self._signs = ICON * (box.shape in _WITH_ICONS) + (self._mark.width + 10 if self._mark else 0)
+        text = [paragraph(Text(box.title, BOLD)), *box.text] if box.title else box.text
+        self._head = Prose(text, self._signs * box.listed)
+        self._left = self._end + self._signs * (not box.listed)
+        self._margins = self._left + self._end
+        # Arrows with no labels leave side by side from the bottom.
+        self._least: float = (
+            44 if box.listed or len(box.ways) < 2 or any(self.labels) else 80 if len(box.ways) < 4 else 126
+        )
+        if box.is_paired:
+            self._least = max(80, *(2 * (row[0].prose.length + 2 * _PADDING) for row in self._rows[-2:]))
+        passages = [passage for row in self._rows for passage in row]
+        needs = [
+            max(each.prose.narrowest + 2 * _PADDING, each.sign.narrowest + 2 * ICON if each.sign else 0)
+            for each in passages
+        ]
+        self.narrowest = max(self._head.narrowest + self._margins, self._least, *needs)
+        self.length = self._head.length + sum(each.prose.length for each in passages)
+        self._frames: dict[float, Frame] = {}
+
+    def at(self, width: float) -> Frame:
+        """As wide as it needs to be, up to `width`."""
+        if width not in self._frames:
+            self._frames[width] = self._framed(max(width, self.narrowest), filled=False)
+        return self._frames[width]
+
+    def filling(self, width: float) -> Frame:
+        """As wide as its column. Only the start and the endings keep to the width of their words."""
+        round_ended = self.box.shape in ("start", *ENDINGS) and not self.box.listed
+        return self._framed(width, filled=not round_ended, final=True)
+
+    def _framed(self, width: float, *, filled: bool, final: bool = False) -> Frame:
+        box, words = self.box, self._head.set(width - self._margins)
+        centred = words.flowing and not box.listed and (self._classic or box.shape == "start")
+        centred &= words.height <= (5 if box.shape == "step" else 8) * LEADING
+        if centred and final:
+            words = self._head.balanced(width - self._margins)
+        air = 5.5 if self._classic and not box.listed else PITCH / 2 + 0.8
+        height, marks = words.height + 2 * air, []
+        if self._mark:
+            top = (height - LEADING) / 2 if centred else air
+            marks = [Tag("mark", self._mark, Rect(self._end - 1, top, self._end + self._mark.width + 7, top + LEADING))]
+        if box.shape in _WITH_ICONS:
+            left, top = self._end + self._signs - ICON, (height - LEADING) / 2 if centred else air
+            marks.append(Tag("icon", words, Rect(left, top, left + ICON, top + LEADING)))
+        head = Panel(0, height, [(self._left, air, words)], marks)
+        # The head of a listed box has its extra air above, to keep the rows in step with the tracks.
+        top, rows, needed = height - (air - PITCH / 2), [], max(words.width + self._margins, self._least)
+        for passages in self._rows[: len(self._rows) - box.is_paired]:
+            row, its_need = _row(passages, top, width)
+            rows.append(row)
+            top, needed = top + row.height, max(needed, its_need)
+        if box.is_paired:
+            words = self._rows[-1][0].prose.set(width)
+            rows.append(rows[-1]._replace(words=[(width / 2 + _PADDING, rows[-1].top + PITCH / 2, words)]))
+        if not filled and needed + 0.1 < width:
+            width = needed + 0.1
+        anchor = head.middle if self._classic else air + PITCH
+        return Frame(
+            width, top + 0.6 if rows else height, anchor, head, rows, width - self._margins if centred else None
+        )
+
+
+def _passages(way: Way) -> Iterator[_Passage]:
+    words = Prose(_run_in(way))
+    if way.ending:
+        yield _Passage(words, way.ending, words_of("End", BOLD))
+        words = words_of(way.again, ITALIC)
+    if way.connector:
+        yield _Passage(words, "connector", words_of(way.connector, BOLD))
+    elif way.again or not way.ending:
+        yield _Passage(words)
+
+
+def _run_in(way: Way) -> list[Block]:
+    """The cue in bold, and then the text on the same line."""
+    if not way.cue:
+        return way.text
+    if not way.text or way.text[0].kind != "paragraph":
+        return [paragraph(Text(way.cue, BOLD)), *way.text]
+    (first, *others), *rest = way.text[0].lines
+    cue = Text(way.cue + (" " if way.cue[-1] in ".!?:…" else ". "), BOLD)
+    return [Block("paragraph", [[[cue, *first], *others], *rest]), *way.text[1:]]
+
+
+def _row(passages: list[_Passage], top: float, width: float) -> tuple[Panel, float]:
+    """The row, and the width that it needs. A tag stands at the right of the last line, or under it if it must."""
+    y, needed, settings, tags = top + PITCH / 2, 0.0, [], []
+    for prose, kind, text in passages:
+        words = prose.set(width - 2 * _PADDING)
+        settings.append((float(_PADDING), y, words))
+        y, needed = y + words.height, max(needed, words.width + 2 * _PADDING)
+        if kind and text:
+            sign = text.set(min(_TAG_WIDTH, width - 2 * ICON))
+            used = words.runs[-1].x + words.runs[-1].width + _PADDING + 2 if words.runs and not words.cells else width
+            breadth = sign.width + ICON + 3.5 * (kind != "connector")
+            if used + breadth > width - 2.5 or sign.height > LEADING:
+                y, used = y + sign.height, 2 * ICON - breadth + sign.width
+            tags.append(Tag(kind, sign, Rect(width - 2.5 - breadth, y - sign.height, width - 2.5, y)))
+            needed = max(needed, used + breadth + 2.5)
+    return Panel(top, max(y - top, LEADING + PITCH / 2) + PITCH / 2, settings, tags), needed

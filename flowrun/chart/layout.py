@@ -1,0 +1,235 @@
+"""Several layouts of one page are tried and scored, and the best is kept."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import floor, sqrt
+from operator import attrgetter
+from typing import NamedTuple
+
+from flowrun.chart.connectors import allowance, lettered, restarts, with_jumps
+from flowrun.chart.draft import Draft
+from flowrun.chart.figure import UNTITLED, Arrow, Figure
+from flowrun.chart.frames import Framer
+from flowrun.chart.geometry import COMFORTABLE_TYPE, LEADING, LEAST_TYPE, MOST_TYPE, TYPE, TYPICAL_WIDTH, Point
+from flowrun.chart.placement import Placement, bulk_of, placed
+from flowrun.chart.routing import Router
+from flowrun.chart.sizing import gutters_guessed, sized
+from flowrun.chart.spacing import Drawing, Spacer
+from flowrun.chart.stacking import STACK_GAP, stacked
+
+# In points of text: a figure whose boxes hold less on average is light, and is expected to look classic.
+_LIGHT = 480
+_MOVES_FOR_A_BOX = 320
+_SCORE = attrgetter("score")
+
+
+class Layout(NamedTuple):
+    """A drawing, and the size of its type in the room of that index."""
+
+    drawing: Drawing
+    type_size: float
+    room: int
+
+    @property
+    def fits(self) -> bool:
+        return self.type_size >= LEAST_TYPE
+
+
+class _Plan(NamedTuple):
+    figure: Figure
+    framers: dict[str, Framer]
+    placement: Placement
+    room: int
+    type_size: float
+
+    @property
+    def promise(self) -> float:
+        links = max(1, sum(len(box.ways) for box in self.figure.boxes.values()))
+        return _merit(self, self.type_size) - 5 * self.placement.cost / links - 3 * self.placement.disorder
+
+
+class _Trial(NamedTuple):
+    plan: _Plan
+    draft: Draft
+    router: Router
+    drawing: Drawing
+    gutters: Point
+    type_size: float
+    score: float
+
+
+def laid_out(
+    figures: Sequence[Figure], rooms: Sequence[Point], effort: float, tight: Callable[[], Figure] | None = None
+) -> Layout:
+    """The best of some figures of one flow, in the best of some rooms.
+
+    The first room is preferred, and the first figure is the densest. `tight` gives a last resort.
+    """
+    best = _best(_plans(figures, rooms, effort, by_size=False), rooms, effort)
+    # Fitting the page matters more than keeping still when words change, and then more than rows do.
+    if 0.88 * LEAST_TYPE < best.type_size < LEAST_TYPE and effort >= 0.3:
+        best = max(best, _best(_plans(figures, rooms, effort, by_size=True), rooms, effort), key=_SCORE)
+    if 0.62 * LEAST_TYPE < best.type_size < LEAST_TYPE and effort >= 0.3 and tight:
+        figure = figures[0] if best.type_size > 0.88 * LEAST_TYPE else tight()
+        best = max(best, _best(_stacked_plans(figure, rooms, effort), rooms, effort), key=_SCORE)
+    best = _untangled(best, rooms, effort)
+    (width, height), extent, scale = rooms[best.plan.room], best.drawing.extent, best.type_size / TYPE
+    slack = width / scale - extent.width, height / scale - extent.height
+    for share in (0.98, 0.5):
+        spread = Spacer(best.draft, best.router.routes).closed_up((slack[0] * share, slack[1] * share))
+        if _type_size(spread, (width, height)) >= best.type_size:
+            return Layout(spread, best.type_size, best.plan.room)
+    return Layout(best.drawing, best.type_size, best.plan.room)
+
+
+def _best(plans: list[_Plan], rooms: Sequence[Point], effort: float) -> _Trial:
+    different: list[_Plan] = []
+    for plan in plans:
+        if plan.promise > plans[0].promise - 45 and all(
+            plan.placement.cells != each.placement.cells for each in different
+        ):
+            different.append(plan)
+    best = max((_tried(plan, rooms, effort / 6) for plan in different[: max(1, round(4 * effort))]), key=_SCORE)
+    if effort >= 0.3 or best.type_size < LEAST_TYPE < best.type_size + 0.6:
+        best = max(best, _tried(best.plan, rooms, effort, best.gutters), key=_SCORE)
+    return best
+
+
+def _plans(figures: Sequence[Figure], rooms: Sequence[Point], effort: float, *, by_size: bool) -> list[_Plan]:
+    """Each figure is placed in haste on grids of several widths, and then with care on those that promise most."""
+    plans: dict[tuple[int, int], list[_Plan]] = {}
+    annealers = []
+    for index, whole in enumerate(figures):
+        figure = lettered(with_jumps(whole, restarts(whole)))
+        framers = {key: Framer(box, figure.classic) for key, box in figure.boxes.items()}
+        frames = [framer.at(TYPICAL_WIDTH) for framer in framers.values()]
+        bulks = [frame.height / LEADING for frame in frames] if by_size else list(map(bulk_of, figure.boxes.values()))
+        annealers.append(partial(_annealed, figure, framers, bulks, rooms))
+        area = sum((frame.width + 24) * (frame.height + 24) for frame in frames)
+        if index and area * (LEAST_TYPE / TYPE) ** 2 > 0.8 * rooms[0][0] * rooms[0][1]:
+            continue
+        ratios = (0.55, 0.72, 0.9, 1.15, 1.5) if effort >= 0.3 else (0.65, 0.85) if effort >= 0.1 else (0.8,)
+        for columns in sorted({max(1, round(sqrt(len(framers)) * ratio)) for ratio in ratios}):
+            plans[index, columns] = [annealers[index](columns, 0.45, min(effort, 0.25), 0)]
+    if effort >= 0.3:
+        for index, columns in sorted(plans, key=lambda key: -_hope(plans[key][0]))[: 3 - by_size]:
+            roomy = plans[index, columns][0].type_size > COMFORTABLE_TYPE
+            for seed, thrift in enumerate((0.1, 0.3) if roomy else (0.35, 0.9), 1):
+                plans[index, columns].append(annealers[index](columns, thrift, effort, seed))
+    return sorted((plan for some in plans.values() for plan in some), key=lambda plan: -plan.promise)
+
+
+def _stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float) -> list[_Plan]:
+    """The two numbers of columns that need least height. There can be no bands, so a group titles its first box."""
+    firsts = {box.group: key for key, box in reversed(list(whole.boxes.items())) if not box.group.startswith(UNTITLED)}
+    titles = {key: group for group, key in firsts.items()}
+    boxes = {key: box._replace(group="", title=box.title or titles.get(key, "")) for key, box in whole.boxes.items()}
+    figure = lettered(with_jumps(Figure(boxes, classic=False), restarts(whole)))
+    framers = {key: Framer(box, classic=False) for key, box in figure.boxes.items()}
+    width, height = (side * TYPE / LEAST_TYPE for side in rooms[0])
+    options = []
+    for columns in range(max(1, int(width / 260)), int(width / 115) + 2):
+        heights = [framer.at(((width - 12) / columns - 28) // 6 * 6).height for framer in framers.values()]
+        options.append(((sum(heights) + STACK_GAP * len(heights)) / columns, columns, heights))
+    moves = round(_MOVES_FOR_A_BOX * len(boxes) * effort)
+    plans = [
+        _planned(
+            figure,
+            framers,
+            stacked(figure, heights, columns, max(least, min(1.1 * least, 0.92 * height)), moves),
+            rooms[:1],
+        )
+        for least, columns, heights in sorted(options)[:2]
+    ]
+    return sorted(plans, key=lambda plan: -plan.promise)
+
+
+def _hope(plan: _Plan) -> float:
+    """Care usually gains a little."""
+    return plan._replace(type_size=min(MOST_TYPE, 1.07 * plan.type_size)).promise
+
+
+def _annealed(
+    figure: Figure,
+    framers: dict[str, Framer],
+    bulks: list[float],
+    rooms: Sequence[Point],
+    columns: int,
+    thrift: float,
+    effort: float,
+    seed: int,
+) -> _Plan:
+    moves = round(_MOVES_FOR_A_BOX * len(framers) * effort)
+    return _planned(figure, framers, placed(figure, bulks, columns, thrift, moves, seed), rooms)
+
+
+def _planned(figure: Figure, framers: dict[str, Framer], placement: Placement, rooms: Sequence[Point]) -> _Plan:
+    gutters = gutters_guessed(placement, framers)
+    sizes = [sized(placement, framers, gutters, room, finely=False).scale * TYPE for room in rooms]
+    plans = (_Plan(figure, framers, placement, room, size) for room, size in enumerate(sizes))
+    return max(plans, key=lambda plan: plan.promise)
+
+
+def _merit(plan: _Plan, type_size: float) -> float:
+    """Legible type comes first, then comfortable type, then the look that suits the flow."""
+    merit = 0.7 * type_size + 3 * min(type_size, COMFORTABLE_TYPE) + 40 * min(type_size, LEAST_TYPE)
+    merit += 8 * (type_size >= COMFORTABLE_TYPE) + 30 * (type_size >= LEAST_TYPE) - 1.5 * plan.room
+    if plan.figure.classic:
+        boxes = plan.figure.boxes.values()
+        light = sum(framer.length for framer in plan.framers.values()) < _LIGHT * len(boxes)
+        merit += (
+            (18 if type_size >= COMFORTABLE_TYPE else 6)
+            * light
+            * (1 - 2.5 * sum(box.listed for box in boxes) / len(boxes))
+        )
+    return merit
+
+
+def _tried(plan: _Plan, rooms: Sequence[Point], effort: float, gutters: Point | None = None) -> _Trial:
+    figure, framers, placement, room, _ = plan
+    sizes = sized(placement, framers, gutters or gutters_guessed(placement, framers), rooms[room], finely=effort > 0.05)
+    for tracks in (6, 14, 40):
+        draft = Draft(figure, placement, framers, sizes.widths, tracks)
+        router = Router(draft.lattice(), 84 if draft.groups and not figure.classic else 44)
+        if not (stuck := router.route_all()):
+            break
+    else:
+        return _tried(_with_connectors(plan, stuck), rooms, effort, gutters)
+    if effort > 0.05:
+        router.improve(round(3 * len(router.routes) * effort))
+        router.straighten()
+    drawing = Spacer(draft, router.routes).closed_up()
+    type_size, arrows, crossings = _type_size(drawing, rooms[room]), max(1, len(router.routes)), router.crossings()
+    bends = sum(route.bends for route in router.routes.values())
+    tangle = 30 * crossings / max(arrows, 20) + 4 * max(0, crossings - arrows // 4) + 5 * bends / arrows
+    tangle += router.length() / (4 * max(arrows, 20))
+    score = plan._replace(type_size=type_size).promise - tangle
+    gutters = drawing.extent.width - sizes.boxes[0], drawing.extent.height - sizes.boxes[1]
+    return _Trial(plan, draft, router, drawing, gutters, type_size, score)
+
+
+def _untangled(trial: _Trial, rooms: Sequence[Point], effort: float) -> _Trial:
+    """Connectors take the place of the arrows that cross most, if the page is the better for it."""
+    figure, router = trial.plan.figure, trial.router
+    worst: list[Arrow] = []
+    routes = router.routes
+    while len(worst) < allowance(figure) and router.crossings() > max(3, len(router.routes) / 6):
+        worst.append(max(router.routes, key=lambda arrow: (router.crossings_of(arrow), len(routes[arrow].spots))))
+        router.routes = {arrow: route for arrow, route in routes.items() if arrow not in worst}
+    router.routes = routes
+    if not worst:
+        return trial
+    other = _tried(_with_connectors(trial.plan, worst), rooms, effort, trial.gutters)
+    return other if other.score > trial.score + 0.5 * len(worst) else trial
+
+
+def _with_connectors(plan: _Plan, arrows: list[Arrow]) -> _Plan:
+    figure = lettered(with_jumps(plan.figure, arrows))
+    framers = {key: Framer(box, figure.classic) for key, box in figure.boxes.items()}
+    sides = {arrow: side for arrow, side in plan.placement.sides.items() if not figure.boxes[arrow.source].listed}
+    return plan._replace(figure=figure, framers=framers, placement=plan.placement._replace(sides=sides))
+
+
+def _type_size(drawing: Drawing, room: Point) -> float:
+    scale = min(room[0] / drawing.extent.width, room[1] / drawing.extent.height)
+    return min(MOST_TYPE, floor(TYPE * scale * 10 + 1e-6) / 10)

@@ -1,0 +1,212 @@
+"""Prose broken into lines of a given width."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from flowrun.chart.geometry import LEADING, PITCH, TYPE, Rect
+from flowrun.paper.fonts import width_of
+from flowrun.program.prose import BOLD, Block, Cell, Text
+from flowrun.sheet.copy import paragraph
+
+REGULAR, HEAVY = 400, 650
+# A line may break after a space, and between the characters of scripts that have none. "Dying 2" stays together.
+_WORD = re.compile(r"[\u2e80-\ud7ff]|[A-Z]\w{0,11} [-−+]?\d{1,3}\b[^ ]* *|[^ \u2e80-\ud7ff]+ *| +")
+_LONGEST_WORD = 96
+_CELL_PADDING, _INDENT, _BLANK = 3, 10, 26
+# A column of a table that is no wider holds figures, which are centred.
+_FIGURES = 32
+
+
+class Word(NamedTuple):
+    """`width` counts the space that follows, and `ink` does not."""
+
+    spans: tuple[Text, ...]
+    width: float
+    ink: float
+
+
+class Run(NamedTuple):
+    """One line of words. `y` is its top."""
+
+    x: float
+    y: float
+    words: Sequence[Word]
+    width: float
+
+    @property
+    def spans(self) -> list[Text]:
+        spans: list[Text] = []
+        for span in (span for word in self.words for span in word.spans):
+            joins = spans and spans[-1][1:] == span[1:]
+            spans.append(span._replace(text=spans.pop().text + span.text) if joins else span)
+        return spans
+
+
+class Galley(NamedTuple):
+    """Set text, with the `cells` of its tables. It is `flowing` if it is only paragraphs, which may be centred."""
+
+    runs: list[Run]
+    cells: list[Rect]
+    width: float
+    height: float
+    flowing: bool
+
+
+class Prose:
+    """Blocks, measured once and then set at any width. The first line leaves a `lead` free."""
+
+    def __init__(self, blocks: Sequence[Block], lead: float = 0) -> None:
+        self._lead = lead
+        self._blocks = [(kind, [[_words(cell) for cell in line] for line in lines]) for kind, lines in _styled(blocks)]
+        self._galleys: dict[float, Galley] = {}
+        cells = [cell for _, lines in self._blocks for line in lines for cell in line]
+        self.length = sum(word.width for cell in cells for word in cell)
+        self.narrowest = max((word.ink for cell in cells for word in cell), default=0)
+        for kind, lines in self._blocks:
+            if kind == "table":
+                self.narrowest = max(self.narrowest, min(sum(_column_widths(lines, least=True)), 3 * _LONGEST_WORD))
+            elif kind != "paragraph":
+                self.narrowest += _INDENT
+        self.narrowest += lead
+
+    def set(self, width: float) -> Galley:
+        if width not in self._galleys:
+            self._galleys[width] = self._set(max(width, self.narrowest))
+        return self._galleys[width]
+
+    def balanced(self, width: float) -> Galley:
+        """Set in as many lines as the width needs, but as even as they can be."""
+        best = self.set(width)
+        while best.flowing and best.width - 4 > self.narrowest and self.set(best.width - 4).height == best.height:
+            best = self.set(best.width - 4)
+        return best
+
+    def _set(self, width: float) -> Galley:
+        runs: list[Run] = []
+        cells: list[Rect] = []
+        y = 0.0
+        for kind, lines in self._blocks:
+            if kind != "paragraph" and kind != "heading" and self._lead and not y:
+                y = LEADING
+            if kind == "table":
+                y = _table(lines, width, y, runs, cells)
+                continue
+            indent = 0 if kind in ("paragraph", "heading") else _INDENT + 5 * (kind == "number" and len(lines) > 9)
+            for number, line in enumerate(lines, 1):
+                if kind in ("bullet", "number"):
+                    runs += _wrapped(_words([Text("•" if kind == "bullet" else f"{number}.")]), width, 0, y)
+                more = _wrapped(
+                    [word for cell in line for word in cell], width - indent, indent, y, 0 if y else self._lead
+                )
+                runs += more
+                y += LEADING * len(more)
+        right = max([run.x + run.width for run in runs] + [cell.right for cell in cells], default=0)
+        return Galley(runs, cells, right, y, all(kind in ("paragraph", "heading") for kind, _ in self._blocks))
+
+
+def blanks_set(blanks: Sequence[tuple[str, str]], width: float) -> Galley:
+    """Each name with its value, or with a cell to write in."""
+    runs: list[Run] = []
+    cells: list[Rect] = []
+    x = y = 0.0
+    for name, value in blanks:
+        words = Prose([paragraph(Text(f"{name}: " if value else name), Text(value, BOLD))]).set(width - _BLANK - 4)
+        breadth = words.width + (0 if value else _BLANK + 4)
+        if x and (x + breadth > width or words.height > LEADING):
+            x, y = 0, y + LEADING + 3
+        runs += (run._replace(x=x + run.x, y=y + run.y) for run in words.runs)
+        y += words.height - LEADING
+        cells += [] if value else [Rect(x + breadth - _BLANK, y - 0.5, x + breadth, y + LEADING + 0.5)]
+        x += breadth + 11
+    return Galley(runs, cells, width, y + LEADING, flowing=False)
+
+
+def words_of(text: str, style: int = 0) -> Prose:
+    return Prose([paragraph(Text(text, style))])
+
+
+def _styled(blocks: Sequence[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if block.kind == "heading":
+            yield block._replace(lines=[[[_bold(span) for span in cell] for cell in line] for line in block.lines])
+        elif block.kind != "rule":
+            yield block
+
+
+def _bold(span: Text) -> Text:
+    return span._replace(style=span.style | BOLD)
+
+
+def _words(cell: Cell) -> list[Word]:
+    words: list[Word] = []
+    for span in cell:
+        more = [word for text in _WORD.findall(span.text) for word in _measured(text, span.style, span.href)]
+        if words and more and words[-1].width == words[-1].ink and words[-1].ink + more[0].ink <= _LONGEST_WORD:
+            last, first = words.pop(), more[0]
+            more[0] = Word(last.spans + first.spans, last.width + first.width, last.width + first.ink)
+        words += more
+    return words
+
+
+@lru_cache(maxsize=50_000)
+def _measured(text: str, style: int, href: str) -> tuple[Word, ...]:
+    """One word, or the pieces of one that is too long for a box."""
+    weight = HEAVY if style & BOLD else REGULAR
+    ink = width_of(text.rstrip(" "), TYPE, weight)
+    if ink <= _LONGEST_WORD:
+        return (Word((Text(text, style, href),), width_of(text, TYPE, weight), ink),)
+    size = min(len(text) // 2, 8)
+    return tuple(word for at in range(0, len(text), size) for word in _measured(text[at : at + size], style, href))
+
+
+def _wrapped(words: list[Word], width: float, x: float, y: float, lead: float = 0) -> list[Run]:
+    runs: list[Run] = []
+    first, used, ink = 0, lead, 0.0
+    for index, (_, advance, its_ink) in enumerate(words):
+        if used + its_ink > width + 0.01 and index > first:
+            runs.append(Run(x + lead, y + LEADING * len(runs), words[first:index], ink - lead))
+            first, used, lead = index, 0, 0
+        ink = used + its_ink
+        used += advance
+    return [*runs, Run(x + lead, y + LEADING * len(runs), words[first:], ink - lead)] if words else []
+
+
+def _column_widths(lines: list[list[list[Word]]], *, least: bool) -> list[float]:
+    def width(cell: list[Word]) -> float:
+        return max(word.ink for word in cell) if least else sum(word.width for word in cell)
+
+    columns = ([line[at] for line in lines if line[at : at + 1] and line[at]] for at in range(max(map(len, lines))))
+    return [2 * _CELL_PADDING + max(map(width, column), default=0) for column in columns]
+
+
+def _table(lines: list[list[list[Word]]], width: float, y: float, runs: list[Run], cells: list[Rect]) -> float:
+    """Columns that do not fit go on as a further table below. Returns where the table ends."""
+    least, most = _column_widths(lines, least=True), _column_widths(lines, least=False)
+    first = 0
+    while first < len(least):
+        last = first + max(1, sum(total <= width + 0.01 for total in accumulate(least[first:])))
+        spare, wanted = width - sum(least[first:last]), sum(most[first:last]) - sum(least[first:last])
+        share = max(0, min(1, spare / wanted)) if wanted else 0
+        edges = [0, *accumulate(least[at] + share * (most[at] - least[at]) for at in range(first, last))]
+        y += PITCH / 2
+        for line in lines:
+            row = [*line[first:last], *[[]] * (last - first)][: last - first]
+            settings = [
+                _wrapped(cell, edges[at + 1] - edges[at] - 2 * _CELL_PADDING, edges[at] + _CELL_PADDING, y)
+                for at, cell in enumerate(row)
+            ]
+            height = LEADING * max(1, *map(len, settings))
+            for at, setting in enumerate(settings):
+                spare = (edges[at + 1] - edges[at]) / 2 - _CELL_PADDING
+                runs += (
+                    run._replace(x=run.x + spare - run.width / 2) if most[first + at] < _FIGURES else run
+                    for run in setting
+                )
+            cells += (Rect(edges[at], y, edges[at + 1], y + height) for at in range(len(row)))
+            y += height
+        y += PITCH / 2
+        first = last
+    return y

@@ -1,0 +1,254 @@
+"""Right-angled paths on a lattice, by Lee's algorithm.
+
+A set of lattice points is the bits of one integer, so that a whole wavefront moves on with a few shifts. Arrows to one
+box may join. No others share a stretch or a corner, and they cross only straight over each other.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+from random import Random
+from typing import NamedTuple
+
+from flowrun.chart.figure import Arrow
+from flowrun.chart.geometry import Point
+
+ACROSS, ALONG = 0, 1
+_BEND = 6
+
+
+class Port(NamedTuple):
+    """Where an arrow may meet a box: at `point`, by a straight line on that `axis` to the lattice point `spot`."""
+
+    spot: int
+    axis: int
+    point: Point
+    toll: int = 0
+
+
+class Route(NamedTuple):
+    """`masks` are the spots that it covers on each axis. `junction` is where it joins another, if it does."""
+
+    start: Port
+    end: Port
+    spots: list[int]
+    masks: tuple[int, int]
+    bends: int
+    junction: int
+
+
+class Lattice(NamedTuple):
+    """`free` are the spots that arrows may use on each axis."""
+
+    stride: int
+    free: tuple[int, int]
+    exits: Mapping[Arrow, Sequence[Port]]
+    entries: Mapping[str, Sequence[Port]]
+
+
+class Router:
+    def __init__(self, lattice: Lattice, crossing: int) -> None:
+        """`crossing` is how many steps an arrow will go out of its way to avoid one."""
+        self.lattice, self.routes, self._crossing = lattice, dict[Arrow, Route](), crossing
+        # A box's best entry, and an arrow's only exit, are kept clear for it.
+        self._kept = {target: [0, 0] for target in lattice.entries}
+        for arrow, exits in lattice.exits.items():
+            for port in (lattice.entries[arrow.target][0], *exits[: len(exits) == 1]):
+                self._kept[arrow.target][port.axis] |= 1 << port.spot
+        self._all_kept = [_union(kept[axis] for kept in self._kept.values()) for axis in (ACROSS, ALONG)]
+
+    def route_all(self) -> list[Arrow]:
+        """Short arrows first. One that finds no way goes first in the next attempt. Returns any left over."""
+        order = sorted(self.lattice.exits, key=self._distance)
+        for _ in range(3):
+            self.routes = {}
+            stuck = [arrow for arrow in order if not self._route(arrow)]
+            if not stuck:
+                break
+            order.sort(key=lambda arrow: arrow not in stuck)
+        return stuck
+
+    def improve(self, rounds: int) -> None:
+        """Take up arrows that cross or wind, with some of their fellows, and lay them again in another order.
+
+        At first a slightly worse result is kept too, since it may open the way to a better one.
+        """
+        random, cost = Random(0), self.cost()
+        least, best = cost, self.routes
+        for turn in range(rounds):
+            detours = [route.start.spot for route in self.routes.values() if route.bends > 2]
+            if not (troubles := _spots(self._crossed()) * 3 + detours) or turn > 6 * len(troubles):
+                break
+            spot = random.choice(troubles)
+            lifted = [arrow for arrow, route in self.routes.items() if (route.masks[0] | route.masks[1]) >> spot & 1]
+            sources, targets = {arrow.source for arrow in lifted}, {arrow.target for arrow in lifted}
+            fellows = [arrow for arrow in self.routes if arrow.source in sources or arrow.target in sources | targets]
+            lifted = list(dict.fromkeys(lifted + random.sample(fellows, min(len(fellows), random.randrange(6)))))
+            random.shuffle(lifted)
+            cost = self._relaid(lifted, cost, self._crossing * (rounds - turn) // (2 * rounds))
+            if cost < least:
+                least, best = cost, self.routes
+        self.routes = best
+
+    def straighten(self) -> None:
+        """An arrow may have gone round one that has since moved."""
+        cost = self.cost()
+        for target in dict.fromkeys(arrow.target for arrow, route in self.routes.items() if route.bends > 1):
+            net = sorted((arrow for arrow in self.routes if arrow.target == target), key=self._distance)
+            cost = self._relaid(net, cost)
+            if net[1:]:
+                cost = self._relaid(net[::-1], cost)
+
+    def crossings(self) -> int:
+        return self._crossed().bit_count()
+
+    def crossings_of(self, arrow: Arrow) -> int:
+        across, along = self.routes[arrow].masks
+        return (self._crossed() & (across | along)).bit_count()
+
+    def length(self) -> int:
+        return _union(route.masks[0] | route.masks[1] for route in self.routes.values()).bit_count()
+
+    def cost(self) -> int:
+        routes = self.routes.values()
+        tolls = sum(port.toll for port in {port for route in routes for port in (route.start, route.end)})
+        corners = _union(route.masks[0] & route.masks[1] for route in routes).bit_count()
+        return self.length() + tolls + _BEND * corners + self._crossing * self.crossings()
+
+    def _relaid(self, arrows: list[Arrow], cost: int, slack: int = 0) -> int:
+        before = self.routes
+        self.routes = {arrow: route for arrow, route in before.items() if arrow not in arrows}
+        if all(map(self._route, arrows)) and (after := self.cost()) <= cost + slack:
+            return after
+        self.routes = before
+        return cost
+
+    def _crossed(self) -> int:
+        nets: defaultdict[str, int] = defaultdict(int)
+        for arrow, route in self.routes.items():
+            nets[arrow.target] |= route.masks[0] | route.masks[1]
+        once = twice = 0
+        for net in nets.values():
+            twice |= once & net
+            once |= net
+        return twice
+
+    def _distance(self, arrow: Arrow) -> float:
+        (x, y), (to_x, to_y) = self.lattice.exits[arrow][0].point, self.lattice.entries[arrow.target][0].point
+        return abs(x - to_x) + abs(y - to_y)
+
+    def _route(self, arrow: Arrow) -> bool:
+        lattice = self.lattice
+        kin = [route for other, route in self.routes.items() if other.target == arrow.target]
+        strangers = [route.masks for other, route in self.routes.items() if other.target != arrow.target]
+        used = [_union(masks[axis] for masks in strangers) for axis in (ACROSS, ALONG)]
+        trunk = _union(route.masks[0] | route.masks[1] for route in kin)
+        # A second branch at one junction would look like a crossing.
+        closed = trunk & (used[0] | used[1]) | _union(1 << route.junction for route in kin if route.junction)
+        kept = [self._all_kept[axis] ^ self._kept[arrow.target][axis] for axis in (ACROSS, ALONG)]
+        free = [lattice.free[axis] & ~(used[axis] | kept[axis] | closed) for axis in (ACROSS, ALONG)]
+        taken = {route.start.spot for route in self.routes.values()} | {route.end.spot for route in kin}
+        exits = [port for port in lattice.exits[arrow] if port.spot not in taken] or lattice.exits[arrow]
+        entries = [port._replace(toll=port.toll + _BEND * bool(kin)) for port in lattice.entries[arrow.target]]
+        found = _Wave(lattice.stride, free, used, self._crossing).path(
+            exits, entries, [_union(route.masks[axis] for route in kin) & ~closed for axis in (ACROSS, ALONG)]
+        )
+        if not found:
+            return False
+        start, spots, end = found
+        junction = 0
+        if end is None:
+            junction = spots[-1]
+            joined = next(route for route in kin if junction in route.spots)
+            spots, end = spots + joined.spots[joined.spots.index(junction) + 1 :], joined.end
+        axes = [start.axis, *(int(abs(one - other) > 1) for one, other in pairwise(spots)), end.axis]
+        masks = [0, 0]
+        for spot, (before, after) in zip(spots, pairwise(axes), strict=True):
+            masks[before] |= 1 << spot
+            if after != before:
+                masks[after] |= 1 << spot
+        bends = sum(before != after for before, after in pairwise(axes))
+        self.routes[arrow] = Route(start, end, spots, (masks[0], masks[1]), bends, junction)
+        return True
+
+
+class _Wave:
+    """One search. A step costs 1, or 2 alongside a box or another arrow, which leaves room for later ones between."""
+
+    def __init__(self, stride: int, free: list[int], used: list[int], toll: int) -> None:
+        self.steps, self.free, self.toll = (1, stride), free, toll
+        self.crossing = [used[ALONG], used[ACROSS]]
+        beside = zip(free, (stride, 1), self.crossing, strict=True)
+        self.roomy = [own & own << shift & own >> shift & ~crossing for own, shift, crossing in beside]
+        self.reached: list[dict[int, int]] = [{}, {}]
+
+    def path(
+        self, exits: Sequence[Port], entries: Sequence[Port], kin: list[int]
+    ) -> tuple[Port, list[int], Port | None] | None:
+        """The cheapest way from an exit to an entry, or to the `kin`, which are the arrows to the same box."""
+        trunk = kin[ACROSS] | kin[ALONG]
+        due: list[defaultdict[int, int]] = [defaultdict(int), defaultdict(int)]
+        for port in exits:
+            due[port.axis][port.toll + self._toll(port.spot, port.axis)] |= 1 << port.spot
+        goals = [trunk | _union(1 << port.spot for port in entries if port.axis == axis) for axis in (ACROSS, ALONG)]
+        unseen, time = self.free.copy(), 0
+        best: tuple[int, int, int, int, Port | None] | None = None
+        while (due[0] or due[1]) and (best is None or time < best[0]):
+            time += 1
+            for axis, step in enumerate(self.steps):
+                if not (front := due[axis].pop(time, 0) & unseen[axis]):
+                    continue
+                unseen[axis] ^= front
+                self.reached[axis][time] = front
+                if arrived := front & goals[axis]:
+                    ends: list[tuple[int, int, Port | None]] = [
+                        (0 if kin[axis] >> spot & 1 else _BEND, spot, None) for spot in _spots(arrived & trunk)
+                    ]
+                    ends += [(p.toll, p.spot, p) for p in entries if p.axis == axis and arrived >> p.spot & 1]
+                    toll, spot, end = min(ends, key=lambda each: each[0])
+                    if best is None or time + toll < best[0]:
+                        best = time + toll, time, spot, axis, end
+                    front &= ~trunk
+                due[1 - axis][time + _BEND] |= front
+                ahead = (front << step | front >> step) & unseen[axis]
+                if roomy := ahead & self.roomy[axis]:
+                    due[axis][time + 1] |= roomy
+                    ahead ^= roomy
+                if crossing := ahead & self.crossing[axis]:
+                    due[axis][time + self.toll] |= crossing
+                    ahead ^= crossing
+                if ahead:
+                    due[axis][time + 2] |= ahead
+        return best and (*self._traced(*best[1:4], exits), best[4])
+
+    def _toll(self, spot: int, axis: int) -> int:
+        return 1 if self.roomy[axis] >> spot & 1 else self.toll if self.crossing[axis] >> spot & 1 else 2
+
+    def _traced(self, time: int, spot: int, axis: int, exits: Sequence[Port]) -> tuple[Port, list[int]]:
+        spots, starts = [spot], {(port.spot, port.axis, port.toll): port for port in exits}
+        while True:
+            earlier = time - self._toll(spot, axis)
+            if start := starts.get((spot, axis, earlier)):
+                return start, spots[::-1]
+            front, step = self.reached[axis].get(earlier, 0), self.steps[axis]
+            before = spot - step if front >> spot - step & 1 else spot + step if front >> spot + step & 1 else None
+            if before is None:
+                time, axis = time - _BEND, 1 - axis
+            else:
+                time, spot = earlier, before
+                spots.append(spot)
+
+
+def _union(masks: Iterable[int]) -> int:
+    union = 0
+    for mask in masks:
+        union |= mask
+    return union
+
+
+def _spots(mask: int) -> list[int]:
+    spots = []
+    while mask:
+        spots.append(mask.bit_length() - 1)
+        mask ^= 1 << spots[-1]
+    return spots

@@ -1,0 +1,91 @@
+"""The widths of the columns that let the type be largest."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from functools import cache
+from itertools import permutations
+from typing import NamedTuple
+
+from flowrun.chart.frames import Framer
+from flowrun.chart.geometry import LEADING, MOST_TYPE, TYPE, Point
+from flowrun.chart.placement import Placement
+from flowrun.chart.stacking import STACK_GAP
+
+_WIDTHS = (*range(72, 240, 6), *range(240, 336, 24), 384, 480)
+_STEP = 6
+
+
+class Sizes(NamedTuple):
+    """`boxes` is the width and height that the boxes take, without what lies between them."""
+
+    widths: tuple[float, ...]
+    boxes: Point
+    scale: float
+
+
+def gutters_guessed(placement: Placement, framers: Mapping[str, Framer]) -> Point:
+    """The width and the height that arrows and their labels are likely to take."""
+    edge = 4.0 + 14 * sum(framer.box.listed for framer in framers.values()) / len(framers)
+    across, down = [edge, *[24.0] * (placement.columns - 1), edge], [18.0] * (placement.rows - 1) + [0.0]
+    for arrow, side in placement.sides.items():
+        cell, label = placement.cells[arrow.source], framers[arrow.source].labels[arrow.way]
+        if label and side == "bottom":
+            down[cell.row] = max(down[cell.row], label.height + 14)
+        elif label:
+            gutter = cell.column + (side == "right")
+            across[gutter] = max(across[gutter], label.width + 18)
+    bands = {framer.box.group for framer in framers.values()} - {""}
+    if placement.stacked:
+        return sum(across) + 4 * placement.columns, 0
+    return sum(across), sum(down) + LEADING * 0.6 * len(bands)
+
+
+def sized(placement: Placement, framers: Mapping[str, Framer], gutters: Point, room: Point, *, finely: bool) -> Sizes:
+    """All columns wrap at one width. Then, if `finely`, each gives or takes a little for as long as that helps."""
+    columns: list[list[tuple[Framer, int, int]]] = [[] for _ in range(placement.columns)]
+    for key, cell in placement.cells.items():
+        columns[cell.column].append((framers[key], cell.row, cell.rows))
+    count = placement.rows
+
+    @cache
+    def tried(limits: tuple[float, ...]) -> tuple[float, Sizes]:
+        heights, widths, tall = [0.0] * count, [], []
+        for limit, column in zip(limits, columns, strict=True):
+            limit = max(limit, *(framer.narrowest for framer, _, _ in column))
+            frames = [(framer.at(limit), row, rows) for framer, row, rows in column]
+            widths.append(max(frame.width for frame, _, _ in frames))
+            for frame, row, rows in frames:
+                if rows > 1:
+                    tall.append((frame.height, row, rows))
+                elif frame.height > heights[row]:
+                    heights[row] = frame.height
+        for height, row, rows in tall:
+            heights[row + rows - 1] += max(0, height - sum(heights[row : row + rows]) - 19 * (rows - 1))
+        width, height = sum(widths), sum(heights)
+        if placement.stacked:
+            height = max(sum(heights[row] + STACK_GAP for _, row, _ in column) for column in columns) - STACK_GAP
+        across, down = room[0] / (width + gutters[0]), room[1] / (height + gutters[1])
+        scale = min(across, down, MOST_TYPE / TYPE)
+        # Among equals, the fewest lines.
+        return scale + 0.02 * min(down, 3) + 0.01 * min(across, 2), Sizes(tuple(widths), (width, height), scale)
+
+    def uniform(width: float) -> tuple[float, ...]:
+        return (width,) * len(columns)
+
+    def is_too_wide(width: int) -> bool:
+        across, down = tried(uniform(width))[1].boxes
+        scale = room[0] / (across + gutters[0])
+        return scale < min(room[1] / (down + gutters[1]), MOST_TYPE / TYPE)
+
+    edge = bisect_left(_WIDTHS, True, key=is_too_wide)
+    limits = max(map(uniform, _WIDTHS[max(0, edge - 1) : edge + 1]), key=lambda each: tried(each)[0])
+    trades = list(permutations(range(-1, len(columns)), 2))
+    while finely:
+        finely = False
+        for step in (_STEP, 2 * _STEP, 4 * _STEP):
+            for gains, loses in trades:
+                other = tuple(width + step * ((at == gains) - (at == loses)) for at, width in enumerate(limits))
+                even = min(other) >= max(_WIDTHS[0], 0.62 * max(other))
+                if even and tried(other)[0] > tried(limits)[0] + 1e-5:
+                    limits, finely = other, True
+    return tried(limits)[1]

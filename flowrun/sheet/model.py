@@ -1,0 +1,231 @@
+"""The Sheet: steps that are followed from top to bottom, with nothing put off and nothing implied.
+
+Text, changes and questions are the Program's own nodes. What differs is the order: every test stands where a reader
+must make it, and every way on stands last.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Literal, NamedTuple, TypeAlias, assert_never
+
+from flowrun.errors import Location
+from flowrun.program.expressions import Expr, variables
+from flowrun.program.nodes import Change, Print, Question, Set, Skip
+from flowrun.program.prose import Layout, Text
+from flowrun.program.values import Answer
+
+NOWHERE = Location("", 0)
+# Where a reader notes the step that comes next, when a table or a loop has picked it.
+NEXT = "_#next"
+# The start of the name of a note that a choice has come up.
+OPEN = "_#open"
+
+
+class Case(NamedTuple):
+    """With no `test` it applies when no other does. A `label` says the test in the author's words."""
+
+    test: Expr | None
+    items: "Items"
+    label: str = ""
+
+
+class Lookup(NamedTuple):
+    """The head of a table: what it is looked up by, and the variables that its cells go into."""
+
+    keys: tuple[Expr, ...]
+    headings: tuple[str, ...]
+    stores: tuple[str, ...]
+
+
+class When(NamedTuple):
+    """The first case that applies is followed. If `exclusive`, no two can."""
+
+    cases: tuple[Case, ...]
+    exclusive: bool = False
+    lookup: Lookup | None = None
+
+
+class Cell(NamedTuple):
+    """The start of a cell of a table, and the changes that reading its value makes."""
+
+    heading: str
+    stores: "Items"
+
+
+class Repeat(NamedTuple):
+    before: "Items"
+    test: Expr
+    items: "Items"
+    step: "Items"
+
+
+class Every(NamedTuple):
+    key: str | None
+    item: str | None
+    collection: Expr
+    items: "Items"
+
+
+class Gap(NamedTuple):
+    """Something that paper cannot say. It is marked on the sheet, and reported."""
+
+    words: str
+    at: Location
+
+
+class Offer(NamedTuple):
+    """A choice where it is written. None is left in a finished sheet: each has become a Way."""
+
+    label: Expr
+    target: Expr | None
+    items: "Items"
+    action: Literal["stay", "once", "back"]
+
+
+class Jump(NamedTuple):
+    """A move where it is written. None is left in a finished sheet: each has become a Go."""
+
+    target: Expr
+    now: bool = False
+
+
+Simple: TypeAlias = Text | Layout | Print | Set | Change | Question | Skip | Gap | Jump
+Item: TypeAlias = Simple | When | Cell | Repeat | Every | Offer
+Items: TypeAlias = tuple[Item, ...]
+
+
+class Way(NamedTuple):
+    """A choice, open if its `guard` holds. One that a loop offers is `repeated`, and one may be open only `once`."""
+
+    label: Expr
+    part: "Part"
+    guard: Expr | None = None
+    once: bool = False
+    repeated: bool = False
+
+
+class Go(NamedTuple):
+    target: Expr
+
+
+class Choose(NamedTuple):
+    """With no ways, the procedure is over. After a choice that `stays`, the earlier ways are still open."""
+
+    ways: tuple[Way, ...]
+    stays: bool = False
+
+
+class Branch(NamedTuple):
+    test: Expr | None
+    part: "Part"
+    label: str = ""
+
+
+class Test(NamedTuple):
+    """The reader has no say: the first branch that applies is taken."""
+
+    branches: tuple[Branch, ...]
+    exclusive: bool = False
+    lookup: Lookup | None = None
+
+
+class Back(NamedTuple):
+    """To the step before, with everything as it was then."""
+
+
+Fork: TypeAlias = Go | Choose | Test | Back
+
+
+class Part(NamedTuple):
+    items: Items
+    fork: Fork
+
+
+class Sheet(NamedTuple):
+    """`inputs` are asked once, and `formulas` follow from them alone. `given` are the first answers to questions."""
+
+    inputs: Mapping[str, Question]
+    formulas: Mapping[str, Expr]
+    given: Mapping[str, Answer]
+    opening: Items
+    refrain: Items
+    start: str
+    steps: Mapping[str, Part]
+
+
+def with_items(item: Item, change: Callable[[Items], Items]) -> Item:
+    """The item with `change` applied to each run of items that is followed along with it."""
+    if isinstance(item, Simple | Offer):
+        return item
+    match item:
+        case When():
+            return item._replace(cases=tuple(case._replace(items=change(case.items)) for case in item.cases))
+        case Cell():
+            return item._replace(stores=change(item.stores))
+        case Repeat():
+            return Repeat(change(item.before), item.test, change(item.items), change(item.step))
+        case Every():
+            return item._replace(items=change(item.items))
+    assert_never(item)
+
+
+def within(items: Items) -> Iterator[Item]:
+    """The items at any depth, short of what follows a choice."""
+    for item in items:
+        yield item
+        if not isinstance(item, Simple | Offer):
+            for inner in _runs_of(item):
+                yield from within(inner)
+
+
+def _runs_of(item: When | Cell | Repeat | Every) -> list[Items]:
+    match item:
+        case When():
+            return [case.items for case in item.cases]
+        case Cell():
+            return [item.stores]
+        case Repeat():
+            return [item.before, item.items, item.step]
+        case Every():
+            return [item.items]
+    assert_never(item)
+
+
+def parts_of(part: Part) -> Iterator[Part]:
+    yield part
+    fork = part.fork
+    for each in fork.ways if isinstance(fork, Choose) else fork.branches if isinstance(fork, Test) else ():
+        yield from parts_of(each.part)
+
+
+def written_by(item: Item) -> list[str]:
+    if isinstance(item, Set | Change | Question):
+        return [item.variable] if item.variable else []
+    return [name for name in (item.key, item.item) if name] if isinstance(item, Every) else []
+
+
+def read_by(thing: Item | Fork) -> list[str]:
+    """The variables that a reader looks at for the thing itself, once for each time."""
+    found: list[Expr | None]
+    match thing:
+        case Print() | Set() | Change():
+            found = [thing.expr]
+        case Question():
+            found = [*thing.arguments, thing.guard]
+        case When() | Test():
+            cases = thing.cases if isinstance(thing, When) else thing.branches
+            found = [*(thing.lookup.keys if thing.lookup else ()), *(case.test for case in cases if not case.label)]
+        case Repeat():
+            found = [thing.test]
+        case Every():
+            found = [thing.collection]
+        case Offer():
+            found = [thing.label, thing.target]
+        case Jump() | Go():
+            found = [thing.target]
+        case Choose():
+            found = [expr for way in thing.ways for expr in (way.label, way.guard)]
+        case Text() | Layout() | Skip() | Gap() | Cell() | Back():
+            found = []
+        case _:
+            assert_never(thing)
+    return variables(*filter(None, found))

@@ -1,0 +1,180 @@
+"""One page, measured from what is drawn."""
+
+import io
+import re
+from functools import cache
+
+import pytest
+from drawn import Drawn, commands
+from pdfs import Printed
+from PIL import Image
+from procedures import procedure
+from support import BUNDLED, flow_of, run
+
+import flowrun
+from flowrun import FlowError
+
+SIZES = {"a4": [595, 842], "letter": [612, 792]}
+FORK = ":: Start\nGo. [[Continue->Ask]]\n:: Ask{}\nWell? [[Yes->Left]] [[No->Right]]\n:: Left{}\nLeft. [[Continue->Won]]\n:: Right{}\nRight. [[Continue->Dead]]\n:: Won [end]\nWon.\n:: Dead [end]\nDead."
+
+
+@cache
+def bundled(name, paper="a4"):
+    return Drawn(flowrun.load(name).render("svg", paper=paper))
+
+
+def drawn(twee, **options):
+    return Drawn(flow_of(twee).render("svg", **options))
+
+
+def sides(chart):
+    return [round(side) for side in chart.page[2:]]
+
+
+def assert_followable(chart):
+    assert chart.faults() == {}
+    assert chart.type_size >= 9
+    assert len(chart.crossings) <= len(chart.arrows) / 4
+    assert len(chart.jumps) <= (len(chart.arrows) + len(chart.jumps)) / 8
+
+
+@pytest.mark.parametrize("paper", SIZES)
+@pytest.mark.parametrize("name", BUNDLED)
+def test_each_bundled_flow_is_one_legible_page(name, paper):
+    assert sorted(sides(bundled(name, paper))) == SIZES[paper]
+    assert_followable(bundled(name, paper))
+
+
+@pytest.mark.parametrize("paper", SIZES)
+def test_forge_has_few_crossings_and_its_three_bands_line_up(paper):
+    chart = bundled("forge-dying", paper)
+    assert len(chart.crossings) <= 6
+    rows = [[(id, box) for id, box in chart.boxes.items() if band.holds(box)] for band in chart.bands[-3:]]
+    assert [[box.left for _, box in row] for row in rows] == [sorted(box.left for _, box in rows[0])] * 3
+    for level, row in enumerate(rows, 1):
+        assert f"Dying {level}, not stable" in chart.words[row[1][0]]
+
+
+def test_forges_arrows_are_its_rules():
+    chart = bundled("forge-dying")
+    check = chart.box_saying("Dying 1, not stable")
+    leaving = sorted((points[0][1], to) for to, points in chart.arrows if chart.source_of(points) == check)
+    expected = ["You are stable at Dying 1", "since reaching Dying 2", "since reaching Dying 3"]
+    assert [to for _, to in leaving] == list(map(chart.box_saying, expected))
+    assert {to for to, _ in chart.jumps} == {chart.box_saying("Did one attack")}
+
+
+@pytest.mark.parametrize(("boxes", "characters", "groups"), [(6, 300, 0), (14, 900, 0), (24, 1400, 3), (34, 1600, 0)])
+@pytest.mark.parametrize("seed", range(3))
+def test_random_procedures(seed, boxes, characters, groups):
+    chart = drawn(procedure(seed, boxes, characters, groups=groups), paper="letter")
+    assert_followable(chart)
+    assert [box for box in range(boxes) if f"Box{box}x" not in chart.text] == []
+    start = chart.boxes["b1"]
+    assert all(start.top < box.bottom for box in chart.boxes.values())
+
+
+def test_a_light_chart_is_classic_large_and_runs_straight_down():
+    chart = drawn(FORK.format("", "", ""))
+    labels = sorted((float(label[0].get("x")), "".join(label.itertext()).strip()) for label in chart.of_class("label"))
+    assert [words for _, words in labels] == ["Yes", "No"]
+    assert (chart.type_size, len(chart.boxes), chart.crossings) == (14, 6, set())
+    (x, top), (to_x, bottom) = next(points for _, points in chart.arrows if chart.source_of(points) == "b1")
+    assert (x == to_x, top < bottom) == (True, True)
+
+
+def test_kinds_of_box_differ_in_outline():
+    twee = (
+        ':: Start\nGo. [[Continue->Step]]\n:: Step [chart-box]\nA step. [[Continue->Ask]]\n:: Ask [chart-box]\nWell? [[Yes->Roll]] [[No->Dead]]\n:: Roll\n<<roll "$r" "1d6" "Luck">>'
+        '<<if $r gt 3>><<goto "Won">><<else>><<goto "Dead">><</if>>\n:: Won [end chart-box]\nWon.\n:: Dead [end chart-box]\nDead.'
+    )
+    chart = drawn(twee)
+
+    def form(words):
+        id = chart.box_saying(words)
+        steps, box = list(commands(chart.groups[id][0])), chart.boxes[id]
+        return len(steps), round((steps[0][1][0][1] - box.top) / (box.bottom - box.top), 1)
+
+    assert len(set(map(form, ["A step", "Well?", "Luck", "Won", "Dead"]))) == 5
+
+
+def test_a_passage_with_no_text_shows_its_name():
+    assert (
+        "Unconscious"
+        in drawn(":: Start\nWell? [[Yes->Dead]] [[No->Unconscious]]\n:: Dead [end]\n:: Unconscious [end]").text
+    )
+
+
+def arrangement(chart):
+    """For each two boxes, which is further left and which is higher."""
+    middles = [((box.left + box.right) / 2, box.top, box.bottom) for box in chart.boxes.values()]
+    return [(x < other_x - 1, bottom < other_top) for x, _, bottom in middles for other_x, other_top, _ in middles]
+
+
+@pytest.mark.parametrize(("seed", "box"), [(0, 3), (1, 7), (2, 10)])
+def test_rewording_a_box_moves_nothing(seed, box):
+    twee = procedure(seed, 14, 700)
+    reworded = twee.replace(f"Box{box}x", f"Box{box}x once more")
+    assert arrangement(drawn(twee)) == arrangement(drawn(reworded))
+
+
+def test_the_author_can_start_a_row():
+    chart = drawn(FORK.format("", "", " [chart-row]"))
+    right = chart.boxes[chart.box_saying("Right.")]
+    assert chart.boxes[chart.box_saying("Left.")].bottom < right.top
+    assert not [
+        box
+        for box in chart.boxes.values()
+        if box.right < right.left and box.top < right.bottom and right.top < box.bottom
+    ]
+
+
+@pytest.mark.parametrize("tags", [(" [chart-connector-right]", "", ""), ("", "", " [chart-connector]")])
+def test_the_author_can_ask_for_a_connector(tags):
+    chart = drawn(FORK.format(*tags))
+    right = chart.box_saying("Right.")
+    assert chart.jumps == [(right, "A · Right")]
+    assert ("A" in chart.words[right].split(), right in dict(chart.arrows)) == (True, False)
+
+
+def test_the_author_can_keep_boxes_together():
+    twee = re.sub(r":: (P2|P9) \[", r":: \1 [chart-with-pair chart-box ", procedure(1, 14, 600))
+    chart = drawn(twee)
+    one, other = (chart.boxes[chart.box_saying(f"Box{box}x")] for box in (2, 9))
+    between = type(one)(*map(min, one[:2], other[:2]), *map(max, one[2:], other[2:]))
+    assert (sum(map(between.meets, chart.boxes.values())), chart.bands) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("--paper A5 --landscape", [595, 420]),
+        ("--paper tabloid --portrait", [792, 1224]),
+        ("--paper 280x215mm", [794, 609]),
+        ("--paper 280x215mm --portrait", [609, 794]),
+        ("--paper 6x9in --layout cards", [432, 648]),
+    ],
+)
+def test_paper_and_orientation(write, options, expected):
+    assert run("export", write(FORK.format("", "", "")), "-o", "a.pdf", *options.split()).returncode == 0
+    with open("a.pdf", "rb") as file:  # noqa: PTH123
+        assert [list(map(round, size)) for size in Printed(file.read()).sizes] == [expected]
+
+
+@pytest.mark.parametrize(
+    ("paper", "cause"), [("leter", '"letter"'), ("20x30", "such as 280x215mm"), ("1x1mm", "from 100")]
+)
+def test_a_bad_paper_is_named(paper, cause):
+    with pytest.raises(FlowError, match=cause):
+        drawn(":: Start", paper=paper)
+
+
+def test_pdf_and_png_show_what_svg_does():
+    flow, chart = flowrun.load("srd-death-saves"), bundled("srd-death-saves")
+    pdf, image = Printed(flow.render("pdf")), Image.open(io.BytesIO(flow.render("png"))).convert("L")
+    for id, box in chart.boxes.items():
+        inside = pdf.words_in(0, box.left, chart.page.bottom - box.bottom, box.right, chart.page.bottom - box.top)
+        assert inside == chart.words[id].replace(" ", "")
+        assert image.crop([round(2 * side) for side in box]).getextrema()[0] < 100
+    assert "Creative Commons Attribution 4.0" in pdf
+    assert "Creative Commons Attribution 4.0" in chart.text

@@ -1,0 +1,77 @@
+"""A flow that is too large for its paper."""
+
+import re
+import warnings
+
+import pytest
+from drawn import Drawn
+from pdfs import Printed
+from procedures import procedure
+from support import flow_of
+
+LARGE = procedure(4, 90, 5200, groups=5)
+
+
+def rendered(twee, format, **options):
+    with warnings.catch_warnings(record=True) as messages:
+        warnings.simplefilter("always")
+        return flow_of(twee).render(format, **options), " ".join(str(each.message) for each in messages)
+
+
+@pytest.fixture(scope="module")
+def large():
+    svg, message = rendered(LARGE, "svg")
+    return Drawn(svg), message
+
+
+def page_of(chart, id):
+    return 1 + int(chart.boxes[id].top // 841.89)
+
+
+def test_each_page_is_a_legible_flowchart_after_an_overview(large):
+    chart, message = large
+    pages = round(chart.page.bottom / 841.89)
+    assert (chart.faults(), chart.type_size >= 9, f"takes {pages} pages" in message) == ({}, True, True)
+    assert [box for box in range(90) if f"Box{box}x" not in chart.text] == []
+    overview = [words for id, words in chart.words.items() if page_of(chart, id) == 1]
+    assert [words.split()[:2] for words in sorted(overview)[:-1]] == [["Page", str(n)] for n in range(2, pages + 1)]
+    assert all(page_of(chart, to) == page_of(chart, chart.source_of(points)) for to, points in chart.arrows)
+
+
+def test_it_is_cut_between_groups(large):
+    chart, _ = large
+    pages = {
+        (int(box) * 5 // 90, page_of(chart, id))
+        for id, words in chart.words.items()
+        for box in re.findall(r"Box(\d+)x", words)[:1]
+    }
+    assert len(pages) == 5
+
+
+def test_a_connector_names_its_box_and_page(large):
+    chart, _ = large
+    away = [(to, found) for to, words in chart.jumps if (found := re.fullmatch(r"(\d+) · .*, p\. (\d+)", words))]
+    assert away
+    for to, found in away:
+        assert (found[1] in chart.words[to].split(), int(found[2])) == (True, page_of(chart, to))
+
+
+def test_the_paper_that_it_names_holds_it_whole(large):
+    paper = re.search(r"--paper (\w+) would hold it whole", large[1])[1]
+    svg, message = rendered(LARGE, "svg", paper=paper)
+    assert (message, Drawn(svg).type_size >= 9, Drawn(svg).faults()) == ("", True, {})
+
+
+def test_the_author_can_start_a_page_and_its_connectors_are_links():
+    twee = ":: StoryInit\nA rule.\n!Source\nA credit.\n<<assert true>>\n:: Start\nWell? [[Yes->Two]] [[No->End]]\n:: End [end]\nOver.\n:: Two [chart-page]\nAgain? [[Yes->Start]] [[No->Out]]\n:: Out [end]\nOut."
+    content, message = rendered(twee, "pdf")
+    pdf = Printed(content)
+    assert (len(pdf.sizes), message, pdf.text.count("Acredit.")) == (3, "", 3)
+    assert [(words.split("·")[1], page) for words, page, _ in pdf.jumps()] == [("Two,p.3", 3), ("Start,p.2", 2)]
+    assert pdf.reader.outline[0].title == "Overview"
+
+
+def test_long_work_reports_progress():
+    reports = []
+    rendered(procedure(0, 400, 30000), "svg", progress=reports.append)
+    assert any(re.match(r"page 2 of \d+", report) for report in reports)

@@ -1,0 +1,163 @@
+from functools import cache
+
+import pytest
+from support import flow_of
+
+import flowrun
+from flowrun import FlowError
+from flowrun.sheet.writing import copy_of
+
+load = cache(flowrun.load)
+ENDS = "\n:: Live [end]\nYou live.\n:: Dead [end]\nYou die."
+
+
+def copy(text, settings=None, rest=ENDS):
+    return copy_of(flow_of(f":: Start\n{text}{rest}").program, settings or {})
+
+
+def words(blocks):
+    return "\n".join(block.text for block in blocks)
+
+
+def lines(section):
+    return [(line.cue, line.target) for line in section.lines]
+
+
+def whens(name, passage, **settings):
+    return [line.when for line in copy_of(load(name).program, settings).sections[passage].lines]
+
+
+def test_conditions_are_put_into_words():
+    assert whens("forge-dying", "Dying 1, Other") == ["20", "DC or more, not 1 or 20", "below DC, not 1", "1"]
+    assert whens("life-points", "Wound")[:4] == ["1 or less", "2", "3 to 4", "5 to 6"]
+    assert copy_of(load("forge-dying").program).blanks[1] == ("DC (10 − Constitution modifier)", "")
+
+
+def test_one_characters_sheet_has_their_numbers():
+    assert whens("forge-dying", "Dying 1, Other", con_mod=2) == ["20", "8 to 19", "2 to 7", "1"]
+    assert whens("forge-dying", "Dying 1, Other", con_mod=9) == ["20", "2 to 19", "1"]
+    assert "Dying 1, Failure" not in copy_of(load("forge-dying").program, {"con_mod": 9}).sections
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            '<<roll "$r" "2d6" "Luck">><<oneof>><<when $r lt 7>>Bad<<when $r gte 7>>Good<</oneof>>',
+            "Luck: roll 2d6.\nLuck | Result\n2 to 6 | Bad\n7 to 12 | Good",
+        ),
+        ('<<roll "$r" "2d20kl1" "Save">>', "Save: roll two d20 and keep the lower."),
+        ('<<roll "$r" "1d20" "Save">>\n$r against DC 10.', "Save: roll d20 against DC 10."),
+        ("<<set $hitDice to 2>><<set $hitDice -= 1>>$hitDice", "Set Hit Dice to 2. Take 1 from Hit Dice. Hit Dice"),
+        ('<<yesno "$lit" "Lit">><<if not $lit>>Dark.<</if>>', "Mark Lit if it is so. [If not Lit: Dark.]"),
+        ('<<= either("a", "b")>>', "(a or b, at random)"),
+        ("<<set $only_for_the_status_line to 1>>Text", "Text"),
+        ("for <<= random(1, 6) * 10>> feet", "for (d6 × 10) feet"),
+        ('<<ask "$n" 0 9 "N">><<= 10 - $n + 10>> <<= 10 - ($n + 10)>>', "Note N. (10 − N + 10) (10 − (N + 10))"),
+        ('<<ask "$a" 0 9 "Hit points">><<ask "$b" 0 9 "Armour">>', "Note Hit points and Armour."),
+        (
+            '<<set $bag to ["rope"]>><<run $bag.push("lamp")>><<for _item range $bag>>Drop _item.<</for>>',
+            "Set Bag to rope. Add lamp to Bag. [For each Item in Bag: Drop Item.]",
+        ),
+        ("<<set $deck to [1, 2]>><<set $card to $deck.pop()>>$card", "Take the last out of Deck, and note it as Card."),
+        ("<<set $hp to 3>><<for $hp gt 0>><<set $hp -= 1>><</for>>", "[While HP is 1 or more: Take 1 from HP.]"),
+        ("<<set $pc to {hp: 3}>><<set $pc.hp to 2>>$pc.hp", "Set HP of PC to 2."),
+        ("<<set $hp to 9>><<hurt 2>><<hurt 3>>$hp", "Take 2 from HP. Take 3 from HP."),
+        (
+            '<<roll "$r" "1d6" "Wound">><<table $r>>\n|!d6|!Cost|\n|1-3|1|\n|4+|2 <<goto "Dead">>|\n<</table>>',
+            "Look up Wound:\nd6 | Cost\n1-3 | 1\n4+ | 2 →\xa0Dead",
+        ),
+    ],
+)
+def test_logic_in_the_text(text, expected):
+    widget = '\n:: Widgets [widget]\n<<widget "hurt">><<set $hp -= _args[0]>><</widget>>' * ("hurt" in text)
+    assert expected in words(copy(text, rest=ENDS + widget).sections["Start"].text)
+
+
+def test_a_test_comes_before_the_change_that_follows_it():
+    text = "<<if $potions gt 0>><<set $potions -= 1>>[[Fight->Live]] [[Again->Start]]<<else>>[[Collapse->Dead]]<</if>>"
+    sections = copy(text, rest=f"{ENDS}\n:: StoryInit\n<<set $potions to 1>>").sections
+    assert words(sections["Start"].text) == "Potions?"
+    assert lines(sections["Start"]) == [("1 or more", "Start (2)"), ("0 or less: Collapse", "Dead")]
+    assert words(sections["Start (2)"].text) == "Take 1 from Potions."
+
+
+def test_a_forced_jump_is_not_one_choice_among_others():
+    sections = copy(
+        '<<set $hp to random(9)>><<if $hp lte 0>><<goto "Dead">><</if>>[[Fight->Start]] [[Flee->Live]]'
+    ).sections
+    assert lines(sections["Start"]) == [("0 or less", "Dead"), ("1 or more", "Start (2)")]
+    assert lines(sections["Start (2)"]) == [("Fight", "Start"), ("Flee", "Live")]
+
+
+def test_a_header_that_counts_is_in_every_step_and_one_that_only_shows_is_printed_once():
+    start = "<<if $torch gt 0>>[[Live]]<<else>>[[Dead]]<</if>>"
+    rest = f"{ENDS}\n:: StoryInit\n<<set $torch to 3>>\n:: PassageHeader\n"
+    counting = copy(start, rest=rest + "<<set $torch -= 1>>")
+    assert [words(each.text).count("Take 1 from Torch") for each in counting.sections.values()] == [1, 1, 1]
+    assert counting.blanks == [("Torch (at first 3)", "")]
+    showing = copy("[[Live]]", rest=rest + "It is dark.")
+    assert (words(showing.preparation), showing.sections["Start"].text) == ("At every step: It is dark.", [])
+
+
+def test_a_variable_is_named_by_the_roll_that_filled_it():
+    rest = f'{ENDS}\n:: Save\n<<roll "$r" "1d20" "Saving throw">><<if $r gte 10>>[[Live]]<<else>>[[Dead]]<</if>>'
+    sections = copy(
+        '<<roll "$r" "1d20" "Attack roll">><<if $r gte 12>>[[Save]]<<else>>[[Live]]<</if>>', rest=rest
+    ).sections
+    assert [sections[name].lines[0].condition for name in ("Start", "Save")] == [
+        "if Attack roll is 12 to 20",
+        "if Saving throw is 10 to 20",
+    ]
+
+
+def test_a_setting_that_play_changes_or_asks_again_is_only_the_first_value():
+    changed = copy("[[Acid->Live][$armour to 0]] $armour", {"armour": 6}, f"{ENDS}\n:: StoryInit\n<<set $armour to 0>>")
+    assert (changed.blanks, words(changed.sections["Start"].lines[0].text)) == (
+        [("Armour (at first 6)", "")],
+        "Set Armour to 0.",
+    )
+    asked = copy('<<ask "$n" 1 20 "Damage">><<if $n gte 10>>[[Dead]]<<else>>[[Start]]<</if>>', {"n": 3}).sections[
+        "Start"
+    ]
+    assert words(asked.text).startswith("Note Damage. The first time, it is 3.")
+    assert [line.target for line in asked.lines] == ["Dead", "Start"]
+
+
+def test_a_condition_stays_on_its_own_link():
+    text = '<<pick "$kind" "Kind" "bird" "dog" once>>[[Walk->Live]] <<if $kind is "bird">>[[Fly->Live]]<</if>>'
+    assert lines(copy(text).sections["Start"]) == [("Walk", "Live"), ("if Kind is bird: Fly", "Live")]
+    assert lines(copy(text, {"kind": "dog"}).sections["Start"]) == [("Walk", "Live")]
+
+
+def test_mixed_conditions_have_one_reading():
+    asks = "".join(f'<<ask "${name}" 0 9 "{name.upper()}">>' for name in "abc")
+    section = copy(f"{asks}[[Dead]] <<if $a gt 5 or $b gt 5>><<if $c gt 5>>[[Live]]<</if>><</if>>").sections["Start"]
+    assert section.lines[1].when == "if (A is 6 or more, or B is 6 or more) and C is 6 or more"
+
+
+def test_every_input_gets_a_blank():
+    assert len(copy("".join(f'<<ask "$v{n}" 0 1 "Stat {n}" once>>$v{n}' for n in range(17))).blanks) == 17
+
+
+def test_a_yes_or_no_that_is_only_acted_on_is_simply_asked():
+    section = copy(
+        '<<yesno "$up" "Are you standing?">>\n<<if $up>><<goto "Live">><<else>><<goto "Dead">><</if>>'
+    ).sections["Start"]
+    assert (words(section.text), lines(section)) == ("Are you standing?", [("yes", "Live"), ("no", "Dead")])
+
+
+def test_a_heading_takes_the_place_of_the_name():
+    assert copy('<<heading "Flat check">>Roll.').sections["Start"].title == "Flat check"
+
+
+def test_what_paper_cannot_say_is_marked_and_reported():
+    rest = '\n:: Widgets [widget]\n<<widget "down">><<if random(1) is 0>><<down>><</if>><</widget>>'
+    with pytest.warns(UserWarning, match="test.twee:4: “down” is done again"):
+        assert "[Not on paper: “down” is done again" in words(copy("<<down>>", rest=rest).sections["Start"].text)
+
+
+def test_includes_that_multiply_are_refused():
+    rest = "".join(f'\n:: P{n}\nx<<include "P{n + 1}">><<include "P{n + 1}">>' for n in range(30)) + "\n:: P30"
+    with pytest.raises(FlowError, match="2,000 includes"):
+        copy('<<include "P0">>', rest=rest)
