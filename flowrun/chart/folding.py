@@ -152,8 +152,7 @@ class _Folder:
         if not way.target or way.text or way.jumps:
             return False
         goal = self.sections[way.target]
-        words = goal.text[0].text if goal.text and not goal.headed else goal.title
-        return " ".join(words.split()).startswith(way.cue.rstrip("…"))
+        return _opens_with(goal.told, way.cue)
 
     def _way(self, section: Section, line: Line, home: str) -> Way:
         text, target, passed, ending, again = _run_together(line.text), line.target, list[str](), None, ""
@@ -177,6 +176,7 @@ class _Folder:
                 again = onward.label if ending else ""
         self.shown.update(passed)
         cue = capitalised(line.cue) + ":" * bool(text and line.cue == line.when) if line.when else line.cue
+        cue = "" if passed and not line.when and not line.text and _opens_with(text, cue) else cue
         return Way(cue, text, target, ending, again, len(passed), jumps=self._jumps(section, target))
 
     def _jumps(self, source: Section, target: str | None) -> bool:
@@ -200,6 +200,18 @@ def _gathered(ways: list[Way]) -> Iterator[Way]:
         yield first._replace(
             text=[*first.text, *(block for line in lines for block in line)], steps=first.steps + len(others) // 2
         )
+
+
+def _opens_with(text: list[Block], label: str) -> bool:
+    """Whether the label is the whole first sentence of the text, or is cut short from it."""
+    words = " ".join(" ".join(block.text for block in text[:8]).split())
+    lines = (block.text.split("\n")[0] for block in text[:1])
+    rest = words.removeprefix(label.rstrip("…"))
+    return (
+        not label
+        or label in lines
+        or (rest != words and (label[-1] in "….?!" or rest[:1] in ".?!:" or len(label) > 20))
+    )
 
 
 def _is_pinned(section: Section) -> bool:

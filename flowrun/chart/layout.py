@@ -89,6 +89,8 @@ def _best(plans: list[_Plan], rooms: Sequence[Point], effort: float) -> _Trial:
             plan.placement.cells != each.placement.cells for each in different
         ):
             different.append(plan)
+    # Gutters are only guessed until arrows are routed, so a plan that just falls short may do better.
+    different[1:] = sorted(different[1:], key=lambda plan: -_hope(plan))
     best = max((_tried(plan, rooms, effort / 6) for plan in different[: max(1, round(4 * effort))]), key=_SCORE)
     if effort >= 0.3 or best.type_size < LEAST_TYPE < best.type_size + 0.6:
         best = max(best, _tried(best.plan, rooms, effort, best.gutters), key=_SCORE)
@@ -145,7 +147,7 @@ def _stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float) -> list
 
 
 def _hope(plan: _Plan) -> float:
-    """Care usually gains a little."""
+    """Care usually gains a little type."""
     return plan._replace(type_size=min(MOST_TYPE, 1.07 * plan.type_size)).promise
 
 

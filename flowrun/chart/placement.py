@@ -92,13 +92,16 @@ def _price(side: str, back: bool, main: bool, across: int, down: int) -> float:
 
 
 @cache
-def _prices(side: str, back: bool, main: bool, stride: int, rows: int) -> list[float]:
-    """By the difference of two cells' numbers. A negative one counts from the end."""
+def _prices(side: str, back: bool, main: bool, stride: int, rows: int, lower: int) -> list[float]:
+    """By the difference of two cells' numbers, where a negative one counts from the end.
+
+    From a tall box, the arrow may start some rows `lower` than the box's own cell.
+    """
     prices = [0.0] * (2 * stride * (rows + 1))
     for down in range(-rows, rows + 1):
         for across in range(1 - stride // 2, stride // 2):
             sideways = 0.5 * (across != 0 and side != "row")
-            price = _price(side, back, main, across, down)
+            price = _price(side, back, main, across, down - lower)
             prices[down * stride + across] = _MAIN_PATH * price + sideways if main else price
     return prices
 
@@ -163,6 +166,10 @@ class _Grid:
         weights = [(to > box) * len(self.below[to]) for to in targets]
         main = targets[weights.index(max(weights))] if max(weights, default=0) > (len(targets) > 1) else None
         repeats = Counter(targets)
+
+        def lower(index: int) -> int:
+            return self.spans[box] * (self.arrows[box][index].way + 1) // (len(its.ways) + 1)
+
         choices = (
             _SIDES[len(targets)]
             if self.boxes[box].is_labelled
@@ -170,7 +177,7 @@ class _Grid:
         )
         return [
             [
-                (to, _prices(side, to <= box, to == main, self.stride, self.rows))
+                (to, _prices(side, to <= box, to == main, self.stride, self.rows, lower(index)))
                 for index, (to, side) in enumerate(zip(targets, sides, strict=True))
                 if not its.listed or (to != box and (repeats[to] == 1 or targets.index(to) == index))
             ]
@@ -280,6 +287,8 @@ class _Grid:
         if chance < 0.06:
             shift = stride if chance < 0.02 else -stride
             return {each: cell + shift for each, cell in enumerate(at) if cell >= at[box] - at[box] % stride}
+        if chance < 0.12 and (group := self.boxes[box].group):
+            return {each: at[each] + step for each in self.groups[group]}
         if chance < 0.22:
             return {each: at[each] + step for each in self.below[box]}
         neighbours = self.sources[box] + self.targets[box]

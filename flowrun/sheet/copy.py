@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from flowrun.program.prose import BOLD, Block, Text, plain
 
+_STOPS = tuple(".!?:…。")
 Mood: TypeAlias = Literal["good", "bad", "plain"]
 
 
@@ -75,7 +76,7 @@ def joined(*texts: list[Block]) -> list[Block]:
         if (
             result
             and result[-1].kind == text[0].kind == "paragraph"
-            and not plain(result[-1].lines[-1][-1])[-1:].isalnum()
+            and plain(result[-1].lines[-1][-1]).rstrip(' )”"').endswith(_STOPS)
         ):
             *earlier, [*cells, last] = result.pop().lines
             [first, *more], *later = text[0].lines

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, assert_never
 from flowrun.engine.evaluation import Rigour, evaluator
 from flowrun.engine.memory import copied, unshared
 from flowrun.program import lists
-from flowrun.program.expressions import PASSAGE, PREVIOUS, VISITS, Expr
+from flowrun.program.expressions import HISTORY, LAST, PASSAGE, PREVIOUS, VISITS, Expr
 from flowrun.program.nodes import Change, Print, Question, Set, Skip
 from flowrun.program.prose import Layout, Text
 from flowrun.program.values import Answer, shown, truthy
@@ -49,14 +49,10 @@ class Follower:
     ) -> None:
         self.sheet, self._answer, self._choose = sheet, answer, choose
         self._given = dict(sheet.given)
-        self.values: dict[str, Any] = {VISITS: Counter()}
+        self.values: dict[str, Any] = {}
 
     def halts(self) -> Iterator[Halt]:
-        sheet = self.sheet
-        self._follow(tuple(sheet.inputs.values()))
-        self._follow(tuple(Set(name, expr, NOWHERE) for name, expr in sheet.formulas.items()))
-        self._follow(sheet.opening)
-        trail = [self._enter(sheet.start)]
+        sheet, trail = self.sheet, self._open()
         part, ways = sheet.steps[sheet.start], list[tuple[str, Way]]()
         while True:
             self._follow(part.items)
@@ -77,18 +73,30 @@ class Follower:
                 case Go():
                     trail.append(self._enter(shown(self._value(fork.target))))
                     part = sheet.steps[trail[-1][0]]
-                case Back() if all(name == trail[-1][0] for name, _ in trail):
-                    part = Part((), Choose((), stays=True))
-                case Back():
-                    here = trail[-1][0]
-                    while trail[-1][0] == here:
-                        trail.pop()
-                    part, self.values = sheet.steps[trail[-1][0]], copied(trail[-1][1])
+                case Back(_, True):
+                    trail, part = self._open(), sheet.steps[sheet.start]
+                case Back(target):
+                    goal, here = target and shown(self._value(target)), trail[-1][0]
+                    visits = [at for at, (name, _) in enumerate(trail[:-1]) if (name == goal if goal else name != here)]
+                    part = sheet.steps[trail[visits[-1]][0]] if visits else Part((), Choose((), stays=True))
+                    if visits:
+                        del trail[visits[-1] + 1 :]
+                        self.values = copied(trail[-1][1])
                 case _:
                     assert_never(fork)
 
+    def _open(self) -> list[tuple[str, dict[str, Any]]]:
+        """Returns the trail of steps, each with the values as it was entered."""
+        sheet, self.values = self.sheet, {VISITS: Counter(), HISTORY: []}
+        self._follow(tuple(sheet.inputs.values()))
+        self._follow(tuple(Set(name, expr, NOWHERE) for name, expr in sheet.formulas.items()))
+        self._follow(sheet.opening)
+        return [self._enter(sheet.start)]
+
     def _enter(self, name: str) -> tuple[str, dict[str, Any]]:
         values = self.values = unshared({key: value for key, value in self.values.items() if key[0] != "_"}, NOWHERE)
+        if PASSAGE in values:
+            values |= {LAST: values[PASSAGE], HISTORY: [*values[HISTORY], values[PASSAGE]]}
         if name != values.get(PASSAGE):
             values |= {PREVIOUS: values.get(PASSAGE, ""), PASSAGE: name}
         values[VISITS] = values[VISITS] + Counter([name])

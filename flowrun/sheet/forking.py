@@ -82,8 +82,8 @@ class _Forker:
 
     def _way(self, offer: Offer, later: Items, done: list[Item]) -> Way:
         label = self._kept(offer.label, later, done)
-        if offer.action == "back" and not offer.target:
-            return Way(label, Part((), Back()))
+        if offer.action in ("back", "restart"):
+            return Way(label, Part((), Back(offer.target, restarts=offer.action == "restart")))
         target = offer.target and self._kept(offer.target, later + offer.items, done)
         part = self.part(offer.items, (), target, Choose((), stays=True))
         return Way(label, part, once=offer.action == "once" and not target)

@@ -30,7 +30,9 @@ class Knowledge:
         used = parts(*(expr for node in logic for expr in expressions_of(node)))
         # Whether such a variable has a value yet is itself part of the rules.
         probed = {name for part in used if is_op(part, op.DEFINED, op.OR_ELSE) for name in variables(part)}
-        lasting = {name: nodes for name, nodes in writers.items() if name[0] != "_" and name not in probed}
+        lasting = {
+            name: nodes for name, nodes in writers.items() if name[0] != "_" and "#" not in name and name not in probed
+        }
         self._foreign = program.dialect.applies
         self.inputs: dict[str, Question] = {}
         self.known: dict[str, Expr] = {}

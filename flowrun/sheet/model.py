@@ -78,7 +78,7 @@ class Offer(NamedTuple):
     label: Expr
     target: Expr | None
     items: "Items"
-    action: Literal["stay", "once", "back"]
+    action: Literal["stay", "once", "back", "restart"]
 
 
 class Jump(NamedTuple):
@@ -129,7 +129,10 @@ class Test(NamedTuple):
 
 
 class Back(NamedTuple):
-    """To the step before, with everything as it was then."""
+    """To the step before, or to an earlier `target`, with everything as it was then; or to the opening."""
+
+    target: Expr | None = None
+    restarts: bool = False
 
 
 Fork: TypeAlias = Go | Choose | Test | Back

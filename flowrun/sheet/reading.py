@@ -147,10 +147,6 @@ class Reader:
         target = link.target and self.knowledge.folded(link.target, scope.bound)
         if link.action == "soon":
             return (*inner, Jump(target)) if target else inner
-        if link.action == "restart":
-            return (Offer(label, Const(self.program.start), (Text(" Rub out all notes. ", REASON),), "stay"),)
-        if link.action == "back" and target:
-            inner = (Text(" Put everything back as it was when you were last there. ", REASON),)
         return (Offer(label, target, inner, link.action),)
 
     def _when(self, node: nodes.If, scope: _Scope) -> Items:

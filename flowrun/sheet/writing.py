@@ -210,8 +210,12 @@ class _Writer:
             case Go():
                 target, words = self._target(fork.target)
                 return Line(label, target, blocks([*self.teller.pieces(part.items), *words]))
-            case Back():
-                return Line(label, None, blocks([instruction("Go back to the step before, as things were then.")]))
+            case Back(_, True):
+                return Line(label, self.sheet.start, blocks([instruction("Rub out all notes, and begin afresh.")]))
+            case Back(earlier):
+                goal = self.words.value(earlier) if earlier else "the step before"
+                target = self._target(earlier)[0] if earlier else None
+                return Line(label, target, blocks([instruction(f"Go back to {goal}, as things were then.")]))
             case Choose((), True):
                 return Line(label, None, blocks([*self.teller.pieces(part.items), instruction("Then choose again.")]))
             case Choose((Way(words, Part(_, Go()) as chosen, None, False, False),), False) if not label:

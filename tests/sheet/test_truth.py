@@ -51,9 +51,10 @@ def played(program, settings, seed):
             skipped = state.prompt.question.guard and state.prompt.options == range(1)
             state = machine.step(state, 0 if skipped else dice.answer(state.prompt))
             continue
-        labels = [choice.label for choice in state.prompt.choices]
+        # A reader needs no link to change an answer.
+        labels = [choice.label for choice in state.prompt.choices if not choice.link.amends]
         yield state.passage, labels, state.values
-        if not state.prompt.choices:
+        if not labels:
             return
         state = machine.step(state, picked(labels, random))
 
