@@ -242,7 +242,9 @@ class Liveness:
                 self.at_node[node.id] = self.at_node.get(node.id, 0) | live
                 skippable = node.once and name not in self.forgettable
                 kept = live | self.bits([name], _NEEDED) if skippable else self._without(live, name)
-                return kept | self._steered_by(node) | self.bits([GIVEN + name], _STEERS)
+                only_offers = node.kind == "write" and self._level(live, name) != _STEERS
+                read = self._uses(node.arguments[0], False) if only_offers else self._steered_by(node)
+                return kept | read | self.bits([GIVEN + name], _STEERS)
             case If(arms):
                 steers = self.text_matters or not only_shows((node,))
                 tests = (self._uses(arm.test, steers) for arm in arms if arm.test)

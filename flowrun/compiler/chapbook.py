@@ -4,6 +4,7 @@ import re
 from typing import ClassVar
 
 from flowrun.compiler.code import STRING, Assignment, Code, Refused
+from flowrun.compiler.fields import Field
 from flowrun.compiler.markdown import Markdown
 from flowrun.compiler.scanner import Match
 from flowrun.errors import Location
@@ -11,7 +12,6 @@ from flowrun.program import operators as op
 from flowrun.program.expressions import (
     HISTORY,
     LAST,
-    OPAQUE,
     PASSAGE,
     TRUE,
     VISITS,
@@ -20,7 +20,6 @@ from flowrun.program.expressions import (
     Op,
     Var,
     applied,
-    is_op,
 )
 from flowrun.program.nodes import Arm, Body, If, Include, Link, Unsupported
 from flowrun.program.prose import Layout, Text
@@ -166,7 +165,7 @@ class Chapbook(Markdown):
         if name == "else" and not self.last_test:
             self.errors[at] = "No [if] comes before it."
         if name in ("else", "ifalways", "ifnever"):
-            return applied(op.NOT, self.last_test or TRUE) if name == "else" else Const(name == "ifalways")
+            return _opposite(self.last_test or TRUE) if name == "else" else Const(name == "ifalways")
         return self.expression(source, at) if name == "if" else applied(op.NOT, self.expression(source, at))
 
     def on_insert(self, found: Match) -> None:
@@ -176,8 +175,12 @@ class Chapbook(Markdown):
         name = " ".join(re.split(r"[:,]", source)[0].lower().split())
         values = {" ".join(key.lower().split()): value.strip() for key, value in _PROPERTY.findall(source)}
 
-        def value(key: str, default: Expr = OPAQUE) -> Expr:
-            return self.expression(values[key], at) if key in values else default
+        def value(key: str, default: Expr | None = None) -> Expr:
+            if key in values:
+                return self.expression(values[key], at)
+            if not default:
+                raise Refused(f'It needs a value after "{key}:".', "foreign")
+            return default
 
         if name == "link to":
             target = value(name)
@@ -215,16 +218,17 @@ class Chapbook(Markdown):
             self.out.append(Unsupported("flowrun runs a field only for a plain variable.", at, writes=(bound,)))
             return
         target = self.code("").variable(str(name.value))
+        field = Field(target, target.name, self.words_before(), at, kind == "cycling link for")
+        options = choices.operands if isinstance(choices, Op) and choices.operator is op.LIST else ()
         if kind == "text input for":
-            self.text_box(target, target.name, applied(op.OR_ELSE, target, Const("")), at)
+            self.text_box(field, applied(op.OR_ELSE, target, Const("")))
         else:
-            options = choices.operands if isinstance(choices, Op) and choices.operator is op.LIST else (choices,)
-            first = applied(
-                op.OR_ELSE, target, options[0] if is_op(choices, op.LIST) and options else applied(op.FIRST, choices)
-            )
-            self.list_box(
-                target, target.name, [(each, each) for each in options], first, self.words_before() or "Choose one", at
-            )
+            first = applied(op.OR_ELSE, target, options[0] if options else applied(op.FIRST, choices))
+            self.list_box(field, [(each, each) for each in options or [choices]], first)
 
     def target(self, text: str, at: Location) -> Expr:
         return self.label(Const(text), at) if "{" in text and text not in self.vocabulary.passages else Const(text)
+
+
+def _opposite(test: Expr) -> Expr:
+    return test.operands[0] if isinstance(test, Op) and test.operator is op.NOT else applied(op.NOT, test)

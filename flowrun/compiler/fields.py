@@ -3,28 +3,54 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
 from flowrun.compiler.code import Assignment
 from flowrun.compiler.html import HtmlMarkup
 from flowrun.errors import Location
 from flowrun.program import operators as op
 from flowrun.program.expressions import Const, Expr, Op, Var, applied, variables
-from flowrun.program.nodes import Arm, Body, Capture, If, Link, Node, Question, Set, logic_in, with_bodies
+from flowrun.program.nodes import (
+    Arm,
+    Body,
+    Call,
+    Capture,
+    If,
+    Link,
+    Node,
+    Print,
+    Question,
+    QuestionKind,
+    Region,
+    Revise,
+    Set,
+    logic_in,
+    with_bodies,
+)
 from flowrun.program.prose import Text
 
-_LONGEST_PROMPT = 80
+_LONGEST_PROMPT, _CHOOSE = 80, "Choose one"
 _WORDS_AFTER = re.compile(r"(?:\s?</?(?:label|span|b|i)\b[^<>]*>)*+([^<>\[\]{}()|\n]*+)")
 Option = tuple[Expr, Expr]
+Meaning = Callable[[Expr], Expr]
+
+
+class Field(NamedTuple):
+    """`name` is its variable as written, such as "pc.hp". The answer of one that cycles stands `in_text` too."""
+
+    target: Var | Op
+    name: str
+    prompt: str
+    at: Location
+    in_text: bool = False
 
 
 class Fields(HtmlMarkup):
-    """A field's `name` is its variable as written, such as "pc.hp"."""
-
     has_fields = False
 
     def read(self) -> None:
         super().read()
-        if self.has_fields and not any(map(_stays, logic_in(tuple(self.out)))):
+        if self.has_fields and not any(map(_gives_another_try, logic_in(tuple(self.out)))):
             self.out = list(_without_amending(tuple(self.out)))
 
     def ask(self, target: Var | Op, name: str, question: Question) -> None:
@@ -39,68 +65,52 @@ class Fields(HtmlMarkup):
         unanswered = Arm(applied(op.NOT, applied(op.DEFINED, target)), tuple(nodes), question.at)
         self.out += [If((unanswered,), "first", question.at)] if question.once else nodes
 
-    def text_box(self, target: Var | Op, name: str, default: Expr, at: Location, *, numeric: bool = False) -> None:
+    def text_box(self, field: Field, default: Expr, *, numeric: bool = False) -> None:
+        target, name, prompt, at, _ = field
         self.run([Assignment(target, default)], at)
-        prompt = self.words_before() or "Your answer"
         with self.aside() as nodes:
-            self.ask(target, name, Question("write", "", (target,), prompt, False, at))
+            self.ask(target, name, Question("write", "", (target,), prompt or "Your answer", False, at))
             self.run([Assignment(target, applied(op.NUMBER, target))] * numeric, at)
-        self.field(tuple(nodes), prompt, at)
+        self.out += self.asking(tuple(nodes), prompt or "Your answer", at)
 
-    def check_box(
-        self, target: Var | Op, name: str, options: Sequence[Expr], ticked: Expr, prompt: str, at: Location
-    ) -> None:
-        """`options` are the values for when it is clear and for when it is ticked."""
-        off, on = options
-        question = Question("yesno", "", (), prompt or name, False, at)
-        if (off, on) == (Const(False), Const(True)) and isinstance(target, Var):
-            self.out.append(Set(target.name, ticked, at))
-            self.field((question._replace(variable=target.name),), question.prompt, at)
-        else:
-            self.by_way_of(target, name, question, ticked, lambda answer: applied(op.WHETHER, answer, on, off))
+    def check_box(self, field: Field, off: Expr, on: Expr, ticked: Expr) -> None:
+        plain = (off, on) == (Const(False), Const(True))
+        self.choice(field, "yesno", (), ticked, None if plain else lambda answer: applied(op.WHETHER, answer, on, off))
 
-    def list_box(
-        self, target: Var | Op, name: str, options: Sequence[Option], first: Expr, prompt: str, at: Location
-    ) -> None:
+    def list_box(self, field: Field, options: Sequence[Option], first: Expr) -> None:
         """Each option is a label and a value, and `first` is a label. A lone option may be a list of both."""
-        question = Question("pick", "", tuple(label for label, _ in options), prompt or name, False, at)
-        if isinstance(target, Var) and all(label == value for label, value in options):
-            self.out.append(Set(target.name, first, at))
-            self.field((question._replace(variable=target.name),), question.prompt, at)
-        else:
-            pairs = [(label, value) for label, value in options if label != value]
-            self.by_way_of(target, name, question, first, lambda answer: matched(answer, pairs, answer))
+        pairs = [(label, value) for label, value in options if label != value]
+        labels = tuple(label for label, _ in options)
+        self.choice(field, "pick", labels, first, (lambda answer: matched(answer, pairs, answer)) if pairs else None)
 
-    def by_way_of(
-        self, target: Var | Op, name: str, question: Question, first: Expr, value: Callable[[Expr], Expr]
+    def choice(
+        self, field: Field, kind: QuestionKind, labels: tuple[Expr, ...], first: Expr, value: Meaning | None
     ) -> None:
-        """For a field whose answer is not itself the value. In a loop, each round has its own."""
-        answer, at = Var(f"_#{name}"), question.at
+        """An answer that is not itself the `value` has a variable of its own, and in a loop one for each round."""
+        target, name, prompt, at, in_text = field
+        answer = target if isinstance(target, Var) and not value else Var(f"_#{name}")
         with self.aside() as storing:
-            self.run([Assignment(target, value(answer))], at)
+            self.run([] if answer is target else [Assignment(target, value(answer) if value else answer)], at)
         self.out += [Set(answer.name, first, at), *storing]
-        asking = (question._replace(variable=answer.name), *storing)
-        if isinstance(target, Op) and len(variables(target)) > 1:
-            with self.aside() as links:
-                self.field(asking, question.prompt, at)
-            self.out.append(Capture((answer.name,), tuple(links), at))
-        else:
-            self.field(asking, question.prompt, at)
+        if in_text:
+            words = (Print(answer, self.style, at),)
+            self.out.append(Region((region := f"{at.line}:{at.column}",), words, at))
+            storing.append(Revise("replace", region, words, at))
+        links = self.asking(
+            (Question(kind, answer.name, labels, prompt or _CHOOSE, False, at), *storing), prompt or _CHOOSE, at
+        )
+        self.out += [Capture((answer.name,), links, at)] if len(variables(target)) > 1 else links
 
-    def field(self, asking: Body, prompt: str, at: Location) -> None:
+    def asking(self, body: Body, prompt: str, at: Location) -> Body:
         self.has_fields = True
-        self.out += [
-            Link(Const(prompt), None, at, asking, action="soon"),
-            Link(Const(f"Change: {prompt}"), None, at, asking, amends=True),
-        ]
+        return Link(Const(prompt), None, at, body, action="soon"), Link(
+            Const(f"Change: {prompt}"), None, at, body, amends=True
+        )
 
     def words_before(self) -> str:
-        line = list(
-            takewhile(
-                lambda node: isinstance(node, Text), (n for n in reversed(self.out[-9:]) if not isinstance(n, Set))
-            )
-        )
-        return _as_prompt("".join(node.text for node in reversed(line) if isinstance(node, Text)))
+        recent = (node for node in reversed(self.out[-9:]) if not isinstance(node, Set))
+        line = [node.text for node in takewhile(lambda node: isinstance(node, Text), recent) if isinstance(node, Text)]
+        return _as_prompt("".join(reversed(line)))
 
     def words_after(self) -> str:
         found = _WORDS_AFTER.match(self.text, self.position)
@@ -119,10 +129,11 @@ def _as_prompt(words: str) -> str:
     return words if len(words) <= _LONGEST_PROMPT and any(map(str.isalnum, words)) else ""
 
 
-def _stays(node: Node) -> bool:
-    return isinstance(node, Link) and node.target is None and node.action in ("stay", "once") and not node.amends
+def _gives_another_try(node: Node) -> bool:
+    stays = isinstance(node, Link) and node.target is None and node.action == "stay" and not node.amends
+    return stays or (isinstance(node, Revise) and any(isinstance(inner, Link | Call) for inner in logic_in(node.body)))
 
 
 def _without_amending(body: Body) -> Body:
-    """Where every link leaves the passage, nothing can come between an answer and a change to it."""
+    """Where no link can be taken twice, the first answer is as good as a later one."""
     return tuple(with_bodies(node, _without_amending) for node in body if not (isinstance(node, Link) and node.amends))

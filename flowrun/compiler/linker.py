@@ -106,6 +106,6 @@ def _with_stored_markup(parsed: dict[str, Parsed], reader: Markup) -> dict[str, 
         return reader.inlined(text, at)
 
     stored = StoredMarkup({name: each.body for name, each in parsed.items()}, reader.is_markup, read)
-    return (
-        {name: each._replace(body=stored.run_in(each.body)) for name, each in parsed.items()} if stored.held else parsed
-    )
+    if not stored.is_printed:
+        return parsed
+    return {name: each._replace(body=stored.run_in(each.body)) for name, each in parsed.items()}

@@ -74,7 +74,7 @@ class Markdown(Fields):
             else:
                 source.append(chr(FIRST_HOLE + len(parts)))
                 parts.append([node])
-        parser, text = _parser(self.TYPOGRAPHY), "".join(source)
+        parser, text = _parser(self.TYPOGRAPHY), "".join(source).strip()
         html = parser.renderInline(text) if self.quoted and "\n" not in text else parser.render(text).strip()
         html = re.sub(r"(?<=<li>)\n<p>|(?<=<blockquote>)\n<p>|\A<p>|</p>\Z", "", html).replace("&hole", "&amp;hole")
         html = HOLE.sub(lambda hole: f"&hole{ord(hole[0]) - FIRST_HOLE};", html)

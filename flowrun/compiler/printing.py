@@ -12,9 +12,11 @@ from flowrun.program.expressions import Const, Expr, Op, Var, applied, parts, sh
 from flowrun.program.nodes import (
     Arm,
     Body,
+    Cause,
     Change,
     If,
     Link,
+    Logic,
     Node,
     Print,
     Unsupported,
@@ -29,6 +31,7 @@ from flowrun.program.prose import CHOICE, Layout, Text, unmarked
 FIRST_HOLE = 0xF0000
 HOLE = re.compile("([\U000f0000-\U000ffffd])")
 _MOST_STRINGS = 30
+_PRINTED = "#printed"  # Stands for a variable that is given all that is printed.
 Reader = Callable[[str, Location], Body]
 
 
@@ -90,66 +93,89 @@ def filled(body: Body, values: list[Expr], at: Location) -> Body | None:
     return None if spoilt or any(isinstance(node, Unsupported) for node in logic_in(result)) else result
 
 
+class Held(NamedTuple):
+    """What printing a value may meet: `rich` strings, which need running, and others that only need their
+    formatting `stripped`. It is `loose` if the rich ones are too many to ask for in turn, or are joined to other text.
+    """
+
+    rich: dict[str, Body]
+    stripped: bool
+    loose: bool
+
+
 class StoredMarkup:
     """Where a variable may hold markup, a print of it asks which string it holds, and runs that one."""
 
     def __init__(self, bodies: Mapping[str, Body], is_markup: Callable[[str], object], read: Reader) -> None:
-        self.read = read
-        self.held: defaultdict[str, set[Source]] = defaultdict(set)
-        self.is_markup = is_markup
+        self.read, self.is_markup = read, is_markup
+        self.strings: defaultdict[str, set[Source]] = defaultdict(set)
+        self.known: dict[Expr, tuple[Held, Unsupported]] = {}
         readers: defaultdict[str, list[tuple[str, bool]]] = defaultdict(list)
         for node in (node for body in bodies.values() for node in logic_in(body)):
-            names = [*assigned_by(node), *(shared_by(node.expr.operands[0]) if isinstance(node, Change) else ())]
-            for origin, joined in (
-                each for expr in (expressions_of(node) if names else ()) for each in sources_of(expr)
-            ):
-                if isinstance(origin, Var):
-                    readers[origin.name] += [(name, joined) for name in names]
-                elif is_markup(str(origin.value)):
+            names = _receivers(node)
+            for source in (each for expr in expressions_of(node) if names for each in sources_of(expr)):
+                if isinstance(source.origin, Var):
+                    readers[source.origin.name] += [(name, source.joined) for name in names]
+                elif is_markup(str(source.origin.value)):
                     for name in names:
-                        self.held[name].add(Source(origin, joined))
-        pending = list(self.held)
-        for source in pending:
-            for name, joined in readers[source]:
-                if (
-                    fresh := {Source(each.origin, each.joined or joined) for each in self.held[source]}
-                    - self.held[name]
-                ):
-                    self.held[name] |= fresh
+                        self.strings[name].add(source)
+        pending = list(self.strings)
+        for origin in pending:
+            for name, joined in readers[origin]:
+                if fresh := self.held_by(Var(origin), joined) - self.strings[name]:
+                    self.strings[name] |= fresh
                     pending.append(name)
+
+    @property
+    def is_printed(self) -> bool:
+        return bool(self.strings.get(_PRINTED))
+
+    def held_by(self, origin: Const | Var, joined: bool) -> set[Source]:
+        if isinstance(origin, Const):
+            return {Source(origin, joined)} if self.is_markup(str(origin.value)) else set()
+        return {Source(each.origin, each.joined or joined) for each in self.strings.get(origin.name, ())}
 
     def run_in(self, body: Body) -> Body:
         return tuple(self.printed(node) if isinstance(node, Print) else with_bodies(node, self.run_in) for node in body)
 
     def printed(self, node: Print) -> Node:
-        held = (
-            (each.origin.value, each.joined or joined)
-            for origin, joined in sources_of(node.expr)
-            for each in (self.held.get(origin.name, ()) if isinstance(origin, Var) else [Source(origin, False)])
-            if isinstance(each.origin, Const) and self.is_markup(str(each.origin.value))
-        )
-        strings = sorted({(str(text), joined) for text, joined in held})
-        if node.verbatim or node.style & CHOICE or not strings:
+        if node.verbatim or node.style & CHOICE:
             return node
+        if node.expr not in self.known:
+            held = self.held(node)
+            self.known[node.expr] = held, _not_run(held, node.at)
+        held, mark = self.known[node.expr]
+        plain = node._replace(expr=applied(op.UNMARKED, node.expr)) if held.stripped else node
+        if held.loose:
+            return mark._replace(at=node.at, body=(plain, *mark.body))
+        subject = applied(op.OR_ELSE, node.expr, Const("")) if node.written else node.expr
+        arms = [Arm(applied(op.IS, subject, Const(text)), self.read(text, node.at), node.at) for text in held.rich]
+        return If((*arms, Arm(None, (plain,), node.at)), "implied", node.at) if arms else plain
+
+    def held(self, node: Print) -> Held:
+        sources = set().union(*(self.held_by(*source) for source in sources_of(node.expr)))
+        strings = sorted((str(origin[0]), joined) for origin, joined in sources)
         bodies = {text: self.read(text, node.at) for text, _ in strings}
         rich = {text: body for text, body in bodies.items() if not _says(body, unmarked(text))}
-        plain = (
-            node._replace(expr=applied(op.UNMARKED, node.expr))
-            if any(unmarked(text) != text for text in bodies)
-            else node
-        )
-        if len(rich) > _MOST_STRINGS or any(joined and text in rich for text, joined in strings):
-            ways = {
-                way.target: way.label or way.target for body in rich.values() for way in exits_of(body) if way.target
-            }
-            links = tuple(Link(Const(label), Const(target), node.at) for target, label in ways.items())
-            acts = not all(isinstance(inner, Print) for body in rich.values() for inner in logic_in(body))
-            writes = tuple(name for body in rich.values() for inner in logic_in(body) for name in assigned_by(inner))
-            reason = "It prints markup that is put together in play."
-            return Unsupported(reason, node.at, (plain, *links), "script" if acts else "foreign", writes)
-        subject = applied(op.OR_ELSE, node.expr, Const("")) if node.written else node.expr
-        arms = [Arm(applied(op.IS, subject, Const(text)), body, node.at) for text, body in rich.items()]
-        return If((*arms, Arm(None, (plain,), node.at)), "implied", node.at) if arms else plain
+        loose = len(rich) > _MOST_STRINGS or any(joined and text in rich for text, joined in strings)
+        return Held(rich, any(unmarked(text) != text for text in bodies), loose)
+
+
+def _receivers(node: Logic) -> list[str]:
+    """The variables that come to hold what the node works out."""
+    if isinstance(node, Print):
+        return [_PRINTED]
+    return [*assigned_by(node), *(shared_by(node.expr.operands[0]) if isinstance(node, Change) else ())]
+
+
+def _not_run(held: Held, at: Location) -> Unsupported:
+    """A mark with the links that the strings hold."""
+    logic = [node for body in held.rich.values() for node in logic_in(body)]
+    ways = {way.target: way.label for body in held.rich.values() for way in exits_of(body) if way.target}
+    links = tuple(Link(Const(label or target), Const(target), at) for target, label in ways.items())
+    cause: Cause = "foreign" if all(isinstance(node, Print) for node in logic) else "script"
+    writes = tuple(dict.fromkeys(name for node in logic for name in assigned_by(node)))
+    return Unsupported("It prints markup that is put together in play.", at, links, cause, writes)
 
 
 def _summands(expr: Expr) -> list[Expr]:

@@ -25,16 +25,23 @@ class Vocabulary:
     """
 
     def __init__(self, story: Story, texts: Iterable[str]) -> None:
-        self.story, self.passages, self.text = story, story.passages, "\n".join(texts)
+        self.story, self.passages, self._text = story, story.passages, "\n".join(texts)
         self.script = "" if is_harmless(script := own_script(story)) else script
         self.scripted_macros = scripted_macros(self.script)
-        self.widgets = widgets_in(self.text)
-        self.temporaries = {*_TEMPORARY.findall(self.text), *(["_args"] if self.widgets else [])}
+        self.widgets = widgets_in(self._text)
+        self._found: dict[str, list[str]] = {}
+        self.temporaries = {*_TEMPORARY.findall(self._text), *(["_args"] if self.widgets else [])}
 
     def is_before(self, *version: int) -> bool:
         """Whether the story names an earlier version of its format. One that names none is read as the latest."""
         named = tuple(map(int, re.findall(r"\d{1,9}", self.story.format_version)))
         return bool(named) and named < version
+
+    def finds(self, pattern: str) -> list[str]:
+        """The matches of a pattern in the story's logic."""
+        if pattern not in self._found:
+            self._found[pattern] = list(dict.fromkeys(re.findall(pattern, self._text)))
+        return self._found[pattern]
 
     def tagged(self, tag: str) -> list[str]:
         return [name for name, passage in self.passages.items() if tag in passage.tags]
@@ -45,7 +52,7 @@ class Vocabulary:
     @cached_property
     def _included(self) -> set[str]:
         """An empty name stands for one that is computed."""
-        return set(map("".join, _INCLUDE.findall(self.text)))
+        return set(map("".join, _INCLUDE.findall(self._text)))
 
     @cached_property
     def framing_text(self) -> str:
@@ -61,7 +68,7 @@ class Vocabulary:
     @cached_property
     def sought(self) -> set[str]:
         """The names of the regions that something changes: #id, .class or ?hook."""
-        return {*_SELECTOR.findall(self.text), *(f"?{plain_name(name)}" for name in _HOOK_NAME.findall(self.text))}
+        return {*_SELECTOR.findall(self._text), *(f"?{plain_name(name)}" for name in _HOOK_NAME.findall(self._text))}
 
     @cached_property
     def elements(self) -> dict[str, set[str]]:

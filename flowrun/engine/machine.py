@@ -179,7 +179,7 @@ class Machine:
             if due := next((choice for choice in run.choices if choice.link.action == "soon"), None):
                 self._lowering.hop(run, due.link.at)
                 return self._take(run, due)
-        leads_on = any(choice.link.action != "restart" for choice in run.choices) if self._restarts else run.choices
+        leads_on = any(map(_leads_on, run.choices)) if run.page or self._restarts else run.choices
         run.prompt = Menu(run.choices, not leads_on or run.passage in self._endings)
         return None
 
@@ -222,10 +222,14 @@ class Machine:
         if LAST in mentioned:
             values[LAST] = run.passage
         if HISTORY in mentioned:
-            values[HISTORY] = [*values[HISTORY], run.passage] if run.passage else []
+            values[HISTORY] = [*values.get(HISTORY, ()), run.passage] if run.passage else []
 
     def _place(self, run: Run) -> Location:
         return self.program.story.passages[run.passage or self.program.start].at
+
+
+def _leads_on(choice: Choice) -> bool:
+    return choice.link.action != "restart" and not choice.link.amends
 
 
 def _stored(answer: Answer) -> object:

@@ -160,7 +160,7 @@ export class Play {
     this.values = this.copyOfValues();
     if (name !== this.passage) this.values.set("#previous", this.passage).set("#passage", name);
     STORY: if (counts) {
-      if (this.program.trail.includes("#history")) this.values.set("#history", this.passage ? [...this.values.get("#history"), this.passage] : []);
+      if (this.program.trail.includes("#history")) this.values.set("#history", this.passage ? [...(this.values.get("#history") ?? []), this.passage] : []);
       this.values.set("#last", this.passage);
     }
     if (counts && this.rules.counted.has(name)) {
@@ -178,7 +178,7 @@ export class Play {
   /** @returns {Running} */
   *menu() {
     const choices = this.page?.choices() ?? this.choices;
-    const ending = choices.every((each) => each.link.action === "restart") || !!this.rules.passages.get(this.passage)?.ending;
+    const ending = choices.every((each) => each.link.action === "restart" || each.link.amends) || !!this.rules.passages.get(this.passage)?.ending;
     const due = choices.find((each) => each.link.action === "soon");
     if (due) this.hop(undefined);
     const choice = due ?? /** @type {Choice} */ ((yield* this.wait({ choices, ending })).choice);

@@ -99,6 +99,13 @@ def test_a_field_sets_its_variable_and_is_recorded(format, field, answer, value,
     assert (problem, again.values) == (None, {"x": value})
 
 
+def test_a_cycling_links_words_follow_its_answer():
+    walk = flow_of(':: Start\nHer hair is (cycling-link: bind $hair, "black", "red") now.', "Harlowe").walk()
+    assert walk.text == "Her hair is black now."
+    walk.answer("red")
+    assert walk.text == "Her hair is red now."
+
+
 def test_a_restart_is_an_ending_and_keeps_the_settings():
     twee = ':: StoryInit\n<<set $n to 1>>\n:: Start\n<<set $n++>>[[End]]\n:: End\n<<link "Again">><<run Engine.restart()>><</link>>'
     walk = flow_of(twee).walk({"n": 5})

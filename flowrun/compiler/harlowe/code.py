@@ -201,7 +201,7 @@ class HarloweCode(Code):
         if token in ("visit", "visits"):
             self.take()
             return functions.visits_to(Var(PASSAGE))
-        if token in ("turn", "turns") and "(redirect:" not in self.vocabulary.text:
+        if token in ("turn", "turns") and not self.vocabulary.finds(r"\(redirect:"):
             self.take()
             return turns()
         if token in ("null", "undefined", "!", "def", "ndef", "[", "{"):

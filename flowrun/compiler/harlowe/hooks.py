@@ -1,9 +1,11 @@
 """Hooks, and the changers that are attached to them."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from flowrun import limits
@@ -41,6 +43,7 @@ TO_CHANGER = re.compile(r"\s*+\+\s*+(?=\([\w-]++:|[$_]\w)")
 _TO_COMMAND = re.compile(rf"\s*+(?=\([\w-]++:|{LINK})")
 # Before 3.3, JavaScript could stand in an expression. Nothing else there changes a variable.
 _CHANGES = re.compile(r"\.(?:push|pop|shift|unshift|splice|sort|reverse|set|add|delete)\(|\+\+|--|[^=<>!]=[^=]")
+_TAG = re.compile(r"\|([\w-]++)[>)]\[|\][<(]([\w-]++)\|")
 _SHOWN_LATER = re.compile(r"(?i)\((?:link-?)?(show|rerun|hide):((?:[^()\"]++|\"[^\"]*+\")*+)")
 
 
@@ -218,7 +221,7 @@ class Hooks(Fields):
             shown = self.flag(name).name
             self.out += [Widget(self.key(name), (Set(shown, TRUE, at), *body), at), Set(shown, FALSE, at)]
             body = (Call(self.key(name), (), at),)
-        elif hidden and re.search(r"(?i)\((?:link-?)?show:", self.vocabulary.text):
+        elif hidden and self.vocabulary.finds(r"(?i)\((?:link-?)?show:"):
             body, hidden = (Unsupported("It is hidden until another macro shows it.", at, body),), False
         test = changers[0] if changers and changers[0].kind == "test" else None
         with self.aside() as nodes:
@@ -234,9 +237,11 @@ class Hooks(Fields):
 
     def can_handle(self, name: str) -> bool:
         """Whether (show:) and (rerun:) are run for it. Once hidden again, a hook would have to keep its changes."""
-        verbs = self.handled.get(name, set())
-        tags = re.findall(r"\|([\w-]++)[>)]\[|\][<(]([\w-]++)\|", self.text) if verbs else []
-        return "hide" not in verbs and [plain_name("".join(each)) for each in tags].count(name[1:]) == 1
+        return "hide" not in self.handled.get(name, ["hide"]) and self.hooks_named[name[1:]] == 1
+
+    @cached_property
+    def hooks_named(self) -> Counter[str]:
+        return Counter(plain_name("".join(tag)) for tag in _TAG.findall(self.text))
 
     def key(self, name: str) -> str:
         return f"{name} of {self.passage.name}"
@@ -279,7 +284,8 @@ class Hooks(Fields):
         assert isinstance(earlier, If)
         if self.on_command or earlier.arms[-1].test is None or not is_blank(between := tuple(self.out[place + 1 :])):
             return False
-        arms = tuple(each._replace(body=(*each.body, *between)) for each in earlier.arms)
+        *arms, final = earlier.arms
+        arms.append(final._replace(body=(*final.body, *between)))
         self.out[place:] = needed_first
         self.add_test(*arms, arm._replace(body=(*between, *arm.body)), at=earlier.at)
         return True

@@ -148,7 +148,7 @@ class Revisions(Arguments):
         """Also (rerun:), (hide:) and (link-show:)."""
         linked = call.name == "linkshow"
         names = [self.region_named(call, index) or "" for index in range(linked, len(call.arguments))]
-        hides = call.name == "hide" and not re.search(r"(?i)\((?:link-?)?(?:show|rerun):", self.vocabulary.text)
+        hides = call.name == "hide" and not self.vocabulary.finds(r"(?i)\((?:link-?)?(?:show|rerun):")
         if not all(name[:1] == "?" and name not in _BUILT_IN and (hides or self.can_handle(name)) for name in names):
             return self.foreign(call)
         body = tuple(Revise("replace", name, (), call.at) if hides else self.showing(name, call) for name in names)

@@ -61,7 +61,7 @@ class Revisions(Arguments):
         in_sidebar = any(map(_SIDEBAR.fullmatch, holders)) or name.startswith(("#story-", "#ui-", "#menu"))
         if in_sidebar and self.only_words(body):
             return ()
-        made_in_play = vocabulary.script or re.search(r"@id\b|@class\b|<<(?:add|toggle)class", vocabulary.text)
+        made_in_play = vocabulary.script or vocabulary.finds(r"@id\b|@class\b|<<(?:add|toggle)class")
         if in_sidebar or name not in vocabulary.sought or _BUILT_IN.match(name) or (made_in_play and not holders):
             return (Unsupported("flowrun cannot tell what it changes.", macro.at, (Group(body, False, macro.at),)),)
         if self.runs_too_soon():

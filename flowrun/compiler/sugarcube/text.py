@@ -9,7 +9,7 @@ from flowrun.compiler.scanner import Match
 from flowrun.compiler.vocabulary import Vocabulary
 from flowrun.errors import Location
 from flowrun.program.expressions import OPAQUE, Const, Expr, Op, possible_values
-from flowrun.program.nodes import Link
+from flowrun.program.nodes import Link, Unsupported
 from flowrun.program.prose import BOLD, ITALIC, STRIKE, UNDERLINE, Layout
 from flowrun.program.values import Value, shown, truthy
 from flowrun.story.model import Passage
@@ -36,6 +36,7 @@ class SugarCubeText(Fields):
         "comment": r"<!--|/\*|/%",
         "link": LINK,
         "open_link": r"\[\[(?!\[)",
+        "template": r"\?[A-Za-z][\w-]*+",
         "dollar": r"\$\$",
         "variable": rf"(?:\$|(?<!\w)_)[A-Za-z_](?a:[\w$]*+)(?:\.[A-Za-z_$](?a:[\w$]*+)|{_KEY})*+",
         "rule": r"^-{4,}[ \t]*$",
@@ -46,7 +47,7 @@ class SugarCubeText(Fields):
         "cell": r"\|",
         "dash": r"--",
     }
-    OPENERS = "/[\"{$_|'=^~-@\\"
+    OPENERS = "/[\"{$_|'=^~-@?\\"
     LOGIC_SIGNS = ("<", "$", "_", "/*", "/%", '"""', "{{{", "mg[", "MG[")
     STYLES: ClassVar = {"''": BOLD, "//": ITALIC, "__": UNDERLINE, "==": STRIKE, "^^": 0, "~~": 0}
 
@@ -143,6 +144,14 @@ class SugarCubeText(Fields):
             self.verbatim(found, r"\}\}\}")
         else:
             self.verbatim(found, '"""' if found[0] == '"""' else "</nowiki>", style=0)
+
+    def on_template(self, found: Match) -> None:
+        script = self.vocabulary.script
+        if "Template.add" in script and found[0][1:] in script:
+            self.out.append(Unsupported("Only the story's script can run it.", self.at(found)))
+        else:
+            self.write("?")
+            self.position = found.start() + 1
 
     def on_dollar(self, found: Match) -> None:
         self.write("$")
