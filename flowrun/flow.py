@@ -89,10 +89,10 @@ class Flow:
         from flowrun.compiler import compile_story
 
         program = compile_story(self.story, self.start, self.name, self.modules)
-        if program.starts_midway and program.questions and not any(each.stops_search for each in program.findings):
-            from flowrun.analysis.entry import with_skipped_questions
+        if program.starts_midway and not any(each.stops_search for each in program.findings):
+            from flowrun.analysis.entry import with_lead_in
 
-            return with_skipped_questions(program)
+            return with_lead_in(program)
         return program
 
     @property

@@ -4,7 +4,7 @@ A variable *steers* while its value can still change what happens. It is *needed
 then only whether it has a value matters. Both are kept in one integer, two bits to a variable.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import cache, reduce
 from operator import or_
 from typing import NamedTuple, assert_never
@@ -40,6 +40,7 @@ from flowrun.program.nodes import (
     Unsupported,
     Widget,
     assigned_by,
+    bodies_of,
     expressions_of,
     only_shows,
 )
@@ -97,6 +98,7 @@ class Liveness:
         self._including: list[str] = []
         self._included: dict[tuple[str, int, int], int] = {}
         self._here: str | None = None
+        self._last: set[str] = set()
         if program.written or program.reads_trail or self.counted:
             self._solve()
 
@@ -204,7 +206,8 @@ class Liveness:
         """A link's setter runs after the whole passage, and one with no target leads back to the same choices."""
         self._included.clear()
         self._here = name
-        jumps = (self._entries(node) for node in moves if isinstance(node, Goto))
+        self._last = set() if self.program.frame.after else set(_last_jumps(self.program.skeleton(name)))
+        jumps = (self._entries(node) for node in moves if isinstance(node, Goto) and node.id not in self._last)
         at_end, earlier = reduce(or_, jumps, self.watched), -1
         links = [node for node in moves if isinstance(node, Link)]
         while at_end != earlier:
@@ -256,7 +259,8 @@ class Liveness:
                 )
                 return reduce(or_, uses, live | (self.at_node.get(node.id, 0) & self.capturable if node.body else 0))
             case Goto():
-                return (onward.at_end | self._entries(node) if node.now else live) | self._steered_by(node)
+                ahead = self._entries(node) if node.now or node.id in self._last else 0
+                return (onward.at_end if node.now else live) | ahead | self._steered_by(node)
             case Include():
                 names = (None if value is None else shown(value) for value in possible_values(node.target))
                 bodies = ((name, self.program.bodies.get(name or "", ())) for name in names)
@@ -321,6 +325,15 @@ class Liveness:
 
     def _uses(self, expr: Expr, steers: bool) -> int:
         return self.bits(variables(expr), _STEERS if steers or self.magnitudes.can_fault(expr) else _NEEDED)
+
+
+def _last_jumps(body: Body) -> Iterator[str]:
+    """The ids of the jumps after which nothing runs. What lies beyond one matters only on the way to it."""
+    last = next((node for node in reversed(body) if not isinstance(node, Text | Layout)), None)
+    if isinstance(last, Goto):
+        yield last.id
+    for inner in bodies_of(last) if isinstance(last, If | Group | Table) else ():
+        yield from _last_jumps(inner)
 
 
 def _targets(node: Link | Goto) -> list[Scalar | None]:

@@ -11,7 +11,20 @@ from flowrun.program.dialects import PLAIN
 from flowrun.program.dice import LIMITS
 from flowrun.program.expressions import HISTORY, LAST, OPAQUE, Const, Op, Var
 from flowrun.program.model import Program
-from flowrun.program.nodes import Arm, Assert, Call, Capture, Each, Link, Logic, Loop, Question, Table, Unsupported
+from flowrun.program.nodes import (
+    Arm,
+    Assert,
+    Body,
+    Call,
+    Capture,
+    Each,
+    Link,
+    Logic,
+    Loop,
+    Question,
+    Table,
+    Unsupported,
+)
 from flowrun.program.prose import BREAK, Layout, Text
 from flowrun.program.values import NULL
 from flowrun.program.verdicts import verdicts
@@ -25,13 +38,14 @@ _UNPLAYED = ("at", "id", "keys", "stores", "headings", "reason", "cause", "write
 
 def program_data(program: Program) -> dict[str, Any]:
     entries, frame = Entries(program), program.frame
-    skipped = {name: entries.skipped_by(name) for name in program.places}
+    lead_ins: dict[Body, list[str]] = {}
+    for name in program.places:
+        lead_ins.setdefault(entries.lead_in(name, afresh=True), []).append(name)
     operators = sorted((each for each in program.mentioned if isinstance(each, op.Operator)), key=repr)
     encoder = _Encoder(_looks_inside_values(program) or needs_story_engine(program), verdicts(program))
     return {
         "version": VERSION,
-        "questions": {question.variable: encoder.encoded(question) for question in entries.questions},
-        "skipped": [[name, [question.variable for question in each]] for name, each in skipped.items() if each],
+        "leadIns": [[names, encoder.encoded(body)] for body, names in lead_ins.items() if body],
         "start": program.start,
         "rigour": int(Machine(program).rigour),
         "dialect": program.dialect.name,

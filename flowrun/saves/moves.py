@@ -6,7 +6,7 @@ from flowrun.engine.memory import copied
 from flowrun.engine.state import Choice, Instruction, Menu, Query, Run, State, Variables
 from flowrun.engine.walk import Step, Walk
 from flowrun.program.expressions import Const
-from flowrun.program.nodes import Link
+from flowrun.program.nodes import Link, numbered
 from flowrun.program.values import Answer
 from flowrun.saves.format import Entry, Move, packed, unpacked
 
@@ -74,14 +74,14 @@ def answer_to(state: State, move: Move) -> Answer | None:
 
 
 def jump_to(machine: Machine, passage: str, label: str, id: str = "", values: Variables | None = None) -> Choice:
-    """The game master's jump. It first asks the questions that it skips, and may put other `values` in place."""
+    """The game master's jump. It first runs the lead-in to the passage, and may put other `values` in place."""
     program = machine.program
 
     def arrive(run: Run) -> Instruction:
         from flowrun.analysis.entry import Entries
 
         run.passage, run.values = passage, run.values if values is None else copied(values)
-        return machine.asking(tuple(Entries(program).skipped_by(passage)))
+        return machine.asking(numbered(Entries(program).lead_in(passage, afresh=id == _JUMP), "#skipped"))
 
     link = Link(Const(label), Const(passage), program.story.passages[passage].at, id=id)
     return Choice(label, passage, False, link, arrive)

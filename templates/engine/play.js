@@ -133,9 +133,9 @@ export class Play {
     const answer = yield prompt;
     this.spent = { hops: 0, rounds: 0 };
     if (answer.jump === undefined) return answer;
-    /* The game master's jump passes over questions whose answers play may go on to read. */
+    /* The game master's jump passes over passages that set what play may go on to read. */
     this.passage = this.jump = answer.jump;
-    for (const name of this.rules.skipped.get(answer.jump) ?? []) yield* RUNNERS.Question(this, this.program.questions[name], TOP) ?? [];
+    yield* this.body(this.rules.leadIns.get(answer.jump) ?? [], TOP);
     throw new Leave();
   }
 

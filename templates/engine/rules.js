@@ -8,7 +8,7 @@ export class Rules {
     this.widgets = new Map(program.widgets);
     this.headings = new Map(program.headings);
     this.counted = new Set(program.counted);
-    this.skipped = new Map(program.skipped);
+    this.leadIns = new Map(program.leadIns.flatMap(([names, body]) => names.map((name) => [name, body])));
   }
 
   bodyOf(/** @type {string} */ name) {

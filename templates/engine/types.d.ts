@@ -59,9 +59,8 @@ export interface Program {
   inPlace: boolean;
   /** Which of #last and #history are read. */
   trail: string[];
-  questions: Record<string, Nodes["Question"]>;
-  /** For each passage, the questions that a jump to it passes over. */
-  skipped: [string, string[]][];
+  /** What a jump to any of these passages runs first. */
+  leadIns: [string[], Body][];
   counted: string[];
   takes: Record<string, string>;
   limits: Record<"hops" | "rolls" | "rounds" | "roundsOfALoop", number> & { dice: Limits };

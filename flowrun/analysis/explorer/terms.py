@@ -25,6 +25,7 @@ class Term:
     numbers: tuple[int, ...]
     size: int
     reads: frozenset[str]
+    depth: int
 
     @property
     def factor(self) -> int:
@@ -34,7 +35,8 @@ class Term:
 
 @lru_cache(maxsize=1 << 16)  # Terms that are alike are one object, so that what is worked out for one can be kept.
 def _term(kind: Kind, operands: tuple[Term, ...], numbers: tuple[int, ...], size: int, *name: str) -> Term:
-    return Term(kind, operands, numbers, size, frozenset(name).union(*(operand.reads for operand in operands)))
+    reads = frozenset(name).union(*(operand.reads for operand in operands))
+    return Term(kind, operands, numbers, size, reads, 1 + max((operand.depth for operand in operands), default=0))
 
 
 def variable(name: str, bits: int) -> Term:

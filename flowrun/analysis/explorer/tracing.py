@@ -21,6 +21,7 @@ from flowrun.program.values import Misuse, truthy
 _LARGEST = limits.INTEGER >> 8
 # A diagram grows with the factors and divisors in it.
 _LARGEST_FACTOR = 1000
+_DEEPEST = 100
 _RULED = {*terms.RULES, *terms.ROUNDINGS, op.MULTIPLY, op.DIVIDE, op.REMAINDER}
 
 
@@ -80,7 +81,7 @@ class Trace:
         except Misuse:
             return None
         found = self._by_rule(operator, operands)
-        if found is None or found[0].size * found[1] >= _LARGEST or max(found[1], found[0].factor) > _LARGEST_FACTOR:
+        if found is None or _is_unwieldy(*found):
             return None
         return Traced(sample, *found) if found[0].reads else sample
 
@@ -128,6 +129,10 @@ class Trace:
             return plain({**values, **samples_of(held)})
 
         return evaluate
+
+
+def _is_unwieldy(term: Term, over: int) -> bool:
+    return term.size * over >= _LARGEST or max(over, term.factor) > _LARGEST_FACTOR or term.depth > _DEEPEST
 
 
 def held_in(values: Mapping[str, Any], names: Iterable[str]) -> dict[str, Traced]:

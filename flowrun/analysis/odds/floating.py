@@ -15,11 +15,14 @@ from scipy.sparse.csgraph import breadth_first_order, connected_components
 from flowrun import limits
 from flowrun.analysis.budget import Budget
 from flowrun.analysis.odds.chain import Block, Chain, Picks
+from flowrun.analysis.odds.exact import Exact
 from flowrun.analysis.odds.reckoner import Imprecise, Reward, Vector
 from flowrun.analysis.odds.stretches import Stretches
 from flowrun.numbers import Number
 
 _CLEARLY_BETTER = 1e-14
+# Where blocks are smaller than this, plain Python is quicker than a call of numpy for each.
+_MOVES_WORTH_A_CALL = 2000
 
 
 class Floating:
@@ -40,6 +43,8 @@ class Floating:
                 constants[_span(block)] = chances[_targets(block)[:, 0]]
 
     def distances(self, goals: Sequence[Block], *, evading: bool) -> Vector:
+        if self.chain.moves < _MOVES_WORTH_A_CALL * len(self.chain.blocks):
+            return np.array(Exact(self.chain, self.budget).distances(goals, evading=evading))
         far, choices = self.chain.size, set(self.chain.open if evading else ())
         distances = np.full(far, far, np.int32)
         for block in goals:
