@@ -33,8 +33,8 @@ def terminal(page, folder):
     environment = os.environ | {"XDG_STATE_HOME": folder, "TERM": "xterm"}
     arguments = [*FLOWRUN[1:], "play", "srd-death-saves"]
     child = pexpect.spawn(FLOWRUN[0], arguments, encoding="utf-8", dimensions=(40, 50), env=environment)
-    child.send("\r\r7\r\r")
-    child.expect(r"(?s)failures 1.*failures 1.*\(Enter\).*> ")
+    child.send("\r\r7\r")
+    child.expect(r"(?s)failures ●.*\(Enter\).*> ")
     console = Console(record=True, width=50, file=io.StringIO())
     lines = (child.before + child.after).replace("\r", "").split("\n")
     console.print(Text.from_ansi("\n".join(lines[-31:])))
@@ -55,7 +55,7 @@ def phone(page, folder):
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto(path.as_uri())
     for _ in range(7):
-        page.click("#controls .usual")
+        page.dispatch_event("#controls .usual", "click")
     return page.screenshot()
 
 

@@ -23,3 +23,7 @@ def write(tmp_path):
         return path
 
     return write
+
+
+def pytest_addoption(parser):
+    parser.addoption("--firefox", action="store_true", help="Run tests/page in the machine's own Firefox.")

@@ -26,10 +26,13 @@ class Way(NamedTuple):
     steps: int = 0
     connector: str = ""
     jumps: bool = False
+    holds: tuple[str, ...] = ()
 
 
 class Box(NamedTuple):
     """The ways of a `listed` box are its rows. Connectors know it by its `mark` and its `name`.
+
+    A box or a way `holds` the keys of the sections that it shows, in order.
 
     The boxes of a `group` stay together, on a band with that title unless it starts with `UNTITLED`.
     """
@@ -44,6 +47,7 @@ class Box(NamedTuple):
     starts: Literal["row", "page"] | None = None
     mark: str = ""
     tight: bool = False
+    holds: tuple[str, ...] = ()
     self_evident: bool = False
 
     @property

@@ -101,7 +101,7 @@ class _Folder:
     def _box(self, key: str) -> Box:
         first = section = self.sections[key]
         self.shown.add(key)
-        text, rolls, passed = first.text if first.headed else first.told, first.rolls, {key}
+        text, rolls, passed = first.text if first.headed else first.told, first.rolls, [key]
         # A run of steps with no other way in is one box.
         while (
             not self.classic
@@ -117,8 +117,8 @@ class _Folder:
             text = joined(text, line.text, _aside(line.label))
             text = [*text, *after.told] if after.headed else joined(text, after.told)
             section, rolls = after, after.rolls
-            passed.add(to)
-        self.shown |= passed
+            passed.append(to)
+        self.shown.update(passed)
         ways = [self._way(section, line, key) for line in section.lines]
         if len(ways) == 1 and _leads_on(section) and not ways[0].jumps:
             line = section.lines[0]
@@ -144,6 +144,7 @@ class _Folder:
             together or excerpt(first.group, 40),
             "page" if "chart-page" in first.tags else "row" if "chart-row" in first.tags else None,
             tight=self.tight,
+            holds=tuple(passed),
             self_evident=evident,
         )
 
@@ -177,7 +178,8 @@ class _Folder:
         self.shown.update(passed)
         cue = capitalised(line.cue) + ":" * bool(text and line.cue == line.when) if line.when else line.cue
         cue = "" if passed and not line.when and not line.text and _opens_with(text, cue) else cue
-        return Way(cue, text, target, ending, again, len(passed), jumps=self._jumps(section, target))
+        jumps = self._jumps(section, target)
+        return Way(cue, text, target, ending, again, len(passed), jumps=jumps, holds=tuple(passed))
 
     def _jumps(self, source: Section, target: str | None) -> bool:
         if target is None:

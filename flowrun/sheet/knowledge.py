@@ -10,7 +10,7 @@ from flowrun.engine.state import Broken
 from flowrun.program import operators as op
 from flowrun.program.expressions import Const, Expr, Op, Var, is_op, parts, variables
 from flowrun.program.model import Program
-from flowrun.program.nodes import Assert, Link, Logic, Question, Set, assigned_by, expressions_of, logic_in
+from flowrun.program.nodes import Assert, If, Link, Logic, Question, Set, assigned_by, expressions_of, logic_in
 from flowrun.program.values import Answer, Scalar, truthy
 from flowrun.sheet.model import NOWHERE
 
@@ -27,7 +27,8 @@ class Knowledge:
         for node in logic:
             for name in assigned_by(node):
                 writers[name].append(node)
-        used = parts(*(expr for node in logic for expr in expressions_of(node)))
+        steering = [node for node in logic if not (isinstance(node, If) and _only_words(node))]
+        used = parts(*(expr for node in steering for expr in expressions_of(node)))
         # Whether such a variable has a value yet is itself part of the rules.
         probed = {name for part in used if is_op(part, op.DEFINED, op.OR_ELSE) for name in variables(part)}
         lasting = {
@@ -102,6 +103,8 @@ class Knowledge:
             value = value_of(expr, {})
             return Const(value) if isinstance(value, Scalar) else expr
         match expr:
+            case Op(op.DEFINED, (Var(name),)) if name in self.inputs:
+                return Const(False)  # Words that help with an input are for a reader who has yet to write it down.
             case Op(op.AND | op.OR, (Const(value) as first, other)):
                 return other if truthy(value) == (expr.operator is op.AND) else first
             case Op(op.AND | op.OR, (Op(test) as other, Const(bool(value)) as last)) if test.gives is bool:
@@ -117,6 +120,10 @@ class Knowledge:
                     else Op(op.UNDEFINED, ())
                 )
         return expr
+
+
+def _only_words(node: If) -> bool:
+    return not any(True for arm in node.arms for _ in logic_in(arm.body))
 
 
 def value_of(expr: Expr, values: Mapping[str, Any]) -> Any:

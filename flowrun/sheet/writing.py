@@ -43,9 +43,12 @@ def copy_of(program: Program, settings: Mapping[str, Answer] = {}, *, quietly: b
     sheet, words, groups = sheet_of(program, settings), Wording(program.questions), groups_of(program)
     carried = dict.fromkeys(name for part in sheet.steps.values() for name in _needed(part, frozenset()))
     sections: dict[str, Section] = {}
+    bearers = Counter(filter(None, program.headings.values()))  # A heading that steps share cannot tell them apart.
     for name, part in sheet.steps.items():
-        tags, heading = program.story.passages[name].tags, program.heading(name) or name
-        bare = Section(name, heading, [], [], headed=name in program.headings, group=groups.get(name, ""), tags=tags)
+        headed = bearers[program.headings.get(name, "")] == 1
+        heading = program.heading(name) if headed or name not in program.headings else ""
+        tags = program.story.passages[name].tags
+        bare = Section(name, heading or name, [], [], headed=headed, group=groups.get(name, ""), tags=tags)
         sections |= _Writer(program, sheet, words, carried, bare).sections(part)
     sections = _possible(program, sections) if settings else sections
     every = (item for step in sheet.steps.values() for part in parts_of(step) for item in within(part.items))

@@ -16,7 +16,7 @@ from flowrun.terminal.screen import WIDEST, console, show, show_blocks, show_han
 
 _ROOM_TO_TYPE = 6
 _TRACK = re.compile(r"(?<![-−.0-9])([0-9]{1,9}) of ([0-9]{1,9})\b")
-_MOST_PIPS = 10
+_MOST_PIPS = 6
 KEYS = {"u": "undo", "r": "restart", "o": "odds", "l": "log", "n": "notes", "q": "quit", "?": "help"}
 
 

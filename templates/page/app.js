@@ -5,7 +5,7 @@ import { closeDialog, onBack, openDialog } from "./dialogs.js";
 import { byId, fill } from "./dom.js";
 import { showLog } from "./log.js";
 import { showParty } from "./party.js";
-import { showStep } from "./step.js";
+import { hintAtMore, showStep } from "./step.js";
 import { Table } from "./table.js";
 
 /* Longer than the gap within a double tap, and shorter than it takes to read a step. */
@@ -32,10 +32,10 @@ function act(/** @type {string} */ name) {
   if (isDialog || name !== "map") ACTIONS[name]?.(table);
 }
 
-/* One gesture is one action: after a tap on a button, nothing can be tapped until the screen has settled. */
+/* One gesture is one action: after a tap on a button or a link, nothing can be tapped until the screen has settled. */
 function onClick(/** @type {MouseEvent} */ event) {
-  const pressed = /** @type {Element} */ (event.target).closest("button");
-  if (pressed?.value) act(pressed.value);
+  const pressed = /** @type {Element} */ (event.target).closest("button, .link");
+  if (pressed instanceof HTMLButtonElement && pressed.value) act(pressed.value);
   if (!pressed || !event.detail || pressed.matches(".repeats")) return;
   document.body.classList.add("settling");
   setTimeout(() => document.body.classList.remove("settling"), SETTLING_MS);
@@ -57,5 +57,7 @@ function onKey(/** @type {KeyboardEvent} */ event) {
 
 document.onclick = onClick;
 document.onkeydown = onKey;
+addEventListener("scroll", hintAtMore, true);
+onresize = hintAtMore;
 onpopstate = onBack;
 table.open();

@@ -1,119 +1,100 @@
-// @ts-nocheck
-import { byId, element } from "./dom.js";
+/* The flowchart, with the path taken and the present step lit. The game master can jump from it. */
+/** @import { Table } from "./table.js" */
+/** @import { Diagram } from "./types.js" */
+import { closeDialog } from "./dialogs.js";
+import { byId, element, fill } from "./dom.js";
+import { found } from "./finding.js";
+import { Viewport } from "./panning.js";
 
-export function showDiagram(table) {
-  /* The diagram. Only what is in view is drawn, so that its size does not matter. */
-  const MOST_DRAWN = 700;
+/** @typedef {{ name: string, x: number, y: number, width: number, height: number, after?: string }} Spot */
 
-  function shape(tag, attributes, ...children) {
-    const made = document.createElementNS(byId("diagram").namespaceURI, tag);
-    for (const name in attributes) made.setAttribute(name, attributes[name]);
-    made.append(...children);
-    return made;
-  }
+const LONGEST_NAME = 18;
+/* On a grid, how far out of view a box is still drawn, and the longest arrow that is drawn unasked. */
+const MARGIN = 130;
 
-  const diagram = {
-    boxes: table.shelf.flow.diagram.boxes.map(([passage, x, y, width, height, lines]) => {
-      const [name, ending] = table.shelf.flow.passages[passage];
-      return { name, ending, x, y, width, height, lines: lines ?? [name.length > 18 ? `${name.slice(0, 17)}…` : name] };
-    }),
-    pointers: new Map(),
+/** @type {(tag: string, attributes: Record<string, string | number>, text?: string) => Element} */
+const shape = (tag, attributes, text) => {
+  const made = fill(document.createElementNS(byId("diagram").namespaceURI, tag), [text]);
+  for (const name in attributes) made.setAttribute(name, `${attributes[name]}`);
+  return made;
+};
 
-    open(path) {
-      byId("find").value = "";
-      this.path = path;
-      this.zoom = 1.4;
-      this.select(path.at(-1), true);
-    },
+/** @type {(spot: Spot, className: string) => Element} */
+const outline = ({ name, x, y, width, height }, className) => shape("rect", { x, y, width, height, rx: 4, class: className, "data-name": name });
 
-    select(name, centre) {
-      const box = this.boxes.find((each) => each.name === name);
-      if (centre) {
-        const { x, y, width, height } = box ?? this.boxes[0];
-        [this.x, this.y] = [x + width / 2, y + height / 2];
-      }
-      this.selected = box?.name;
-      byId("jump").disabled = !box;
-      this.draw();
-    },
+async function unpack(/** @type {string} */ picture) {
+  const packed = new Blob([Uint8Array.from(atob(picture), (byte) => byte.charCodeAt(0))]);
+  byId("picture").innerHTML = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).text();
+}
 
-    scale(factor) {
-      this.zoom = Math.min(4, Math.max(0.25, this.zoom * factor));
-      this.draw();
-    },
+export function showDiagram(/** @type {Table} */ table) {
+  const { walk, rules } = table;
+  const { picture, ...diagram } = /** @type {Diagram} */ (table.shelf.flow.diagram);
+  const nameOf = (/** @type {number} */ passage) => rules.program.passages[passage]?.[0];
+  /** @type {Spot[]} */
+  const spots = diagram.spots.map(([passage, x, y, width, height, after = -1]) => ({ name: nameOf(passage), x, y, width, height, after: nameOf(after) }));
+  const byName = new Map(spots.map((spot) => [spot.name, spot]));
+  const path = [...walk.log.slice(0, walk.past).map((entry) => entry.passage), ...walk.play.path, walk.play.passage].filter((name) => byName.has(name));
+  const visited = new Set(path);
+  const steps = new Set(path.map((name, at) => `${path[at - 1]}\n${name}`));
+  const came = (/** @type {Spot} */ { name, after }) => (after === undefined ? visited.has(name) : steps.has(`${after}\n${name}`));
+  const [last, previous] = [path.at(-1) ?? "", path.findLast((name) => name !== path.at(-1))];
+  const here = spots.find(({ name, after }) => name === last && after === previous) ?? byName.get(last) ?? spots[0];
+  const field = /** @type {HTMLInputElement} */ (byId("find"));
+  /** @type {Spot | undefined} */
+  let chosen;
 
-    pan(across, down) {
-      this.x -= across / this.zoom;
-      this.y -= down / this.zoom;
-      this.draw();
-    },
-
-    draw() {
-      const svg = byId("diagram");
-      const [width, height] = [svg.clientWidth / this.zoom, svg.clientHeight / this.zoom];
-      const inView = (box) => Math.abs(box.x - this.x) < width / 2 + 120 && Math.abs(box.y - this.y) < height / 2 + 120;
-      const few = this.boxes.length <= MOST_DRAWN;
-      const drawn = new Set(few ? this.boxes : this.boxes.filter(inView));
-      const walked = new Set(this.path.map((name, index) => `${this.path[index - 1]}\n${name}`));
-      const visited = new Set(this.path);
-      const arrows = table.shelf.flow.diagram.arrows.flatMap(([source, target, curve]) => {
-        const [from, to] = [this.boxes[source], this.boxes[target]];
-        if (!drawn.has(from) && !drawn.has(to)) return [];
-        const came = walked.has(`${from.name}\n${to.name}`);
-        if (!curve && !came && from.name !== this.selected && Math.abs(to.y - from.y) > 130) return [];
-        const d = curve ?? `M${from.x + from.width / 2},${from.y + from.height}L${to.x + to.width / 2},${to.y}`;
-        return shape("path", { d, class: came ? "came" : "" });
-      });
-      const boxes = [...drawn].map(({ name, ending, x, y, width, height, lines }) => {
-        const marks = [visited.has(name) && "came", name === this.path.at(-1) && "here", ending && "ending", name === this.selected && "selected"];
-        const words = lines.map((line, index) => shape("text", { x: x + width / 2, y: y + 14 + 12 * index }, line));
-        return shape("g", { class: marks.filter(Boolean).join(" "), "data-name": name }, shape("rect", { x, y, width, height, rx: 4 }), ...words);
-      });
-      svg.setAttribute("viewBox", [this.x - width / 2, this.y - height / 2, width, height].join(" "));
-      byId("drawing").replaceChildren(...arrows, ...boxes);
-    },
-
-    listen() {
-      const svg = byId("diagram");
-      const spread = () => {
-        const [first, second] = this.pointers.values();
-        return second ? Math.hypot(first.x - second.x, first.y - second.y) : 1;
-      };
-      svg.onpointerdown = (event) => {
-        this.pointers.set(event.pointerId, event);
-        this.tapped = { name: event.target.closest("[data-name]")?.dataset.name, x: event.x, y: event.y };
-        svg.setPointerCapture(event.pointerId);
-      };
-      svg.onpointermove = (event) => {
-        const [earlier, before] = [this.pointers.get(event.pointerId), spread()];
-        if (!earlier) return;
-        this.pointers.set(event.pointerId, event);
-        if (this.pointers.size > 1) this.scale(spread() / before);
-        else this.pan(event.x - earlier.x, event.y - earlier.y);
-      };
-      svg.onpointerup = svg.onpointercancel = (event) => {
-        const { name, x, y } = this.tapped ?? {};
-        this.pointers.delete(event.pointerId);
-        if (name !== undefined && Math.hypot(event.x - x, event.y - y) < 8) this.select((byId("find").value = name));
-      };
-      svg.addEventListener("wheel", (event) => (event.preventDefault(), this.scale(0.998 ** event.deltaY)), { passive: false });
-      svg.onkeydown = (event) => {
-        const [across, down] = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] }[event.key] ?? [0, 0];
-        this.pan(across, down);
-      };
-      byId("jump").onclick = () => (byId("map").close(), table.take({ jump: this.selected }));
-      byId("closer").onclick = () => this.scale(1.4);
-      byId("further").onclick = () => this.scale(1 / 1.4);
-      byId("find").oninput = ({ target }) => {
-        const wanted = target.value.toLowerCase();
-        const found = this.boxes.filter((box) => box.name.toLowerCase().includes(wanted)).slice(0, 50);
-        byId("names").replaceChildren(...found.map((box) => element("option", { value: box.name })));
-        const best = found.find((box) => box.name.toLowerCase() === wanted) ?? found[0];
-        this.select(best?.name, !!best);
-      };
-    },
+  /** @type {(spot: Spot) => Element[]} */
+  const gridBox = (spot) => {
+    const { name, x, y, width } = spot;
+    return [outline(spot, "cell"), shape("text", { x: x + width / 2, y: y + 14 }, name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name)];
   };
 
-  diagram.listen();
-  diagram.open(table.walk.play.path);
+  /* Of a grid only what is in view is drawn, so that its size does not matter. */
+  function draw() {
+    const [across, down] = [view.width / 2 + MARGIN, view.height / 2 + MARGIN];
+    const near = picture ? spots : spots.filter(({ x, y }) => Math.abs(x - view.x) < across && Math.abs(y - view.y) < down);
+    const nearby = new Set(near.map((spot) => spot.name));
+    const arrows = diagram.arrows.flatMap(([source, target, course]) => {
+      if (!nearby.has(nameOf(source)) && !nearby.has(nameOf(target))) return [];
+      const [from, to] = /** @type {Spot[]} */ ([byName.get(nameOf(source)), byName.get(nameOf(target))]);
+      const isTaken = steps.has(`${from.name}\n${to.name}`);
+      if (!isTaken && (course || (from !== chosen && Math.abs(to.y - from.y) > MARGIN))) return [];
+      const d = course ?? `M${from.x + from.width / 2},${from.y + from.height} ${to.x + to.width / 2},${to.y}`;
+      return shape("path", { d, class: isTaken ? "came" : "way" });
+    });
+    const lit = new Map(near.filter(came).map((spot) => [`${spot.x} ${spot.y}`, outline(spot, "came")]));
+    fill(byId("drawing"), [...arrows, ...(picture ? [] : near.flatMap(gridBox)), ...lit.values(), outline(here, "here"), chosen && outline(chosen, "chosen")]);
+  }
+
+  /** @type {(spot: Spot | undefined, message?: string) => void} */
+  const choose = (spot, message = spot && `Jump to ${spot.name}`) => {
+    chosen = spot;
+    byId("jump").toggleAttribute("disabled", !spot);
+    fill(byId("found"), [message]);
+    draw();
+  };
+  const centre = (/** @type {Spot} */ { x, y, width, height }) => view.centre(x + width / 2, y + height / 2);
+  const view = new Viewport(byId("diagram"), draw, (x, y) => {
+    const under = spots.filter((spot) => x >= spot.x && x <= spot.x + spot.width && y >= spot.y && y <= spot.y + spot.height);
+    const spot = under.sort((a, b) => a.height - b.height)[0];
+    field.value = spot?.name ?? "";
+    choose(spot);
+  });
+
+  field.oninput = () => {
+    const names = found(field.value, [...byName.keys()], rules);
+    const spot = byName.get(names[0]);
+    fill(byId("names"), names.map((value) => element("option", { value })));
+    choose(spot, spot || !field.value.trim() ? undefined : "Nothing matches.");
+    if (spot) centre(spot);
+  };
+  byId("jump").onclick = () => (closeDialog(), table.take({ jump: chosen?.name }));
+  byId("closer").onclick = () => view.scale(1.4);
+  byId("further").onclick = () => view.scale(1 / 1.4);
+  if (picture && !byId("picture").firstChild) unpack(picture);
+  field.value = "";
+  choose(undefined);
+  view.zoom = Math.min(view.zoom, (view.width * view.zoom) / (here.width + 24));
+  centre(here);
 }

@@ -34,4 +34,12 @@ export function showStep(/** @type {Table} */ table) {
   fold.open = main.scrollHeight <= main.clientHeight && main.clientHeight < innerHeight;
   main.scrollTop = 0;
   if (main.clientHeight > innerHeight) main.scrollIntoView();
+  hintAtMore();
+}
+
+/** The control that stays in view may be covering others. */
+export function hintAtMore() {
+  const lead = document.querySelector(".lead");
+  const above = lead?.previousElementSibling ?? byId("text");
+  lead?.classList.toggle("more", above.getBoundingClientRect().bottom > lead.getBoundingClientRect().top + 1);
 }

@@ -25,6 +25,15 @@ export interface Flow extends Traits {
   heading: Pick<Save, "flow" | "modules" | "start">;
   settings: Packed;
   former: Traits[];
+  diagram: Diagram | null;
+}
+
+/** Passages go by their numbers. With no picture, the spots are a grid for the page to draw. */
+export interface Diagram {
+  /** SVG, gzipped, in base 64. */
+  picture?: string;
+  spots: [passage: number, x: number, y: number, width: number, height: number, after?: number][];
+  arrows: [source: number, target: number, course?: string][];
 }
 
 /** Values as JSON can hold them. */

@@ -59,7 +59,7 @@ def test_piped_play(write, answers, status, said):
             "\n4\n3\n1\n5\n12\n1\n10\n8\n1\n1\n20\n",
             ["unharmed", "wounded", "You are stable", "You are dead"],
         ),
-        ("life-points", "\n30\n9\n1\n\n0\n9\n8\n0\n12\n\n", ["You are alive", "You are dead"]),
+        ("life-points", "\n9\n9\n1\n\n9\n8\n0\n12\n\n", ["You are alive", "You are dead"]),
         (
             "negative-hit-points",
             "levelled\n-1\n1\n3\n14\n9\n\n1\n9\n",

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from playwright.sync_api import sync_playwright
 from support import launch_chromium
@@ -12,9 +14,13 @@ SCREENS = {
 
 
 @pytest.fixture(scope="session")
-def browser():
+def browser(request):
     with sync_playwright() as playwright:
-        yield launch_chromium(playwright)
+        if request.config.getoption("firefox"):
+            path = shutil.which("firefox-esr") or shutil.which("firefox")
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+        else:
+            yield launch_chromium(playwright)
 
 
 @pytest.fixture(params=SCREENS)
@@ -28,6 +34,10 @@ def new_context(browser):
     contexts, problems = [], []
 
     def new_context(**options):
+        if browser.browser_type.name == "firefox":
+            # It cannot emulate these.
+            options.pop("is_mobile", None)
+            options |= dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
         context = browser.new_context(**options)
         context.set_default_timeout(15_000)
         context.on("weberror", lambda error: problems.append(error.error))

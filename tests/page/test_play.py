@@ -2,9 +2,11 @@ import pytest
 from edits import CHAIN, SRD
 from pages import add, assert_sound, at, log_of, offered, press, switch, type_answer, usual
 from playwright.sync_api import expect
-from support import AWKWARD_NAMES, awkward_twee, flow_of
+from support import AWKWARD_NAMES, BUNDLED, awkward_twee, flow_of
 
 import flowrun
+from flowrun.export.page_diagram import diagram_data
+from flowrun.sheet.writing import copy_of
 
 FORGE = flowrun.load("forge-dying")
 
@@ -143,12 +145,24 @@ def test_the_result_and_a_whole_button_show_on_the_smallest_screen(visit, new_co
     assert_sound(page)
 
 
-def test_the_diagram_marks_the_way_pans_zooms_and_jumps(visit):
-    page = visit(FORGE)
-    usual(page, 2)
+def test_the_diagram_is_the_flowchart_with_the_way_lit(visit):
+    page = visit(FORGE, "forge.html")
+    usual(page, 7)
+    press(page, "0", "4", "Diagram")
+    expect(page.locator("#picture")).to_contain_text("Did one attack")
+    assert page.locator("#drawing .here").get_attribute("data-name") == "Dying 1, Failure"
+    expect(page.locator("#drawing .here")).to_be_in_viewport(ratio=0.99)
+    here, lines = page.locator("#drawing .here").bounding_box(), page.locator("#picture text")
+    inside = "(all, { x, y, width, height }) => all.filter((it) => (r = it.getBoundingClientRect(), r.x > x && r.x < x + width && r.y > y - 2 && r.bottom < y + height + 2)).map((it) => it.textContent)"
+    assert "sink to Dying 2" in " ".join(lines.evaluate_all(inside, here))
+    lit = page.locator("#drawing rect.came").evaluate_all("all => all.map((it) => it.dataset.name)")
+    assert ("Instant Death" in lit or "Initiative" in lit, [name for name in lit if "Dying 2" in name]) == (True, [])
+    assert page.locator("#drawing path.came").count() >= 3
+
+
+def test_the_diagram_pans_zooms_finds_and_jumps(visit):
+    page = visit(flow_of(CHAIN.replace("Three", "Café, 3")))
     press(page, "Diagram")
-    assert page.locator("#drawing .here").get_attribute("data-name") == "Initiative"
-    assert (page.locator("#drawing g.came").count(), page.locator("#drawing path.came").count()) == (3, 2)
     before = page.locator("#drawing .here").bounding_box()
     page.mouse.move(150, 400)
     page.mouse.down()
@@ -156,21 +170,33 @@ def test_the_diagram_marks_the_way_pans_zooms_and_jumps(visit):
     page.mouse.up()
     assert page.locator("#drawing .here").bounding_box()["x"] == pytest.approx(before["x"] + 40, abs=1)
     press(page, "Zoom in")
-    assert page.locator("#drawing .here").bounding_box()["width"] > before["width"] * 1.3
-    page.click('#drawing [data-name="Instant Death"]')
-    assert page.input_value("#find") == "Instant Death"
-    page.fill("#find", "dying 3")
+    box = page.locator("#drawing .here").bounding_box()
+    assert box["width"] > before["width"] * 1.3
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    assert page.input_value("#find") == "Start"
+    page.fill("#find", "nowhere")
+    assert (page.inner_text("#found"), page.is_disabled("#jump")) == ("Nothing matches.", True)
+    page.fill("#find", " CAFE  3 ")
     press(page, "Jump here")
     page.reload()
-    assert (at(page), page.inner_text("#status")) == ("Dying 3", "Dying 3, not stable")
+    assert at(page) == "Café, 3"
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_every_passage_has_a_place_in_the_diagram(name):
+    program = flowrun.load(name).program
+    spots = diagram_data(program, copy_of(program))["spots"]
+    assert {list(program.story.passages)[spot[0]] for spot in spots} == set(program.places)
 
 
 def test_the_diagram_of_a_big_story_draws_only_what_is_in_view(visit):
     page = visit(
         flow_of("".join(f":: P{number}\n[[P{number + 1}]]\n" for number in range(1000)) + ":: P1000", start="P0")
     )
+    usual(page, 2)
     press(page, "Diagram")
-    assert 1 < page.locator("#drawing g").count() < 100
+    assert 1 < page.locator("#drawing .cell").count() < 100
+    assert (page.get_attribute("#drawing .here", "data-name"), page.locator("path.came").count()) == ("P2", 2)
 
 
 def test_without_scripts_and_in_print_it_is_a_linked_gamebook(visit):
