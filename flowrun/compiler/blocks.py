@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from flowrun import limits
-from flowrun.compiler.code import Refused
+from flowrun.compiler.code import PastLimit, Refused
 from flowrun.compiler.scanner import Scanner
 from flowrun.errors import Location
 from flowrun.program.nodes import Body, Node, Unsupported
@@ -42,7 +42,7 @@ class BlockStack(Scanner):
         if len(self.blocks) >= limits.NESTING:
             self.position = len(self.text)
             self.out, self.blocks = self.blocks[0].outer, []
-            raise Refused(f"Blocks are nested past the limit of {limits.NESTING} levels.")
+            raise PastLimit(f"Blocks are nested past the limit of {limits.NESTING} levels.")
         self.blocks.append(Block(name, at, close, self.out, self.style, self.joins_lines))
         self.out = []
 

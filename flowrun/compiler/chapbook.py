@@ -8,6 +8,7 @@ from flowrun.compiler.fields import Field
 from flowrun.compiler.markdown import Markdown
 from flowrun.compiler.scanner import Match
 from flowrun.errors import Location
+from flowrun.patterns import pattern
 from flowrun.program import operators as op
 from flowrun.program.expressions import (
     HISTORY,
@@ -24,13 +25,13 @@ from flowrun.program.expressions import (
 from flowrun.program.nodes import Arm, Body, If, Include, Link, Unsupported
 from flowrun.program.prose import Layout, Text
 
-_VARIABLE_LINE = re.compile(r"\s*([\w$.]+)\s*(?:\((.*)\)\s*)?:(.*)")
-_PROPERTY = re.compile(rf"(?<![\w ])\s*+([\w ]++):\s*+((?:{STRING}|\[(?:{STRING}|[^\]])*+\]|[^,])*+)")
+_VARIABLE_LINE = pattern(r"\s*([\w$.]+)\s*(?:\((.*)\)\s*)?:(.*)")
+_PROPERTY = pattern(rf"(?<![\w ])\s*+([\w ]++):\s*+((?:{STRING}|\[(?:{STRING}|[^\]])*+\]|[^,])*+)")
 _MODIFIER = r"^\[[^\[\n].+[^\]\n]\][ \t]*$"
-_COSMETIC = re.compile(r"after\s.*|align\s.*|continued?|cont(?:'d)?")
-_UNSHOWN = re.compile(r"javascript|css|note(?:\s+to\s+myself)?|n\.?b\.?|todo|fixme")
-_DIE = re.compile(r"d(4|5|6|8|10|12|20|25|50|100|1000)")
-_JAVASCRIPTS_OWN = re.compile(
+_COSMETIC = pattern(r"after\s.*|align\s.*|continued?|cont(?:'d)?")
+_UNSHOWN = pattern(r"javascript|css|note(?:\s+to\s+myself)?|n\.?b\.?|todo|fixme")
+_DIE = pattern(r"d(4|5|6|8|10|12|20|25|50|100|1000)")
+_JAVASCRIPTS_OWN = pattern(
     r"includes|indexOf|join|slice|concat|toUpperCase|toLowerCase|toFixed|trim|push|pop|shift|unshift"
 )
 _NOT_RUN = "flowrun works out numbers, text, lists and dice, but not other code."

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
 from flowrun import limits
 from flowrun.errors import Location, suggestion
+from flowrun.patterns import pattern
 from flowrun.program import operators as op
 from flowrun.program.expressions import ARGUMENTS, HISTORY, PASSAGE, PREVIOUS, VISITS, Const, Expr, Op, Var, applied
 from flowrun.program.nodes import Cause
@@ -20,7 +21,7 @@ STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'"""
 # A string that is never closed runs to the end, so that no later quote starts the same vain search again.
 ANY_STRING = STRING.replace('*+"', '*+"?').replace("*+'", "*+'?")
 CURLY_QUOTES = 'Curly quotes do not work in code. Use straight ones: ".'
-_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))", re.DOTALL)
+_ESCAPE = pattern(r"\\(?:u([0-9a-fA-F]{4})|(.))", re.DOTALL)
 _UNARY = 9
 _WORDS: dict[str, Expr] = {"true": Const(True), "false": Const(False), "null": Const(NULL)}
 _WORDS["undefined"] = applied(op.UNDEFINED)
@@ -33,6 +34,10 @@ class Refused(Exception):
 
     def __init__(self, reason: str, cause: Cause = "mistake", at: Location | None = None) -> None:
         self.reason, self.cause, self.at = reason, cause, at
+
+
+class PastLimit(Refused):
+    """The story's own format might run this. flowrun will not."""
 
 
 def unquoted(literal: str) -> str:
@@ -141,7 +146,7 @@ class Code:
     def expression(self, loosest: int = 0) -> Expr:
         self.depth += 1
         if self.depth > limits.NESTING:
-            raise Refused(f"This is nested past the limit of {limits.NESTING} levels.")
+            raise PastLimit(f"This is nested past the limit of {limits.NESTING} levels.")
         left = self.members(self.operand())
         while self.peek in self.BINARY and self.BINARY[self.peek][0] > loosest:
             left = self.infix(self.take(), left)
@@ -168,7 +173,7 @@ class Code:
         """An operation that makes the tree deeper with no brackets to show it."""
         self.size += 1
         if self.size > limits.OPERATORS:
-            raise Refused(f"This has more than the limit of {limits.OPERATORS} operators. Split it up.")
+            raise PastLimit(f"This has more than the limit of {limits.OPERATORS} operators. Split it up.")
         self.has_effects |= operator.effect is not None
         return Op(operator, operands)
 
@@ -274,7 +279,7 @@ class Code:
         found: list[Part] = []
         while not self.accept(closer):
             if len(found) == limits.ITEMS:
-                raise Refused(f"This has more than the limit of {limits.ITEMS:,} items.")
+                raise PastLimit(f"This has more than the limit of {limits.ITEMS:,} items.")
             found.append(part())
             if self.peek != closer:
                 self.expect("," if self.peek else closer)

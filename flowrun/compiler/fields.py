@@ -1,6 +1,5 @@
 """Text boxes, check boxes and lists. Each has its first value at once, and is asked for when its passage is shown."""
 
-import re
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from flowrun.compiler.code import Assignment
 from flowrun.compiler.html import HtmlMarkup
 from flowrun.errors import Location
+from flowrun.patterns import pattern
 from flowrun.program import operators as op
 from flowrun.program.expressions import Const, Expr, Op, Var, applied, variables
 from flowrun.program.nodes import (
@@ -30,7 +30,7 @@ from flowrun.program.nodes import (
 from flowrun.program.prose import Text
 
 _LONGEST_PROMPT, _CHOOSE = 80, "Choose one"
-_WORDS_AFTER = re.compile(r"(?:\s?</?(?:label|span|b|i)\b[^<>]*>)*+([^<>\[\]{}()|\n]*+)")
+_WORDS_AFTER = pattern(r"(?:\s?</?(?:label|span|b|i)\b[^<>]*>)*+([^<>\[\]{}()|\n]*+)")
 Option = tuple[Expr, Expr]
 Meaning = Callable[[Expr], Expr]
 
@@ -94,8 +94,8 @@ class Fields(HtmlMarkup):
         self.out += [Set(answer.name, first, at), *storing]
         if in_text:
             words = (Print(answer, self.style, at),)
-            self.out.append(Region((region := f"{at.line}:{at.column}",), words, at))
-            storing.append(Revise("replace", region, words, at))
+            self.out.append(Region((region_at(at),), words, at))
+            storing.append(Revise("replace", region_at(at), words, at))
         links = self.asking(
             (Question(kind, answer.name, labels, prompt or _CHOOSE, False, at), *storing), prompt or _CHOOSE, at
         )
@@ -115,6 +115,11 @@ class Fields(HtmlMarkup):
     def words_after(self) -> str:
         found = _WORDS_AFTER.match(self.text, self.position)
         return _as_prompt(found[1] if found else "")
+
+
+def region_at(at: Location) -> str:
+    """A name for a region that the author gave none."""
+    return f"{at.passage}:{at.line}:{at.column}"
 
 
 def matched(subject: Expr, pairs: Sequence[Option], otherwise: Expr) -> Expr:

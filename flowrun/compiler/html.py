@@ -11,6 +11,7 @@ from flowrun.compiler.scanner import Match
 from flowrun.compiler.scripts import moves_in
 from flowrun.compiler.vocabulary import Vocabulary, element_names
 from flowrun.errors import Location
+from flowrun.patterns import pattern
 from flowrun.program.expressions import Const
 from flowrun.program.nodes import Body, Group, Link, Node, Region, Unsupported
 from flowrun.program.prose import BOLD, BREAK, CODE, ITALIC, STRIKE, UNDERLINE, Layout
@@ -33,15 +34,15 @@ _LINES = {
     "tr": Layout("table"),
     "hr": Layout("rule"),
 }
-_BLOCK = re.compile(r"p|div|[uod]l|d[dt]|table|center|section|article|header|footer|main|nav|aside|figure|details|form")
-_OTHER = re.compile(
+_BLOCK = pattern(r"p|div|[uod]l|d[dt]|table|center|section|article|header|footer|main|nav|aside|figure|details|form")
+_OTHER = pattern(
     r"a|br|td|span|font|su[bp]|small|big|abbr|q|button|input|label|select|option|textarea|t(head|body|foot)|caption"
     r"|col(group)?|figcaption|summary|html|head|body|meta|link|title|map|area|svg|path|g|circle|rect|canvas|progress"
     r"|meter|time|picture|track|embed|object|marquee|ruby|rt|wbr|fieldset|legend|\w+-[\w-]+"
 )
-_ATTRIBUTE = re.compile(r"""([^\s=/>]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]++)))?""")
-_VOID = re.compile(r"area|base|br|col|embed|hr|img|input|keygen|link|menuitem|meta|param|source|track|wbr")
-_HIDDEN = re.compile(r"(?i)display\s*:\s*none|\shidden(?=[\s=>])(?![^\"]*\"[\s>])")
+_ATTRIBUTE = pattern(r"""([^\s=/>]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]++)))?""")
+_VOID = pattern(r"area|base|br|col|embed|hr|img|input|keygen|link|menuitem|meta|param|source|track|wbr")
+_HIDDEN = pattern(r"(?i)display\s*:\s*none|\shidden(?=[\s=>])(?![^\"]*\"[\s>])")
 
 
 class HtmlMarkup(Markup):

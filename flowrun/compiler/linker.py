@@ -1,6 +1,5 @@
 """Parses each passage of a story alone, and links them as one Program."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -15,12 +14,13 @@ from flowrun.compiler.scripts import names_in
 from flowrun.compiler.strictness import Reading
 from flowrun.compiler.vocabulary import Vocabulary
 from flowrun.errors import Location
+from flowrun.patterns import pattern
 from flowrun.program.dialects import CHAPBOOK
 from flowrun.program.model import Frame, Program
 from flowrun.program.nodes import Body, Widget, logic_in, numbered
 from flowrun.story.model import Passage, Story
 
-_SIMPLE_LINK = re.compile(r'\[\[(?:[^\[\]|>"\n]*+(?:(?<=-)>|\|))?+([^\[\]|>"\n ][^\[\]|>"\n]*+)(?<! )\]\]')
+_SIMPLE_LINK = pattern(r'\[\[(?:[^\[\]|>"\n]*+(?:(?<=-)>|\|))?+([^\[\]|>"\n ][^\[\]|>"\n]*+)(?<! )\]\]')
 
 
 def compile_story(story: Story, start: str | None = None, name: str = "", modules: Sequence[str] = ()) -> Program:

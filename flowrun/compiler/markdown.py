@@ -14,12 +14,13 @@ from flowrun.compiler.markup import Markup
 from flowrun.compiler.printing import FIRST_HOLE, HOLE
 from flowrun.compiler.scanner import Match
 from flowrun.errors import Location
+from flowrun.patterns import pattern
 from flowrun.program.expressions import OPAQUE, Const, Expr
 from flowrun.program.nodes import Body, Include, Link, Node, Print
 from flowrun.program.prose import Layout, Text
 
 _MOST_HOLES = 0xFFFE
-_MARKDOWN = re.compile(r"""[*_`<&\\~\[{'"]|--|\.\.\.""")
+_MARKDOWN = pattern(r"""[*_`<&\\~\[{'"]|--|\.\.\.""")
 
 
 class Rendered(HtmlMarkup):

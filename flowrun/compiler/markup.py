@@ -12,6 +12,7 @@ from flowrun.compiler.scanner import Match, any_rule
 from flowrun.compiler.scripts import calls_out, is_harmless, markup_in, names_in, restarts, scripted_links, written_by
 from flowrun.compiler.vocabulary import Vocabulary
 from flowrun.errors import Location
+from flowrun.patterns import pattern
 from flowrun.program import operators as op
 from flowrun.program.exits import exits_of
 from flowrun.program.expressions import OPAQUE, Const, Expr, Op, applied
@@ -20,8 +21,8 @@ from flowrun.program.prose import BREAK, CHOICE, CODE, ITALIC, Layout, Text
 from flowrun.program.values import shown
 from flowrun.story.model import Passage
 
-WEB_ADDRESS = re.compile(r"(?i)(?:https?://|mailto:)\S")
-_URL = re.compile(r"(?i)\w+://|mailto:|tel:|www\.|\.{0,2}/|[^\s.]+\.(?:html?|pdf|png|jpe?g|gif|mp[34]|zip)$")
+WEB_ADDRESS = pattern(r"(?i)(?:https?://|mailto:)\S")
+_URL = pattern(r"(?i)\w+://|mailto:|tel:|www\.|\.{0,2}/|[^\s.]+\.(?:html?|pdf|png|jpe?g|gif|mp[34]|zip)$")
 
 
 class Parsed(NamedTuple):

@@ -1,11 +1,11 @@
 """Text that is printed is markup too. This finds the strings that hold any, wherever in the story they come from."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from flowrun.errors import Location
+from flowrun.patterns import pattern
 from flowrun.program import operators as op
 from flowrun.program.exits import exits_of
 from flowrun.program.expressions import Const, Expr, Op, Var, applied, parts, shared_by
@@ -29,7 +29,7 @@ from flowrun.program.prose import CHOICE, Layout, Text, unmarked
 
 # A character for private use stands in some markup for each value that is joined into it.
 FIRST_HOLE = 0xF0000
-HOLE = re.compile("([\U000f0000-\U000ffffd])")
+HOLE = pattern("([\U000f0000-\U000ffffd])")
 _MOST_STRINGS = 30
 _PRINTED = "#printed"  # Stands for a variable that is given all that is printed.
 Reader = Callable[[str, Location], Body]

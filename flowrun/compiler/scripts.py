@@ -4,24 +4,25 @@ import re
 
 from flowrun.compiler.code import ANY_STRING, unquoted
 from flowrun.errors import Location
+from flowrun.patterns import pattern
 from flowrun.program.expressions import Const
 from flowrun.program.nodes import Body, Link
 
-_MARKUP = re.compile(r"\[\[|<<\w|.\((?:link|go-?to|display)[\w-]*:")
-_MOVE = re.compile(r"""(?:Engine\.play|[sS]tory\.show|Story\.get|State\.display)\(\s*(["'])([^\n"']{1,200})\1""")
-_WRITTEN = re.compile(
+_MARKUP = pattern(r"\[\[|<<\w|.\((?:link|go-?to|display)[\w-]*:")
+_MOVE = pattern(r"""(?:Engine\.play|[sS]tory\.show|Story\.get|State\.display)\(\s*(["'])([^\n"']{1,200})\1""")
+_WRITTEN = pattern(
     r"""(?<![\w$])(?:\$(\w+)|(_\w+))(?=\s*(?:to\b|[-+*/%]?=(?!=)|\+\+|--|[.\['"]))"""
     r"""|(?:into\s+|\+\+|--)(?:\$(\w+)|(_\w+))|[vV]ariables(?:\(\))?(?:\.|\[["'])(\w+)"""
 )
-_STATE_OR_NAVIGATION = re.compile(
+_STATE_OR_NAVIGATION = pattern(
     r"\b(?:[sS]tate|[vV]ariables|[tT]emporary|[eE]ngine|[sS]tory|[pP]assages?|Macro|macros|Template|Save|Scripting|SugarCube"
     r"|Harlowe|Dialog|UI|Setting|[wW]iki\w*|eval|Function|import\w*|require|fetch|ajax|getScript|location|click|trigger"
     r"|dispatchEvent|prototype|(?:pre|post)(?:history|display|render)|tw-(?:link|hook|expression|enchantment)|link-internal)\b"
     r"|\bConfig\b(?!\.(?:ui|history|saves|audio|debug|addVisitedLinkClass)\b)|(?<!Config\.)\bhistory\b|Math\.random\s*="
     r"|\$[A-Za-z]|[\"'<]script\b|\[\[|<<|\bs\.\w|\b(?:window|this|globalThis)\["
 )
-_FREE_CALL = re.compile(r"(?<![\w$.])([A-Za-z_][\w$]*+)\s*+\(")
-_BROWSERS_OWN = re.compile(
+_FREE_CALL = pattern(r"(?<![\w$.])([A-Za-z_][\w$]*+)\s*+\(")
+_BROWSERS_OWN = pattern(
     r"if|for|while|switch|catch|function|return|typeof|jQuery|alert|(?:set|clear)(?:Timeout|Interval)|requestAnimationFrame"
     r"|parse(?:Int|Float)|Audio|Image|Date|Number|String|Array|rgba?|url|calc|scale|rotate|translate[XY]?"
 )

@@ -5,17 +5,18 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from flowrun.compiler.scripts import is_harmless
+from flowrun.patterns import pattern
 from flowrun.story.model import Story
 from flowrun.story.script import labels_are_words, own_script, scripted_macros, widgets_in
 
-_TEMPORARY = re.compile(
+_TEMPORARY = pattern(
     r"""_(?<!\w_)(?:(?<=into _)|(?<=each _)|(?<=bind _)"""
     r"""|(?=\w++\s*+(?:to\b|=|(?:,\s*+[$_]\w++\s++)?range\b|["'])))[A-Za-z]\w*+"""
 )
-_SELECTOR = re.compile(r"""<<(?:append|prepend|replace|remove)\s++["']?([#.][\w-]++)""")
-_HOOK_NAME = re.compile(r"[:,]\s*+\?([\w-]++)")
-_NAMING = re.compile(r"""(?i:\b(id|class))\s*+=\s*+\\?(?:["']([^"'\\<>]*+)|([\w-]++))|@@((?:[.#][\w-]++;?)++)""")
-_INCLUDE = re.compile(r"""(?i)(?:<<include|<<display|\(display:)\s*+(?:"([^"\n]*+)"|'([^'\n]*+)'|\[\[([^\]\n]*+)\])?""")
+_SELECTOR = pattern(r"""<<(?:append|prepend|replace|remove)\s++["']?([#.][\w-]++)""")
+_HOOK_NAME = pattern(r"[:,]\s*+\?([\w-]++)")
+_NAMING = pattern(r"""(?i:\b(id|class))\s*+=\s*+\\?(?:["']([^"'\\<>]*+)|([\w-]++))|@@((?:[.#][\w-]++;?)++)""")
+_INCLUDE = pattern(r"""(?i)(?:<<include|<<display|\(display:)\s*+(?:"([^"\n]*+)"|'([^'\n]*+)'|\[\[([^\]\n]*+)\])?""")
 
 
 class Vocabulary:

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
+from flowrun.patterns import pattern
+
 BOLD, ITALIC, UNDERLINE, STRIKE, CODE, CHOICE, NOTICE, REASON = (1 << bit for bit in range(8))
 
 BlockKind = Literal["paragraph", "heading", "bullet", "number", "quote", "table", "rule"]
-_BLANKS = re.compile(r"[ \t\n]+")
-_LINE_TAG = re.compile(r"<(?:br|/?(?:p|div|li))\b[^<>]*>", re.ASCII | re.IGNORECASE)
-_STYLING = re.compile(r"</?(?:[biusa]|em|strong|span|font|[uo]l)\b[^<>]*>|''|(?<!:)//", re.ASCII | re.IGNORECASE)
+_BLANKS = pattern(r"[ \t\n]+")
+_LINE_TAG = pattern(r"<(?:br|/?(?:p|div|li))\b[^<>]*>", re.ASCII | re.IGNORECASE)
+_STYLING = pattern(r"</?(?:[biusa]|em|strong|span|font|[uo]l)\b[^<>]*>|''|(?<!:)//", re.ASCII | re.IGNORECASE)
 
 
 class Text(NamedTuple):

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from typing import Any
 
 from flowrun import limits
+from flowrun.patterns import pattern
 from flowrun.program import arithmetic, lists
 from flowrun.program.values import List, Misuse, Record, Value, bounded, cloned, joined, number, shown, too_many_items
 
 NUMBER, TEXT, BOOLEAN, ARRAY, DATAMAP = "a number", "text", "true or false", "an array", "a datamap"
 _KINDS = {int: NUMBER, float: NUMBER, str: TEXT, bool: BOOLEAN, list: ARRAY, dict: DATAMAP}
-_PLACE = re.compile(r"(?i)(?:([0-9]{1,9})(?:st|nd|rd|th))?(last)?")
+_PLACE = pattern(r"(?i)(?:([0-9]{1,9})(?:st|nd|rd|th))?(last)?")
 
 
 def kind_of(value: object) -> str:

@@ -1,14 +1,15 @@
 """The values of play, and JavaScript's ways of turning one kind into another.
+from flowrun.patterns import pattern
 
 Python's None is JavaScript's undefined. A number is an int wherever it is whole and exact, so equal numbers are alike.
 """
 
-import re
 from enum import Enum
 from math import inf, isfinite, isnan, nan
 from typing import Any, TypeAlias
 
 from flowrun import limits
+from flowrun.patterns import pattern
 
 
 class Null(Enum):
@@ -25,8 +26,8 @@ Value: TypeAlias = Scalar | List | Record
 Answer: TypeAlias = Scalar | tuple[int, ...]
 
 COLLECTIONS = frozenset((list, dict))
-_DECIMAL = re.compile(r"[-+]?(?:(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?|Infinity)")
-_OTHER_BASE = re.compile(r"0(?:[xX][0-9a-fA-F]{1,200}|[oO][0-7]{1,200}|[bB][01]{1,200})")
+_DECIMAL = pattern(r"[-+]?(?:(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?|Infinity)")
+_OTHER_BASE = pattern(r"0(?:[xX][0-9a-fA-F]{1,200}|[oO][0-7]{1,200}|[bB][01]{1,200})")
 
 
 class Misuse(Exception):

@@ -6,15 +6,16 @@ from dataclasses import replace
 
 from flowrun import limits
 from flowrun.bundled import template_text
+from flowrun.patterns import pattern
 from flowrun.story.model import Story
 
 ADDED_MACROS = ("ask", "pick", "yesno", "roll", "oneof", "table", "assert", "usual", "heading")
-_ADDED = re.compile(rf"<<({'|'.join(ADDED_MACROS)})(?![\w-])")
-_WIDGET = re.compile(r"""<<widget\s+["']?([\w-]+)["']?(\s+["']?container)?""")
-_SCRIPTED_MACROS = re.compile(r"""Macro\.add\(\s*+(\[[^\[\]]*+|["'][\w-]++)""")
+_ADDED = pattern(rf"<<({'|'.join(ADDED_MACROS)})(?![\w-])")
+_WIDGET = pattern(r"""<<widget\s+["']?([\w-]+)["']?(\s+["']?container)?""")
+_SCRIPTED_MACROS = pattern(r"""Macro\.add\(\s*+(\[[^\[\]]*+|["'][\w-]++)""")
 # A label that SugarCube takes for a calculation, and shows the result of.
 SUM = r"(?![^\]|]*?(?<![\d.])0\d)[-+(.\d][-+*/%(),.\d ]*?(?: or (?:[A-Za-z]+|\d+))?"
-_SUM_AS_LABEL = re.compile(rf"(?<=\[\[)(?!\d+ *(?:->|\|)) *({SUM}) *(?=->|\|)|(?<=<-)(?! *\d+ *\]) *({SUM}) *(?=\])")
+_SUM_AS_LABEL = pattern(rf"(?<=\[\[)(?!\d+ *(?:->|\|)) *({SUM}) *(?=->|\|)|(?<=<-)(?! *\d+ *\]) *({SUM}) *(?=\])")
 _OPENING, _CLOSING = "/* flowrun macros", "/* end of flowrun macros */"
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from flowrun import limits
-from flowrun.compiler.code import STRING, Refused, unquoted
+from flowrun.compiler.code import STRING, PastLimit, Refused, unquoted
 from flowrun.compiler.harlowe.hooks import TO_HOOK, Changer
 from flowrun.compiler.harlowe.text import HarloweText
 from flowrun.compiler.scanner import Match
@@ -47,7 +47,7 @@ class Arguments(HarloweText):
         self.unclosed += 1
         if self.unclosed > limits.NESTING:
             self.position = len(self.text)
-            raise Refused(f"More than the limit of {limits.NESTING} macros are never closed.")
+            raise PastLimit(f"More than the limit of {limits.NESTING} macros are never closed.")
         return None
 
     def argument(self, call: Macro, index: int = 0) -> Expr:

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from flowrun import limits
-from flowrun.compiler.code import Code, Refused
+from flowrun.compiler.code import Code, PastLimit, Refused
 from flowrun.compiler.fields import Fields
 from flowrun.compiler.harlowe.code import HarloweCode
 from flowrun.compiler.scanner import Match
@@ -30,7 +30,6 @@ from flowrun.program.nodes import (
     Set,
     Unsupported,
     Widget,
-    is_blank,
     logic_in,
 )
 from flowrun.program.prose import NOTICE, Text
@@ -95,7 +94,7 @@ class Hooks(Fields):
 
     def refuse(self, refusal: Refused, at: Location, writes: tuple[str, ...] = ()) -> None:
         """Harlowe shows a mistake as an error, and goes on."""
-        if refusal.cause == "mistake" and "limit of" not in refusal.reason:
+        if refusal.cause == "mistake" and not isinstance(refusal, PastLimit):
             self.error(refusal.reason, at)
         else:
             super().refuse(refusal, at, writes)
@@ -151,16 +150,12 @@ class Hooks(Fields):
         (changers[0].apply if changers else self.out.extend)(body)
 
     def on_hook(self, found: Match) -> None:
-        if (
-            found[0] == "["
-            and not self.changers
-            and self.vocabulary.is_before(2)
-            and self.text.find("]<", self.position) < 0
-        ):
+        is_bare = found[0] == "[" and not self.changers
+        if is_bare and self.vocabulary.is_before(2) and not self.ahead(r"\]<"):  # Harlowe 1 has no such hook.
             return self.write("[")
         at, changers, self.changers = self.at(found), sorted(self.changers, key=lambda each: each.kind != "test"), []
         if self.changers_open + len(changers) > limits.NESTING:
-            raise Refused(f"Macros are chained past the limit of {limits.NESTING} levels.")
+            raise PastLimit(f"Macros are chained past the limit of {limits.NESTING} levels.")
 
         def close(body: Body) -> None:
             self.changers_open -= len(changers)
@@ -253,55 +248,6 @@ class Hooks(Fields):
         """Named for its place, since it must outlast any passage that is displayed meanwhile."""
         self.hidden_variables += 1
         return Var(f"_#{self.hidden_variables - 1} of {self.passage.name}:{at.line}")
-
-    # Tests
-
-    def add_test(self, *arms: Arm, at: Location, implied: bool = False) -> None:
-        if not self.on_command:
-            self.scopes[-1].last = Tested(self.out, len(self.out))
-        self.out.append(If(arms, "implied" if implied else "first", at))
-
-    def add_else(self, arm: Arm, needed_first: Body) -> None:
-        """(else:) answers the last hook that had a changer, even with other content in between."""
-        last = self.scopes[-1].last
-        if (
-            last is None
-            and not self.vocabulary.script
-            and not any(isinstance(node, Unsupported) for node in self.out[-9:])
-        ):
-            self.error("No hook with a test comes before it.", arm.at)
-            self.out += arm.body
-        elif last is None or (isinstance(last, Tested) and last.out is not self.out):
-            self.out.append(Unsupported("No condition that flowrun runs comes before it.", arm.at, arm.body))
-        elif not (isinstance(last, Tested) and self.merged(last.place, arm, needed_first)):
-            shown = self.noted(last.place) if isinstance(last, Tested) else last
-            self.out += needed_first
-            self.add_test(Arm(shown, (), arm.at), arm, at=arm.at)
-
-    def merged(self, place: int, arm: Arm, needed_first: Body) -> bool:
-        """With only blank space between them, the two are one If. Each arm keeps that space."""
-        earlier = self.out[place]
-        assert isinstance(earlier, If)
-        if self.on_command or earlier.arms[-1].test is None or not is_blank(between := tuple(self.out[place + 1 :])):
-            return False
-        *arms, final = earlier.arms
-        arms.append(final._replace(body=(*final.body, *between)))
-        self.out[place:] = needed_first
-        self.add_test(*arms, arm._replace(body=(*between, *arm.body)), at=earlier.at)
-        return True
-
-    def noted(self, place: int) -> Var:
-        """A variable that tells whether the hook of that If was shown. After an (else:), only its own counts."""
-        earlier = self.out[place]
-        assert isinstance(earlier, If)
-        shown, final = self.new_flag(earlier.at), earlier.arms[-1]
-        arms = tuple(
-            arm._replace(body=(Set(shown.name, TRUE, arm.at), *arm.body)) if final.test or arm is final else arm
-            for arm in earlier.arms
-        )
-        self.out[place : place + 1] = [Set(shown.name, FALSE, earlier.at), earlier._replace(arms=arms)]
-        self.scopes[-1].last = shown
-        return shown
 
 
 def has_later_logic(body: Body) -> bool:

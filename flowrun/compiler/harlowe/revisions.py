@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+from flowrun.compiler.fields import region_at
 from flowrun.compiler.harlowe.arguments import Arguments, Macro
 from flowrun.compiler.harlowe.hooks import Changer
 from flowrun.compiler.timers import NOT_RUN, acts, timed
@@ -37,6 +38,8 @@ _WHOLE_PAGE, _BUILT_IN = ("?page", "?passage"), ("?page", "?passage", "?sidebar"
 class Revisions(Arguments):
     """A hook is the region ?name, and words that a macro looks for are the region "words."""
 
+    clicks = False
+
     def read(self) -> None:
         super().read()
         body = tuple(self.out)
@@ -49,8 +52,6 @@ class Revisions(Arguments):
             self.out = list(
                 self.resolved(body, made, {node.name for node in logic_in(body) if isinstance(node, Widget)})
             )
-
-    clicks = False
 
     def with_regions(self, body: Body, words: re.Pattern[str]) -> Body:
         def split(text: Text) -> Iterator[Node]:
@@ -112,17 +113,14 @@ class Revisions(Arguments):
 
         def add(body: Body) -> None:
             if call.name == "linkrerun":
-                self.offer(link._replace(body=(self.rerun_here(body, call),)))
-                self.out.append(Region((f"?{call.at}:{call.at.column}",), (), call.at))
+                self.offer(link._replace(body=(Revise("replace", region_at(call.at), body, call.at, each=True),)))
+                self.out.append(Region((region_at(call.at),), (), call.at))
             else:
                 self.offer(link._replace(body=body))
 
         self.attach(Changer(add, call.at, is_later=True))
 
     macro_linkreplace = macro_linkreveal = macro_linkappend = macro_linkrepeat = macro_linkrerun = macro_link
-
-    def rerun_here(self, body: Body, call: Macro) -> Revise:
-        return Revise("replace", f"?{call.at}:{call.at.column}", body, call.at, each=True)
 
     def macro_click(self, call: Macro) -> None:
         """Also (mouseover:) and (mouseout:), and each of them with -replace, -append, -prepend or -goto."""

@@ -5,7 +5,8 @@ from typing import ClassVar
 
 from flowrun.compiler.code import Refused
 from flowrun.compiler.harlowe.code import STYLE, HarloweCode
-from flowrun.compiler.harlowe.hooks import HOOK, LINK, TO_HOOK, Changer, Hooks
+from flowrun.compiler.harlowe.conditions import Conditions
+from flowrun.compiler.harlowe.hooks import HOOK, LINK, TO_HOOK, Changer
 from flowrun.compiler.markup import WEB_ADDRESS
 from flowrun.compiler.scanner import Match
 from flowrun.errors import Location
@@ -19,11 +20,11 @@ _OPEN_TAG = re.compile(r"<[A-Za-z][^<>\n]*\Z")
 _CHANGERS_THEN_HOOK = re.compile(r"(?:\s*+\+\s*+[$_]\w++){0,9}+(?:\s*+\+\s*+\([\w-]++:|(?<=\w)\[(?!\[[^\[]))")
 
 
-class HarloweText(Hooks):
+class HarloweText(Conditions):
     RULES: ClassVar = {
         "nothing": r"\\\n|\n\\|^[ \t]*+(?:=++><=++|<=++>|=++>|<==++|\|=++\||=*+\|++=++|=++\|++)[ \t]*+$",
         "other_macro": r"<<[A-Za-z/=][^<>\n]*+>>",
-        **Hooks.RULES,
+        **Conditions.RULES,
         "link": LINK,
         "hook": HOOK,
         "hook_end": r"\](?:[<(][\w-]++\|)?",

@@ -1,6 +1,5 @@
 """A SugarCube macro as it is written, and its arguments."""
 
-import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -8,14 +7,15 @@ from flowrun.compiler.code import CURLY_QUOTES, STRING, Refused, unquoted
 from flowrun.compiler.effects import has_effects
 from flowrun.compiler.sugarcube.text import LINK, SugarCubeText
 from flowrun.errors import Location
+from flowrun.patterns import pattern
 from flowrun.program.expressions import OPAQUE, Const, Expr
 from flowrun.program.nodes import Body, Link, Node
 
-MACRO = re.compile(
+MACRO = pattern(
     rf"(?s)<<(/?[A-Za-z][\w-]*+|[=-])((?:[^<>\"'`\[\\]++|\\[\"']?|{STRING}|`[^`]*+`|{LINK}|<(?!<)|>(?!>)|[\"'`\[])*+)(>>)?"
 )
-_ARGUMENT = re.compile(rf"(?s)(`[^`]*+`)|({STRING})|({LINK})|(\S+)")
-_EVALUATED = re.compile(r"[$_][A-Za-z_$]|[-+]?\d*\.?\d+$|(?:true|false|null|undefined)$|setup\.|settings\.")
+_ARGUMENT = pattern(rf"(?s)(`[^`]*+`)|({STRING})|({LINK})|(\S+)")
+_EVALUATED = pattern(r"[$_][A-Za-z_$]|[-+]?\d*\.?\d+$|(?:true|false|null|undefined)$|setup\.|settings\.")
 
 
 class Macro(NamedTuple):

@@ -5,15 +5,16 @@ from itertools import pairwise, takewhile
 
 from flowrun.compiler.code import ANY_STRING, Refused
 from flowrun.compiler.sugarcube.arguments import Arguments, Macro
+from flowrun.patterns import pattern
 from flowrun.program.expressions import TRUE
 from flowrun.program.nodes import Body, Capture, Each, Loop, Node, Skip, Unsupported
 from flowrun.program.prose import BREAK
 
-_RANGE = re.compile(r"(?s)(?:(?:([$_][\w$]++)\s*+,\s*+)?([$_][\w$]++)\s++)?range\s++(.+)")
-_SEMICOLON = re.compile(rf"(?s){ANY_STRING}|(;)")
+_RANGE = pattern(r"(?s)(?:(?:([$_][\w$]++)\s*+,\s*+)?([$_][\w$]++)\s++)?range\s++(.+)")
+_SEMICOLON = pattern(rf"(?s){ANY_STRING}|(;)")
 _FORMS = "Write it like <<for _i to 0; _i lt 3; _i++>>, <<for $hp gt 0>> or <<for _item range $bag>>."
 # The bodies of these run later or elsewhere, outside any loop that they are written in.
-DETACHED = re.compile(r"widget|button|link\w*|done|timed|repeat|type")
+DETACHED = pattern(r"widget|button|link\w*|done|timed|repeat|type")
 
 
 class Loops(Arguments):

@@ -16,6 +16,7 @@ from flowrun.compiler.sugarcube.tables import Tables
 from flowrun.compiler.sugarcube.text import SugarCubeText
 from flowrun.compiler.vocabulary import Vocabulary
 from flowrun.errors import Location, suggestion
+from flowrun.patterns import pattern
 from flowrun.program.expressions import ARGUMENTS, PREVIOUS, TRUE, Const, Expr, Var
 from flowrun.program.nodes import (
     Arm,
@@ -49,7 +50,7 @@ _ALIASES = {
     "type": "plain_block",
     "do": "plain_block",
 }
-_COSMETIC = re.compile(
+_COSMETIC = pattern(
     r"(add|remove|toggle)class|(cache|master|waitfor)?audio|(create|remove)(audiogroup|playlist)|playlist|track"
     r"|copy|next"
 )

@@ -6,6 +6,7 @@ from flowrun.compiler.code import Refused
 from flowrun.compiler.effects import has_effects
 from flowrun.compiler.sugarcube.arguments import Arguments, Macro
 from flowrun.errors import FlowError
+from flowrun.patterns import pattern
 from flowrun.program import operators as op
 from flowrun.program.dice import parse_dice
 from flowrun.program.expressions import Const, Expr, Op, Var, applied, is_op, spelled
@@ -18,7 +19,7 @@ _FORMS: dict[QuestionKind, tuple[range, str]] = {
     "yesno": (range(1), '<<yesno "$critical" "Was it a critical hit?">>'),
     "roll": (range(1, 2), '<<roll "$check" "1d20" "Saving throw">>'),
 }
-_VARIABLE_IN_DICE = re.compile(r"((?:\$|(?<![^\Wd])_)[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+|\[[^\[\]]*+\])*+)")
+_VARIABLE_IN_DICE = pattern(r"((?:\$|(?<![^\Wd])_)[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+|\[[^\[\]]*+\])*+)")
 # Dice with variables in them are well written if they can be rolled with one of these in each place.
 _TRIAL_VALUES = ("2", "6", "1", "20")
 

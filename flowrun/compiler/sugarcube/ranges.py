@@ -5,18 +5,19 @@ from collections.abc import Sequence
 
 from flowrun.compiler.code import Refused
 from flowrun.errors import Location
+from flowrun.patterns import pattern
 from flowrun.program import operators as op
 from flowrun.program.expressions import Const, Expr, applied
 from flowrun.program.values import Number, number
 
 NUMBER = r"[-+]?[0-9]{1,15}(?:\.[0-9]{1,15})?"
-_THOUSANDS = re.compile(r"(?<![\d,.])[1-9]\d{0,2}(?:,\d{3})+(?!\d)")
-_SPAN = re.compile(rf"({NUMBER})(?:\s*(?:-|\.\.|to)\s*({NUMBER}))?")
+_THOUSANDS = pattern(r"(?<![\d,.])[1-9]\d{0,2}(?:,\d{3})+(?!\d)")
+_SPAN = pattern(rf"({NUMBER})(?:\s*(?:-|\.\.|to)\s*({NUMBER}))?")
 _OPEN = {
-    op.AT_LEAST: re.compile(rf"(?:>=|≥)\s*({NUMBER})|({NUMBER})\s*(?:\+|or (?:more|higher|above|over|greater|better))"),
-    op.AT_MOST: re.compile(rf"(?:<=|≤)\s*({NUMBER})|({NUMBER})\s*(?:-|or (?:less|lower|below|under|fewer|worse))"),
-    op.ABOVE: re.compile(rf">\s*({NUMBER})"),
-    op.BELOW: re.compile(rf"<\s*({NUMBER})"),
+    op.AT_LEAST: pattern(rf"(?:>=|≥)\s*({NUMBER})|({NUMBER})\s*(?:\+|or (?:more|higher|above|over|greater|better))"),
+    op.AT_MOST: pattern(rf"(?:<=|≤)\s*({NUMBER})|({NUMBER})\s*(?:-|or (?:less|lower|below|under|fewer|worse))"),
+    op.ABOVE: pattern(rf">\s*({NUMBER})"),
+    op.BELOW: pattern(rf"<\s*({NUMBER})"),
 }
 _THE_REST = ("else", "other", "otherwise")
 _FORMS = 'Write it like "3", "3-4", "12+" or "-4 or less".'
@@ -74,8 +75,8 @@ def _numeric(key: Expr, written: str) -> Expr | None:
         if low == high:
             return applied(op.EQUAL, key, Const(low))
         return applied(op.AND, applied(op.AT_LEAST, key, Const(low)), applied(op.AT_MOST, key, Const(high)))
-    for comparison, pattern in _OPEN.items():
-        if found := pattern.fullmatch(text):
+    for comparison, form in _OPEN.items():
+        if found := form.fullmatch(text):
             return applied(comparison, key, Const(_figure(next(filter(None, found.groups())))))
     return None
 

@@ -1,11 +1,11 @@
 """The macros that change a passage after it is shown."""
 
-import re
 from typing import Literal
 
 from flowrun.compiler.sugarcube.arguments import Arguments, Macro, destination
 from flowrun.compiler.sugarcube.loops import DETACHED
 from flowrun.compiler.timers import timed
+from flowrun.patterns import pattern
 from flowrun.program.expressions import Const
 from flowrun.program.nodes import (
     Body,
@@ -32,8 +32,8 @@ _SHOWS: dict[str, Literal["after", "before", "instead"]] = {
     "linkreplace": "instead",
 }
 _REVISIONS: dict[str, Revision] = {"append": "append", "prepend": "prepend", "replace": "replace", "remove": "remove"}
-_SIDEBAR = re.compile(r"Story(?:Author|Banner|Caption|DisplayTitle|Interface|Menu|Subtitle|Share)")
-_BUILT_IN = re.compile(r"[#.](?:passages?|story|menu|ui|link|macro)\b")
+_SIDEBAR = pattern(r"Story(?:Author|Banner|Caption|DisplayTitle|Interface|Menu|Subtitle|Share)")
+_BUILT_IN = pattern(r"[#.](?:passages?|story|menu|ui|link|macro)\b")
 
 
 class Revisions(Arguments):

@@ -12,6 +12,7 @@ from flowrun.compiler.sugarcube.questions import Questions
 from flowrun.compiler.sugarcube.ranges import NUMBER, is_numeric, plain_figures, tests_of
 from flowrun.compiler.sugarcube.text import LINK
 from flowrun.errors import Location
+from flowrun.patterns import pattern
 from flowrun.program import operators as op
 from flowrun.program.exits import exits_of
 from flowrun.program.expressions import Const, Expr, Op, Var, applied
@@ -20,10 +21,10 @@ from flowrun.program.prose import BOLD, BREAK, Text
 from flowrun.program.values import number
 from flowrun.text import counted
 
-_LINE = re.compile(r"\S(?:[^\n]*\S)?")
-_BAR = re.compile(rf"(?s){MACRO.pattern.removeprefix('(?s)')}|{LINK}|\|")
-_DIVIDER = re.compile(r"\|(?:\s*+:?-++:?\s*+\|)++")
-_SILENT = re.compile(r"set|run|unset|goto|assert")
+_LINE = pattern(r"\S(?:[^\n]*\S)?")
+_BAR = pattern(rf"(?s){MACRO.pattern.removeprefix('(?s)')}|{LINK}|\|")
+_DIVIDER = pattern(r"\|(?:\s*+:?-++:?\s*+\|)++")
+_SILENT = pattern(r"set|run|unset|goto|assert")
 _FORM = 'Write it like <<table $roll>> or <<table $hp $kind "$result">>: one or two keys, then any variables in quotes.'
 
 

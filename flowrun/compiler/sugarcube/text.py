@@ -8,6 +8,7 @@ from flowrun.compiler.fields import Fields
 from flowrun.compiler.scanner import Match
 from flowrun.compiler.vocabulary import Vocabulary
 from flowrun.errors import Location
+from flowrun.patterns import pattern
 from flowrun.program.expressions import OPAQUE, Const, Expr, Op, possible_values
 from flowrun.program.nodes import Link, Unsupported
 from flowrun.program.prose import BOLD, ITALIC, STRIKE, UNDERLINE, Layout
@@ -19,11 +20,11 @@ from flowrun.story.script import SUM
 _PART = r"""(?:[^\[\]"\n]++|"[^"\n]*+"|\[[^\[\]\n]*+\])*+"""
 LINK = rf"\[(?:[<>]?[iI][mM][gG])?\[(?!\[){_PART}(?:\]\[{_PART}){{0,2}}\]\]"
 _KEY = r"""\[(?:[0-9]++|"[^"\n]{1,80}"|'[^'\n]{1,80}'|[$_][A-Za-z_](?a:[\w$]*+))\]"""
-_PARTS = re.compile(rf"\[({_PART})\]")
-_DIVIDER = re.compile(r'"[^"]*"|(->|<-|\|)')
-_ROW_END = re.compile(r"[fhck]?[ \t]*$", re.MULTILINE)
-_HEADING_CELL = re.compile(r" *!")
-_LOOKS_COMPUTED = re.compile(r"""\$\w|_\w|["'].*\+|setup\.|State\.|(?:previous|passage|either)\(""")
+_PARTS = pattern(rf"\[({_PART})\]")
+_DIVIDER = pattern(r'"[^"]*"|(->|<-|\|)')
+_ROW_END = pattern(r"[fhck]?[ \t]*$", re.MULTILINE)
+_HEADING_CELL = pattern(r" *!")
+_LOOKS_COMPUTED = pattern(r"""\$\w|_\w|["'].*\+|setup\.|State\.|(?:previous|passage|either)\(""")
 
 
 class SugarCubeText(Fields):
