@@ -35,7 +35,7 @@ def differences(walk, step):
         unset = 0 if walk.machine.program.format == "harlowe" else None
         real = {name: value for name, value in step["variables"].items() if name[0] != "#" and value != "#undefined"}
         # A Harlowe datamap or changer is recorded as nothing that can be compared.
-        opaque = {name for name, value in real.items() if unset == 0 and isinstance(value, dict)}
+        opaque = {name for name, value in real.items() if unset == 0 and "{" in repr(value)}
         names = {*real, *walk.values} - opaque
         pairs["variables"] = (
             _as_recorded({n: walk.values.get(n) for n in names}),

@@ -30,7 +30,7 @@ _BROWSERS_OWN = pattern(
 
 def is_harmless(script: str) -> bool:
     """Whether it names nothing of a story's state or navigation, and calls only its own and a browser's code."""
-    code = _without_comments(script) if script else ""
+    code = _without_comments(script)
     defined = set(re.findall(r"function\s+([\w$]+)", code)) | set(re.findall(r"(?<![\w$])([\w$]++)\s*+=(?!=)", code))
     strange = (name for name in _FREE_CALL.findall(code) if name not in defined and not _BROWSERS_OWN.fullmatch(name))
     return not (_STATE_OR_NAVIGATION.search(code) or any(strange))
@@ -46,7 +46,7 @@ def restarts(code: str) -> bool:
 
 def moves_in(code: str) -> list[str]:
     """The passages that the code is seen to lead to."""
-    return list(dict.fromkeys(move[2] for move in _MOVE.finditer(_without_comments(code) if code else "")))
+    return list(dict.fromkeys(move[2] for move in _MOVE.finditer(_without_comments(code)))) if code else []
 
 
 def scripted_links(code: str, at: Location) -> Body:

@@ -27,7 +27,7 @@ class Vocabulary:
 
     def __init__(self, story: Story, texts: Iterable[str]) -> None:
         self.story, self.passages, self._text = story, story.passages, "\n".join(texts)
-        self.script = "" if is_harmless(script := own_script(story)) else script
+        self.script = script if (script := own_script(story)) and not is_harmless(script) else ""
         self.scripted_macros = scripted_macros(self.script)
         self.widgets = widgets_in(self._text)
         self._found: dict[str, list[str]] = {}

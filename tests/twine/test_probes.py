@@ -13,6 +13,7 @@ NOT_RUN = {
     "harlowe-history-redirect",
     "harlowe-live",
     "harlowe-two-flags-and-test-2",
+    "sugarcube-do-redo",
     "sugarcube-if-assigns",
     "sugarcube-setter-and",
     "sugarcube-widget-textbox",

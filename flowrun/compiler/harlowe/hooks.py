@@ -153,7 +153,7 @@ class Hooks(Fields):
         is_bare = found[0] == "[" and not self.changers
         if is_bare and self.vocabulary.is_before(2) and not self.ahead(r"\]<"):  # Harlowe 1 has no such hook.
             return self.write("[")
-        at, changers, self.changers = self.at(found), sorted(self.changers, key=lambda each: each.kind != "test"), []
+        at, changers, self.changers = self.at(found), sorted(self.changers, key=self.depth_of), []
         if self.changers_open + len(changers) > limits.NESTING:
             raise PastLimit(f"Macros are chained past the limit of {limits.NESTING} levels.")
 
@@ -170,6 +170,11 @@ class Hooks(Fields):
         self.open(found[0], at, close)
         self.changers_open += len(changers)
         return self.scopes.append(Scope(is_later=self.scopes[-1].is_later or any(each.is_later for each in changers)))
+
+    def depth_of(self, changer: Changer) -> int:
+        """A test hides all that it is added to, but since 3.2 not a link."""
+        is_link = changer.kind == "shows" and changer.is_later and not self.vocabulary.is_before(3, 2)
+        return 0 if is_link else 1 if changer.kind == "test" else 2
 
     def on_hook_end(self, found: Match) -> None:
         while self.blocks and (self.blocks[-1].name.endswith("=") or self.blocks[-1].name[0] == "<"):
@@ -206,7 +211,7 @@ class Hooks(Fields):
             self.add_region(name, body, changers, hidden, at)
         elif not hidden:
             self.apply(changers, body)
-        if kinds == {"shows"}:
+        if kinds == {"shows"} or (changers and not self.depth_of(changers[0])):
             self.scopes[-1].last = TRUE
 
     def add_region(self, name: str, body: Body, changers: list[Changer], hidden: bool, at: Location) -> None:

@@ -16,7 +16,10 @@ def linked(program: Program) -> Program:
     read = {name for name in program.mentioned if isinstance(name, str) and name[0] not in "_#"}
     zeroes = (Set(name, Const(0), program.story.top) for name in sorted(read - set(_set_first(program))))
     frame = program.frame._replace(opening=numbered((*zeroes, *program.frame.opening), "#opening"))
+    is_plain = program.mentioned.isdisjoint((op.IS_BOOLEAN, op.IS_NOT))
     program = replace(program, frame=frame, dialect=harlowe())
+    if is_plain:
+        return program
     types = Types(program)
     return replace(program, bodies={name: _simplified(body, types) for name, body in program.bodies.items()})
 

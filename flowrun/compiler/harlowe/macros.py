@@ -112,6 +112,7 @@ class Harlowe(Revisions, Inputs):
         return Link(self.link_words(call), self.argument(call, len(call.arguments) > 1), call.at)
 
     def macro_linkgoto(self, call: Macro) -> None:
+        self.refuse_transition()
         with self.changed():
             self.offer(self.passage_link(call))
 

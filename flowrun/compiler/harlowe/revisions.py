@@ -38,20 +38,20 @@ _WHOLE_PAGE, _BUILT_IN = ("?page", "?passage"), ("?page", "?passage", "?sidebar"
 class Revisions(Arguments):
     """A hook is the region ?name, and words that a macro looks for are the region "words."""
 
-    clicks = False
+    seeks = False
 
     def read(self) -> None:
         super().read()
+        if not (self.seeks or self.handled):
+            return
         body = tuple(self.out)
         sought = {name for node in logic_in(body) if (name := _sought_by(node)).startswith('"')}
         if sought:
             words = sorted((re.escape(name[1:]) for name in sought), key=len, reverse=True)
             body = self.with_regions(body, re.compile(f"({'|'.join(words)})"))
-        if sought or self.handled or self.clicks:
-            made = {name for node in logic_in(body) if isinstance(node, Region) for name in node.names}
-            self.out = list(
-                self.resolved(body, made, {node.name for node in logic_in(body) if isinstance(node, Widget)})
-            )
+        regions = {name for node in logic_in(body) if isinstance(node, Region) for name in node.names}
+        widgets = {node.name for node in logic_in(body) if isinstance(node, Widget)}
+        self.out = list(self.resolved(body, regions, widgets))
 
     def with_regions(self, body: Body, words: re.Pattern[str]) -> Body:
         def split(text: Text) -> Iterator[Node]:
@@ -82,7 +82,7 @@ class Revisions(Arguments):
         return tuple(map(new, body))
 
     def region_named(self, call: Macro, index: int = 0) -> str | None:
-        source = "".join(call.arguments[index : index + 1])
+        source, self.seeks = "".join(call.arguments[index : index + 1]), True
         if re.fullmatch(r"\?[\w-]+", source):
             return f"?{plain_name(source[1:])}"
         return f'"{words}' if (words := call.words(index)) else None
@@ -112,8 +112,10 @@ class Revisions(Arguments):
         link = Link(self.link_words(call), None, call.at, action="stay" if repeats else "once", shows=shows)
 
         def add(body: Body) -> None:
-            if call.name == "linkrerun":
-                self.offer(link._replace(body=(Revise("replace", region_at(call.at), body, call.at, each=True),)))
+            # In a region of its own, what it adds can be replaced, and the links that it adds come after it.
+            if call.name == "linkrerun" or (repeats and any(isinstance(node, Link) for node in logic_in(body))):
+                how: Revision = "replace" if call.name == "linkrerun" else "append"
+                self.offer(link._replace(body=(Revise(how, region_at(call.at), body, call.at, each=True),)))
                 self.out.append(Region((region_at(call.at),), (), call.at))
             else:
                 self.offer(link._replace(body=body))
@@ -127,7 +129,7 @@ class Revisions(Arguments):
         name, how = self.region_named(call), re.sub(r"^(?:click|mouseover|mouseout)", "", call.name)
         if not name or how not in ("", "goto", *_REVISIONS) or name in _BUILT_IN[2:]:
             return self.foreign(call)
-        self.clicks, whole = True, name in _WHOLE_PAGE
+        whole = name in _WHOLE_PAGE
         link = Link(Const("Continue" if whole else name[1:]), None, call.at, action="once", over="" if whole else name)
 
         def add(body: Body) -> None:

@@ -16,6 +16,7 @@ from flowrun.program.nodes import Arm, Link
 from flowrun.program.prose import BOLD, ITALIC, STRIKE
 
 _NAME = r"[0-9_]{0,30}+[A-Za-zÀ-ÿ][A-Za-z0-9_À-ÿ]*+"
+_TRANSITION = re.compile(r"(?i)\((?:t8n|transition):")
 _OPEN_TAG = re.compile(r"<[A-Za-z][^<>\n]*\Z")
 _CHANGERS_THEN_HOOK = re.compile(r"(?:\s*+\+\s*+[$_]\w++){0,9}+(?:\s*+\+\s*+\([\w-]++:|(?<=\w)\[(?!\[[^\[]))")
 
@@ -47,9 +48,15 @@ class HarloweText(Conditions):
     def on_link(self, found: Match) -> None:
         at = self.at(found)
         label, target = _divided(found[0][2:-2])
+        self.refuse_transition()
         with self.changed():
             self.check_name(label or target, target or label)
             self.offer(Link(self.label(Const(label or target), at), self.target(target or label, at), at))
+
+    def refuse_transition(self) -> None:
+        if any(_TRANSITION.match(changer.at.source) for changer in self.changers):
+            self.changers = []
+            raise Refused("A link to a passage takes (t8n-depart:) or (t8n-arrive:), not (t8n:).")
 
     def check_name(self, label: str, target: str) -> None:
         """Harlowe reads the name of a link's passage as markup, unless it is the whole link."""
