@@ -20,6 +20,8 @@ from flowrun.program.nodes import Body, Include, Link, Node, Print
 from flowrun.program.prose import Layout, Text
 
 _MOST_HOLES = 0xFFFE
+# The formats take indented HTML for HTML, where CommonMark takes it for code.
+_INDENTED_TAG = pattern(r"(?m)^[ \t]++(?=</?[A-Za-z])")
 _MARKDOWN = pattern(r"""[*_`<&\\~\[{'"]|--|\.\.\.""")
 
 
@@ -75,7 +77,7 @@ class Markdown(Fields):
             else:
                 source.append(chr(FIRST_HOLE + len(parts)))
                 parts.append([node])
-        parser, text = _parser(self.TYPOGRAPHY), "".join(source).strip()
+        parser, text = _parser(self.TYPOGRAPHY), _INDENTED_TAG.sub("", "".join(source)).strip()
         html = parser.renderInline(text) if self.quoted and "\n" not in text else parser.render(text).strip()
         html = re.sub(r"(?<=<li>)\n<p>|(?<=<blockquote>)\n<p>|\A<p>|</p>\Z", "", html).replace("&hole", "&amp;hole")
         html = HOLE.sub(lambda hole: f"&hole{ord(hole[0]) - FIRST_HOLE};", html)

@@ -184,7 +184,8 @@ def test_generated_programs_use_every_node_and_operator(generated, generated_har
 
 def test_generated_programs(assert_engines_agree, generated, monkeypatch):
     monkeypatch.setattr(limits, "JUMPS", 100)  # Many of them jump for ever.
-    endings = assert_engines_agree(generated)
+    overlap = flow_of(":: Start\n<<oneof>><<when true>><<when 1>><</oneof>>")  # Too rare among them to rely on.
+    endings = assert_engines_agree([*generated, ("overlap", overlap)])
     faults = {ending for ending in endings if isinstance(ending, str)}
     assert faults >= {
         "arithmetic",
