@@ -15,9 +15,12 @@ def follow(flow, steps, seed=0):
     walk = flow.walk(seed=seed)
     for step in steps:
         if step["clicked"] is not None:
-            if step["clicked"] not in _labels(walk):
+            alike = [index for index, label in enumerate(_labels(walk)) if label == step["clicked"]]
+            if not alike:
                 return
-            walk.answer(_labels(walk).index(step["clicked"]) + 1)
+            walk.take(
+                next((index for index in alike if walk.prompt.choices[index].target == step["passage"]), alike[0])
+            )
         while isinstance(walk.prompt, Query):
             walk.answer("")
         yield walk, step
