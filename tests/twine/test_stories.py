@@ -106,6 +106,15 @@ def test_a_cycling_links_words_follow_its_answer():
     assert walk.text == "Her hair is red now."
 
 
+def test_a_setting_that_a_startup_passage_would_undo_is_refused():
+    quiet, linked = (
+        flow_of(f":: I [startup]\n(set: $g to 1){more}\n:: Start\n$g", "Harlowe") for more in ("", "[[Start]]")
+    )
+    assert quiet.walk({"g": 5}).text == "5"
+    with pytest.raises(flowrun.FlowError, match="no input"):
+        linked.walk({"g": 5})
+
+
 def test_a_restart_is_an_ending_and_keeps_the_settings():
     twee = ':: StoryInit\n<<set $n to 1>>\n:: Start\n<<set $n++>>[[End]]\n:: End\n<<link "Again">><<run Engine.restart()>><</link>>'
     walk = flow_of(twee).walk({"n": 5})

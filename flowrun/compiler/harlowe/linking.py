@@ -1,14 +1,15 @@
 """What only the whole of a Harlowe story can tell: its variables' first values, and which of them are true or false."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 
+from flowrun.compiler.formats import roles_in
 from flowrun.compiler.types import Types
 from flowrun.program import operators as op
 from flowrun.program.dialects import harlowe
 from flowrun.program.expressions import FALSE, Const, Expr, Op, Var, variables
 from flowrun.program.model import Program
-from flowrun.program.nodes import Body, If, Include, Node, Set, expressions_of, logic_in, numbered, with_bodies
+from flowrun.program.nodes import Body, Goto, If, Node, Set, expressions_of, numbered, with_bodies
 
 
 def linked(program: Program) -> Program:
@@ -26,11 +27,12 @@ def linked(program: Program) -> Program:
 
 def _set_first(program: Program) -> Iterator[str]:
     """The variables that are sure to be set before anything reads them."""
-    bodies: Mapping[str, Body] = program.bodies
-    first = [node.target for node in logic_in(program.frame.opening) if isinstance(node, Include)]
     read: set[str] = set()
-    for node in (node for name in first if isinstance(name, Const) for node in bodies.get(str(name.value), ())):
-        read.update(name for each in program.with_includes((node,)) for name in variables(*expressions_of(each)))
+    for node in (node for name in roles_in(program.story, program.format).first for node in program.skeleton(name)):
+        logic = list(program.with_includes((node,)))
+        if any(isinstance(each, Goto) for each in logic):
+            return
+        read.update(name for each in logic for name in variables(*expressions_of(each)))
         if isinstance(node, Set) and node.variable not in read:
             yield node.variable
 

@@ -62,7 +62,9 @@ class Revisions(Arguments):
         if in_sidebar and self.only_words(body):
             return ()
         made_in_play = vocabulary.script or vocabulary.finds(r"@id\b|@class\b|<<(?:add|toggle)class")
-        if in_sidebar or name not in vocabulary.sought or _BUILT_IN.match(name) or (made_in_play and not holders):
+        # A macro of the story's script may hold this back, as a link does.
+        unknown = (made_in_play and not holders) or (vocabulary.script and self.runs_too_soon())
+        if in_sidebar or name not in vocabulary.sought or _BUILT_IN.match(name) or unknown:
             return (Unsupported("flowrun cannot tell what it changes.", macro.at, (Group(body, False, macro.at),)),)
         if self.runs_too_soon():
             self.errors[macro.at] = "The passage is not on the page yet. Put this in <<done>>, or in a link."
