@@ -1,9 +1,12 @@
 """The story as a graph of passages."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
+from flowrun.program.expressions import possible_values
 from flowrun.program.model import Program
+from flowrun.program.nodes import Goto, If, Link, Question, logic_in
+from flowrun.program.values import shown
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -61,3 +64,51 @@ def closed_groups(successors: Mapping[Node, Iterable[Node]]) -> list[set[Node]]:
         (node, target) for node, targets in successors.items() for target in targets if target in successors
     )
     return list(nx.attracting_components(graph))
+
+
+def groups_of(targets: Sequence[Sequence[int]]) -> Iterator[list[int]]:
+    """Tarjan's strongly connected groups, each after all that it leads to. Nodes are numbers."""
+    lowest, done = [0] * len(targets), len(targets) + 1
+    stack: list[int] = []
+    for root in range(len(targets)):
+        if lowest[root]:
+            continue
+        stack.append(root)
+        lowest[root], path = 1, [(root, 1, iter(targets[root]))]
+        while path:
+            node, rank, onward = path[-1]
+            for target in onward:
+                if not lowest[target]:
+                    stack.append(target)
+                    lowest[target] = len(stack)
+                    path.append((target, len(stack), iter(targets[target])))
+                    break
+            else:
+                path.pop()
+                lowest[node] = min(rank, min(map(lowest.__getitem__, targets[node]), default=rank))
+                if lowest[node] == rank:
+                    group, stack[rank - 1 :] = stack[rank - 1 :], []
+                    for member in group:
+                        lowest[member] = done
+                    yield group
+
+
+def jump_loops(program: Program) -> set[str]:
+    """The passages that play might go round and round without waiting for an answer."""
+    numbers = {name: number for number, name in enumerate(program.story.passages)}
+    jumps: list[list[int]] = []
+    for name in numbers:
+        body = program.framed(program.skeleton(name))
+        nodes = list(program.with_includes(body, program.skeleton))
+        links = [node for node in nodes if isinstance(node, Link)]
+        chosen = {inner.id for link in links if link.action != "soon" for inner in logic_in(link.body)}
+        goals = [possible_values(node.target) for node in nodes if isinstance(node, Goto) and node.id not in chosen]
+        goals += [[None] for link in links if link.action == "soon"]
+        first = next((node for node in body if isinstance(node, Question | Goto | If)), None)
+        waits = isinstance(first, Question) and not first.once
+        anywhere = any(None in goal for goal in goals)
+        named = [numbers[shown(value)] for goal in goals for value in goal if shown(value) in numbers]
+        jumps.append([] if waits else named + [len(numbers)] * anywhere)
+    jumps.append(list(numbers.values()))  # Where a computed jump may lead.
+    circling = {each for group in groups_of(jumps) for each in group if len(group) > 1 or each in jumps[each]}
+    return {name for name, number in numbers.items() if number in circling}

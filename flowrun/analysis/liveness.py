@@ -4,17 +4,28 @@ A variable *steers* while its value can still change what happens. It is *needed
 then only whether it has a value matters. Both are kept in one integer, two bits to a variable.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, reduce
 from operator import or_
 from typing import NamedTuple, assert_never
 
 from flowrun import limits
+from flowrun.analysis.ceilings import Ceilings
 from flowrun.analysis.graph import reversed_edges
 from flowrun.analysis.magnitudes import Magnitudes
 from flowrun.engine.memory import fingerprint
 from flowrun.engine.state import CAPTURED, FRAMES, Menu, Query, State
-from flowrun.program.expressions import ARGUMENTS, HISTORY, LAST, PREVIOUS, VISITS, Expr, possible_values, variables
+from flowrun.program.expressions import (
+    ARGUMENTS,
+    HISTORY,
+    LAST,
+    PREVIOUS,
+    VISITS,
+    Const,
+    Expr,
+    possible_values,
+    variables,
+)
 from flowrun.program.model import Program
 from flowrun.program.nodes import (
     Assert,
@@ -68,6 +79,7 @@ class Liveness:
 
     With `text_matters` false only outcomes do: a branch that changes just the text steers nothing, nor does
     anything past an outcome. `watched` variables are wanted wherever play ends. States carry the `given` settings.
+    `outside` are the values that variables may have from elsewhere than the flow.
     """
 
     def __init__(
@@ -78,6 +90,7 @@ class Liveness:
         text_matters: bool,
         watched: Collection[str] = (),
         given: Collection[str] = (),
+        outside: Iterable[tuple[str, object]] = (),
     ) -> None:
         self.program, self.forgettable, self.text_matters = program, forgettable, text_matters
         self.counted = counted_passages(program)
@@ -89,7 +102,10 @@ class Liveness:
         self.everything = self.bits(self.shift, _STEERS)
         self.lasting = self.bits([name for name in self.shift if name[0] != "_"], _STEERS)
         self.watched = self.bits(watched, _STEERS)
-        self.magnitudes = Magnitudes(program)
+        scalars = dict.fromkeys((name, Const(value)) for name, value in outside if isinstance(value, int | float | str))
+        logic = [*program.logic, *(Set(name, value, program.story.top) for name, value in scalars)]
+        self.magnitudes = Magnitudes(logic)
+        self.ceilings = Ceilings(logic, self.magnitudes, watched).by_variable() if self.magnitudes.growing else {}
         self.at_entry: dict[str, int] = {}
         self.at_node: dict[str, int] = {}
         self.names = cache(self._names)
@@ -106,7 +122,8 @@ class Liveness:
         """Equal for states from which every play goes alike."""
         steering, needed = self.names(self.live(state))
         values, prompt = state.values, state.prompt
-        held = tuple([self.value(state, name) for name in steering] if self.counted else map(values.get, steering))
+        is_capped = self.counted or self.ceilings
+        held = tuple([self.value(state, name) for name in steering] if is_capped else map(values.get, steering))
         place = (prompt.resume, prompt.listed, prompt.dice) if isinstance(prompt, Query) else None
         offered: tuple[object, ...] = tuple(
             [(choice.link.id, choice.target, choice.usual, choice.slot) for choice in state.choices]
@@ -134,7 +151,8 @@ class Liveness:
 
     def value(self, state: State, name: str) -> object:
         if not name.startswith(VISITS):
-            return state.values.get(name)
+            value = state.values.get(name)
+            return min(value, self.ceilings.get(name, value)) if type(value) is int else value
         passage = name.removeprefix(VISITS)
         return min(state.values.get(VISITS, {}).get(passage, 0), self.counted[passage])
 

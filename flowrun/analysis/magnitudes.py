@@ -1,5 +1,6 @@
 """Which expressions could fault for some values. The variables of all others need not be tried value by value."""
 
+from collections.abc import Iterable
 from math import prod
 from typing import assert_never
 
@@ -7,7 +8,6 @@ from flowrun import limits
 from flowrun.engine.queries import fixed_query
 from flowrun.program import operators as op
 from flowrun.program.expressions import Const, Expr, Op, Var, parts, variables
-from flowrun.program.model import Program
 from flowrun.program.nodes import Logic, Question, Set, assigned_by, expressions_of
 from flowrun.program.values import NULL
 
@@ -20,19 +20,20 @@ _SUMS = (op.ADD, op.INCREASE, op.SUBTRACT, op.TEXT)
 class Magnitudes:
     """Bounds the size of each variable, by running every assignment over and over, in any order.
 
-    Lists, records and whatever comes out of them count as huge.
+    Lists, records and whatever comes out of them count as huge. Those that are still `growing` have no bound.
     """
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, logic: Iterable[Logic]) -> None:
         self.sizes: dict[str, float] = {}
         self.textual: set[str] = set()
-        distinct = {(assigned_by(node), expressions_of(node)): node for node in program.logic if assigned_by(node)}
+        distinct = {(assigned_by(node), expressions_of(node)): node for node in logic if assigned_by(node)}
         for _ in range(_ROUNDS):
             before = dict(self.sizes), len(self.textual)
             for node in distinct.values():
                 self._widen(node)
             if before == (self.sizes, len(self.textual)):
                 break
+        self.growing = {name for name, size in self.sizes.items() if size != before[0].get(name)}
 
     def can_fault(self, expr: Expr) -> bool:
         return any(self._part_can_fault(part) for part in parts(expr) if isinstance(part, Op))
@@ -45,7 +46,7 @@ class Magnitudes:
             return True
         if operator is op.REMAINDER and not isinstance(operands[1], Const):
             return True
-        return self._size(part) >= _HUGE or (operator.takes == "numbers" and any(map(self._is_text, operands)))
+        return self.size(part) >= _HUGE or (operator.takes == "numbers" and any(map(self.is_text, operands)))
 
     def _widen(self, node: Logic) -> None:
         exprs, size = expressions_of(node), float(_HUGE)
@@ -53,12 +54,12 @@ class Magnitudes:
             dice = (query := fixed_query(node)) and query.dice
             size = _HUGE if node.faces else max(abs(dice.lowest), abs(dice.highest)) if dice else _ANY_DICE
         elif isinstance(node, Set | Question):
-            size = max(map(self._size, exprs), default=1)
-            self.textual.update(assigned_by(node) if any(map(self._is_text, exprs)) else ())
+            size = max(map(self.size, exprs), default=1)
+            self.textual.update(assigned_by(node) if any(map(self.is_text, exprs)) else ())
         for name in assigned_by(node):
             self.sizes[name] = min(_HUGE, max(size, self.sizes.get(name, 0)))
 
-    def _size(self, expr: Expr) -> float:
+    def size(self, expr: Expr) -> float:
         """An upper bound on a number without its sign, or on the length of a text."""
         match expr:
             case Const(value):
@@ -66,7 +67,7 @@ class Magnitudes:
             case Var(name):
                 return self.sizes.get(name, 0)
             case Op(operator, operands):
-                sizes = list(map(self._size, operands))
+                sizes = list(map(self.size, operands))
                 if operator.takes == "kind" or operator.gives in (list, dict) or operator is op.UNDEFINED:
                     return _HUGE
                 if operator is op.DIVIDE:
@@ -76,8 +77,8 @@ class Magnitudes:
                 return sum(sizes) if operator in _SUMS else max([1, *sizes]) + (operator in op.ROUNDINGS)
         assert_never(expr)
 
-    def _is_text(self, expr: Expr) -> bool:
+    def is_text(self, expr: Expr) -> bool:
         if isinstance(expr, Op):
             passes_on = expr.operator.passes or expr.operator in (op.ADD, op.CHOSEN)
-            return expr.operator.gives is str or (bool(passes_on) and any(map(self._is_text, expr.operands)))
+            return expr.operator.gives is str or (bool(passes_on) and any(map(self.is_text, expr.operands)))
         return isinstance(expr.value, str) if isinstance(expr, Const) else expr.name in self.textual

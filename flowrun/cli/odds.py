@@ -84,8 +84,8 @@ def odds(
 def _names(others: Sequence[str]) -> list[str]:
     """What each version is called: by its file's stem, unless that would not tell it from another."""
     stems = ["core", *(Path(other).stem for other in others)]
-    names = (stem if stems.count(stem) == 1 else f"{other} " for stem, other in zip(stems[1:], others, strict=True))
-    return ["core", *(name if name == "core " else name.strip() for name in names)] if others else [""]
+    names = [Path(other).stem if stems.count(Path(other).stem) == 1 else other for other in others]
+    return ["core", *("./core" if name == "core" else name for name in names)] if others else [""]
 
 
 def _values(text: str, name: str, flow: Flow) -> Sequence[str | int]:
@@ -96,9 +96,8 @@ def _values(text: str, name: str, flow: Flow) -> Sequence[str | int]:
         if "," in text and (question.faces or question.kind == "write" or Const(text) in question.arguments):
             return [text]
     ranges = [_range(part.strip()) for part in text.split(",") if part.strip()] or [[text]]
-    if len(ranges) == 1 or sum(map(len, ranges)) > ODDS_ROWS * len(ranges):
-        return max(ranges, key=len)
-    return [value for each in ranges for value in each]
+    longest = max(ranges, key=len)  # One that is past the limit is refused later, and is never spelled out.
+    return longest if len(longest) > ODDS_ROWS else [value for each in ranges for value in each]
 
 
 def _range(text: str) -> Sequence[str | int]:

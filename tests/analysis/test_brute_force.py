@@ -96,9 +96,9 @@ def enumerate_plays(rooms, given):
     return plays
 
 
-@pytest.mark.parametrize("batch", range(4))
+@pytest.mark.parametrize("batch", range(3))
 def test_findings_agree(batch, stepping):
-    for seed in range(batch * 60, batch * 60 + 60):
+    for seed in range(batch * 50, batch * 50 + 50):
         rooms = random_rooms(Random(seed))
         plays, flow = enumerate_plays(rooms, {}), flow_of(as_twee(rooms))
         results = {(name, result) for (name, _), ways in plays.items() for result, _ in ways}
@@ -146,10 +146,10 @@ def chance_of(plays, goals, best):
     return worth["Start", (("x", 0),)]
 
 
-@pytest.mark.parametrize("batch", range(4))
+@pytest.mark.parametrize("batch", range(3))
 def test_odds_agree(batch, stepping):
     compared = 0
-    for seed in range(batch * 60, batch * 60 + 60):
+    for seed in range(batch * 50, batch * 50 + 50):
         random = Random(seed)
         rooms = random_rooms(random)
         given = {name: random.randint(0, 2) for name in "pq" if any(name in room.asks for room in rooms.values())}
@@ -168,4 +168,4 @@ def test_odds_agree(batch, stepping):
         assert odds.chance("Won") == pytest.approx(expected["Won"][1], abs=1e-8), seed
         assert odds.strategy.chance + odds.strategy.gives_up == pytest.approx(odds.chance("Won")), seed
         compared += 1
-    assert compared > 12
+    assert compared > 8

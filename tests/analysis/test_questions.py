@@ -129,7 +129,7 @@ def test_counts_that_have_no_end(stepping):
     assert (odds.of["tosses"].mean, odds.of["tosses"].values[3], odds.exact) == (pytest.approx(2), 1 / 8, False)
 
 
-def test_dice_that_explode_by_a_loop():
+def test_dice_that_explode_by_a_loop(stepping):
     (odds,) = flow_of("""
         :: Start
         <<set $a to 0, $b to 0>><<goto "A">>
@@ -140,7 +140,13 @@ def test_dice_that_explode_by_a_loop():
         :: Made [end]
         :: Failed [end]
     """).odds()
-    assert odds.outcomes["Made"] == pytest.approx(1 - (13 / 16) * (5 / 6), abs=1e-12)
+    assert odds.outcomes["Made"] == 1 - F(13, 16) * F(5, 6)
+
+
+def test_a_setting_can_raise_the_bound_that_a_count_is_held_against(stepping):
+    loop = '<<set $n += 1>><<goto `random(1) ? "Start" : $n gte $goal ? "Long" : "Short"`>>'
+    flow = flow_of(f":: StoryInit\n<<set $n to 0, $goal to 2>>\n:: Start\n{loop}\n:: Long [end]\n:: Short [end]")
+    assert [row.outcomes["Long"] for row in flow.odds({"goal": [2, 9]})] == [F(1, 2), F(1, 256)]
 
 
 def test_what_is_left_is_read_once_the_outcomes_passage_has_run(stepping):

@@ -58,10 +58,31 @@ def test_a_trap_deep_in_a_large_fight():
     assert (finding.code, finding.witness.values["a"] + finding.witness.values["b"]) == ("trap", 333)
 
 
+@pytest.mark.parametrize(
+    ("rule", "least"),
+    [
+        ("$n lt 40", 40),
+        ("$n - $d lt 40", 41),
+        ("Math.floor(Math.max($n, 3) / 4) isnot 9", 36),
+        ("$n + ($d - 9) lt 30", 37),
+        ("$half lte 20 or $d is 1", 42),
+    ],
+)
+def test_a_count_that_has_no_end_is_followed_as_far_as_it_matters(rule, least, stepping):
+    grow = "<<set $d to random(1, 2)>><<set $n += $d>><<set $half to Math.floor($n / 2)>>[[Test]] [[Start]]"
+    finding = only_finding(f":: StoryInit\n<<set $n to 0>>\n:: Start\n{grow}\n:: Test\n<<assert {rule}>>[[End]]")
+    assert least <= finding.witness.values["n"] <= least + 1
+
+
 @pytest.mark.parametrize(("fall", "codes"), [('<<goto "Pit">>', ["trap"]), ("[[Pit]] [[End]]", [])])
 def test_going_back_is_no_way_out_if_it_jumps_forward_again(fall, codes, stepping):
     twee = f":: Start\n[[End]] [[Fall]]\n:: Fall\n{fall}\n:: Pit\n<<back>>{END}"
     assert [finding.code for finding in flow_of(twee).check().findings] == codes
+
+
+def test_a_loop_of_jumps_through_an_ending_is_endless(stepping):
+    twee = ':: Start\n<<ask "$n" 1 3 "N">><<goto "A">>\n:: A [end]\n<<set $n++>><<if $n gt 0>><<goto "A">><</if>>'
+    assert [finding.code for finding in flow_of(twee).check().findings] == ["endless"]
 
 
 @pytest.mark.parametrize("rolls", [49, 50])

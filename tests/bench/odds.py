@@ -1,6 +1,7 @@
 """Times odds beside Storm, and check on large flows:  python tests/bench/odds.py PYTHON_WITH_STORMPY [WORD...]
 
-Words pick the rows that hold them. Whole processes are timed in turn, and each figure is the median of three.
+Words pick the rows that hold them. Whole processes are timed in turn, and each figure is the median of three,
+unless a run takes over three seconds.
 """
 
 import compileall
@@ -77,7 +78,8 @@ def once(command):
 
 
 def timed(*commands):
-    rounds = [[once(command) for command in commands] for _ in range(3)]
+    rounds = [[once(command) for command in commands]]
+    rounds += [[once(command) for command in commands] for _ in range(2) if max(run[1] for run in rounds[0]) < 3]
     return [(*(median(run[at] for run in runs) for at in range(3)), runs[0][3]) for runs in zip(*rounds, strict=True)]
 
 
@@ -100,9 +102,8 @@ def beside_storm(python, game, size, form):
     output = ours[3] if form == "exact" else once([*odds, "--json", "--decimal"])[3]
     chance = json.loads(output)["rows"][0]["outcomes"]["Won"]
     ends = chance.values() if isinstance(chance, dict) else [chance]
-    gap = max(
-        abs(Fraction(end) - Fraction(other)) for end, other in zip(ends, theirs[3].split()[-len(asked) :], strict=True)
-    )
+    storms = [line.split()[0] for line in theirs[3].splitlines()[-len(asked) :]]
+    gap = max(abs(Fraction(end) - Fraction(other)) for end, other in zip(ends, storms, strict=True))
     ratios = f"{ours[0] / theirs[0]:.2f}, {ours[1] / theirs[1]:.2f}"
     row(f"{game}, {size}, {form}", cell(ours), cell(theirs), ratios, f"{float(gap):.0e}" if gap else "equal")
 

@@ -3,7 +3,6 @@
 import shutil
 import subprocess
 import sys
-from importlib.util import find_spec
 
 # The least that Python can do with a story of plain links: cut it up, and count what can be reached.
 FLOOR = r"""
@@ -23,14 +22,6 @@ for name in order:
 print(len(order))
 """
 
-ICEPOOL = """
-import icepool
-from icepool import d
-def turn(hp):
-    return hp if hp <= 0 or hp >= 500 else hp + (d(20) >= 11).if_else(d(4), -d(6))
-print((icepool.Die([250]).map(turn, repeat="inf") <= 0).probability(True) > 0)
-"""
-
 EXTWEE = """
 import {parseTwee, parseTwine2HTML} from "extwee";
 import {readFileSync, writeFileSync} from "fs";
@@ -41,10 +32,6 @@ writeFileSync("extwee.out", text.startsWith("::") ? parseTwee(text).toTwine2HTML
 
 def floor(path):
     return [sys.executable, "-c", FLOOR, path]
-
-
-def icepool():
-    return [sys.executable, "-c", ICEPOOL] if find_spec("icepool") else None
 
 
 def extwee(path):

@@ -17,12 +17,12 @@ from time import perf_counter
 import peers
 import pexpect
 from playwright.sync_api import sync_playwright
-from shapes import DUEL, HIT_POINT_WALK, SHAPES
+from shapes import SHAPES
 
 import flowrun
 
 sys.path.append(str(Path(__file__).parent.parent))
-from support import BUNDLED, FLOWRUN, launch_chromium
+from support import FLOWRUN, launch_chromium
 
 SEED = secrets.randbelow(10**6)
 SIZES = 50, 1000, 10_000, 100_000
@@ -105,18 +105,12 @@ def targets():
     beside(
         "`check`, 100,000 passages", f"check {made('mixed', 100_000)}", "the floor", peers.floor(made("mixed", 100_000))
     )
-    beside("`check`, every bundled flow", f"check {' '.join(BUNDLED)}")
     for size in 10_000, 100_000:
         source = made("mixed", size)
         beside(
             f"Twee to archive, {size:,}", f"export {source} -o a.html --format archive", "Extwee", peers.extwee(source)
         )
         beside(f"Archive to Twee, {size:,}", "export a.html -o a.twee", "Extwee", peers.extwee("a.html"))
-    Path("walk.twee").write_text(HIT_POINT_WALK)
-    Path("duel.twee").write_text(DUEL)
-    beside("`odds`, a walk over 500 hit points", "odds walk.twee --set full=500", "icepool", peers.icepool())
-    beside("`odds`, over 2,000", "odds walk.twee --set full=2000")
-    beside("`odds`, a duel of 20 by 20 hit points", "odds duel.twee")
     once([*FLOWRUN, "export", made("mixed", 500), "-o", "500.dot", "--layout", "map"])
     beside("PDF chart, 500 passages", f"export {made('mixed', 500)} -o out.pdf", "plain `dot`", peers.dot("500.dot"))
 

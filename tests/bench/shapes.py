@@ -64,28 +64,3 @@ SHAPES = {
     "sugarcube": sugarcube,
     "harlowe": harlowe,
 }
-
-HIT_POINT_WALK = """\
-:: Start
-<<ask "$full" 2 5000 "Full hit points">><<set $hp to Math.floor($full / 2)>>[[Round]]
-:: Round
-<<roll "$luck" "1d20" "Luck">><<if $luck gte 11>>[[Heal]]<<else>>[[Hurt]]<</if>>
-:: Heal
-<<roll "$amount" "1d4" "Healing">><<set $hp += $amount>><<if $hp gte $full>>[[Whole]]<<else>>[[Round]]<</if>>
-:: Hurt
-<<roll "$amount" "1d6" "Damage">><<set $hp -= $amount>><<if $hp lte 0>>[[Dead]]<<else>>[[Round]]<</if>>
-:: Whole [end]
-:: Dead [end]
-"""
-
-DUEL = """\
-:: StoryInit
-<<set $a to 20, $b to 20>>
-:: Start
-<<roll "$turn" "1d4" "Turn">><<roll "$amount" `$turn lte 2 ? "1d6" : "1d4"` "Amount">>
-<<if $turn is 1>><<set $a -= $amount>><<elseif $turn is 2>><<set $b -= $amount>>
-<<elseif $turn is 3>><<set $a to Math.min($a + $amount, 20)>><<else>><<set $b to Math.min($b + $amount, 20)>><</if>>
-<<if $a lte 0>>[[B wins]]<<elseif $b lte 0>>[[A wins]]<<else>>[[Start]]<</if>>
-:: A wins [end]
-:: B wins [end]
-"""

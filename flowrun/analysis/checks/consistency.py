@@ -62,7 +62,7 @@ class Consistency:
             yield Finding(overlong.code, "error", overlong.at, overlong.message)
         if self.saw_everything:
             yield from map(self.trapped, traps(search, self.stops | self.certainty.hazy))
-        if self.saw_everything and not (self.certainty.has_doubts or self.program.starts_midway or self.program.forked):
+        if self.saw_everything and not (self.program.starts_midway or self.program.forked):
             yield from DeadBranches(search).findings()
         if not search.finished:
             yield from self.walked(set(regions))

@@ -149,6 +149,8 @@ class BulkStepper(Stepper):
             sample = value.sample if type(value) is Traced else value
             term = value.term if type(value) is Traced else terms.constant(value) if isinstance(value, int) else None
             if term and name in self.widths:
+                if type(sample) is int and (ceiling := self.plan.liveness.ceilings.get(name)):
+                    term, sample = terms.least(term, terms.constant(ceiling)), min(sample, ceiling)
                 width = 1 if type(sample) is bool else self.widths[name]
                 if width == 1 or self._note_fit(name, term, sample):
                     values[name], slots[name], packed[name] = type(sample), width, term

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from flowrun.analysis.explorer.tracing import Trace, Traced, held_in, samples_of
+from flowrun.analysis.graph import jump_loops
 from flowrun.analysis.liveness import PAUSE, Liveness
 from flowrun.engine import control
 from flowrun.engine.evaluation import Evaluator
@@ -16,6 +17,7 @@ from flowrun.program.expressions import Expr, variables
 from flowrun.program.nodes import Assert, Change, If, Logic, Loop, Print, Question, Set, assigned_by, expressions_of
 
 # The ways through a row of branches multiply, so a step pauses after this many, and states can merge there.
+# It never does in a loop, where the engine must count the rounds.
 _BRANCHES_IN_A_STEP = 3
 _BEFORE_A_ROUND = "#round"
 
@@ -42,6 +44,7 @@ class SearchMachine(Machine):
 class TracingMachine(SearchMachine):
     def __init__(self, liveness: Liveness, **options: Any) -> None:
         self.liveness, self.trace = liveness, Trace(liveness.program.dialect)
+        self.circling = jump_loops(liveness.program)
         super().__init__(liveness, **options)
 
     def _lowered(self, settle: Instruction, given: Container[str] = ()) -> Lowering:
@@ -54,6 +57,7 @@ class _TracingLowering(Lowering):
     def __init__(self, machine: TracingMachine, settle: Instruction, given: Container[str]) -> None:
         super().__init__(machine.program, settle, machine.rigour, quiet=True, given=given)
         self.trace, self.magnitudes = machine.trace, machine.liveness.magnitudes
+        self.circling = machine.circling
 
     def node(self, node: Logic, after: Instruction, scope: Scope) -> Instruction:
         names = variables(*expressions_of(node))
@@ -107,7 +111,8 @@ class _TracingLowering(Lowering):
             for evaluate in evaluators:
                 with suppress(Broken):
                     value = evaluate(values)
-                    if isinstance(node, Print) or (isinstance(node, Set) and getattr(value, "over", 1) == 1):
+                    is_whole = type(value) is not Traced or value.over == 1
+                    if isinstance(node, Print) or (isinstance(node, Set) and is_whole):
                         return value
                     if not isinstance(node, If | Assert):
                         trace.pinned(value)
@@ -129,7 +134,12 @@ class _TracingLowering(Lowering):
             return onward
 
         pause = _pause(node.id, node.at, self.forgiven(count, after, scope) if self.forgives else count)
-        return lambda run: (pause if trace.branches >= _BRANCHES_IN_A_STEP else count)(run)
+
+        def branch_or_pause(run: Run) -> Instruction | None:
+            is_due = trace.branches >= _BRANCHES_IN_A_STEP and run.passage not in self.circling
+            return pause(run) if is_due else count(run)
+
+        return branch_or_pause
 
 
 def _pause(place: str, at: Location, resume: Instruction) -> Instruction:

@@ -103,7 +103,7 @@ def _negated(term: Term) -> Term:
     return total((-1, term))
 
 
-def _least(*terms: Term) -> Term:
+def least(*terms: Term) -> Term:
     return reduce(lambda first, second: either(below(first, second), first, second), terms)
 
 
@@ -120,9 +120,9 @@ RULES: dict[op.Operator, Callable[..., Term]] = {
     op.SUBTRACT: lambda a, b: total((1, a), (-1, b)),
     op.NEGATE: _negated,
     op.ABS: lambda a: _most(a, _negated(a)),
-    op.MIN: _least,
+    op.MIN: least,
     op.MAX: _most,
-    op.CLAMP: lambda a, b, c: _most(_least(b, c), _least(a, _most(b, c))),
+    op.CLAMP: lambda a, b, c: _most(least(b, c), least(a, _most(b, c))),
     **dict.fromkeys((op.IS, op.EQUAL), equal),
     **dict.fromkeys((op.IS_NOT, op.UNEQUAL), lambda a, b: untrue(equal(a, b))),
     op.BELOW: below,
@@ -131,7 +131,7 @@ RULES: dict[op.Operator, Callable[..., Term]] = {
     op.AT_LEAST: lambda a, b: untrue(below(a, b)),
     op.AMONG: lambda a, *cases: _most(*(equal(a, case) for case in cases)),
     op.NOT: untrue,
-    op.AND: _least,  # These two, only in a dialect where they take nothing but true and false.
+    op.AND: least,  # These two, only in a dialect where they take nothing but true and false.
     op.OR: _most,
     op.DEFINED: lambda a: constant(1),
 }

@@ -49,15 +49,11 @@ def visits_to(
             break
         budget.report(f"{visits:,} visits counted", 1 - float(max(left)))
     (means,) = system.expected([dict.fromkeys(blocks, 1)])
+    rests = (0.0 if isinstance(rest, float) and rest < limits.NEGLIGIBLE else rest for rest in left)  # Only rounding.
     return [
-        Distribution(row, None if never else mean, never + (rest if rest > limits.NEGLIGIBLE else rest * _keeps(rest)))
-        for row, mean, never, rest in zip(rows, means, endless, left, strict=True)
+        Distribution(row, None if never else mean, never + rest)
+        for row, mean, never, rest in zip(rows, means, endless, rests, strict=True)
     ]
-
-
-def _keeps(rest: Number) -> bool:
-    """A tiny rest is real in fractions, and only rounding in floating point."""
-    return not isinstance(rest, float)
 
 
 def _result(value: Value | None, path: Sequence[str]) -> Result:
@@ -66,5 +62,6 @@ def _result(value: Value | None, path: Sequence[str]) -> Result:
             value = lists.member(value, key)
     except Misuse:
         return _UNSET
-    is_number = isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < limits.INTEGER
-    return value if isinstance(value, int | float) and is_number else _UNSET if value is None else printed(value)
+    if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < limits.INTEGER:
+        return value
+    return _UNSET if value is None else printed(value)

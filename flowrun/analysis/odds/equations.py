@@ -4,7 +4,7 @@ Adding fractions would cost a greatest common divisor at each move. So all value
 which grows whenever a division would leave a remainder.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import gcd, lcm
@@ -124,30 +124,3 @@ def _inverted(shape: Shape) -> tuple[list[list[int]], int]:
     solved = solve({place: row | {~place: 1} for place, row in _rows(shape).items()}, places, lambda share: None)
     divisor = lcm(*[value.denominator for place in places for value in solved[place].values()])
     return [[int(solved[place].get(~other, 0) * divisor) for other in places] for place in places], divisor
-
-
-def groups_of(targets: Lists) -> Iterator[list[int]]:
-    """Tarjan's strongly connected groups, each after all that it leads to. networkx takes twenty times as long."""
-    lowest, done = [0] * len(targets), len(targets) + 1
-    stack: list[int] = []
-    for root in range(len(targets)):
-        if lowest[root]:
-            continue
-        stack.append(root)
-        lowest[root], path = 1, [(root, 1, iter(targets[root]))]
-        while path:
-            state, rank, onward = path[-1]
-            for target in onward:
-                if not lowest[target]:
-                    stack.append(target)
-                    lowest[target] = len(stack)
-                    path.append((target, len(stack), iter(targets[target])))
-                    break
-            else:
-                path.pop()
-                lowest[state] = min(rank, min(map(lowest.__getitem__, targets[state]), default=rank))
-                if lowest[state] == rank:
-                    group, stack[rank - 1 :] = stack[rank - 1 :], []
-                    for member in group:
-                        lowest[member] = done
-                    yield group

@@ -5,9 +5,9 @@ from fractions import Fraction
 from functools import cached_property
 
 from flowrun.analysis.budget import Budget
-from flowrun.analysis.graph import reversed_edges
+from flowrun.analysis.graph import groups_of, reversed_edges
 from flowrun.analysis.odds.chain import Block, Chain, Picks
-from flowrun.analysis.odds.equations import Equations, Lists, Scaled, groups_of
+from flowrun.analysis.odds.equations import Equations, Lists, Scaled
 from flowrun.analysis.odds.reckoner import Reward, Vector
 from flowrun.numbers import Number
 
@@ -68,7 +68,8 @@ class ExactSystem:
         self._endless = {state for group in self._groups if _is_closed(group, targets) for state in group}
         for state in self._endless:
             targets[state] = weights[state] = ()
-        groups = [part for group in self._groups for part in (zip(group) if group[0] in self._endless else [group])]
+        groups: Lists = [[state] for state in self._endless]
+        groups += [group for group in self._groups if group[0] not in self._endless]
         self.equations = Equations(targets, weights, totals, groups, exact.budget)
 
     @property

@@ -134,7 +134,7 @@ class FloatingSystem:
         return arrivals.clip(0)
 
     def recurs(self, blocks: Sequence[Block]) -> bool:
-        return True
+        return True  # As far as floating point can tell, which never sees the last of a chance go.
 
     @cached_property
     def _most_moves(self) -> float:

@@ -31,9 +31,9 @@ class MissingInputs(FlowError):
 
 
 class ToAnOutcome:
-    """There is a root for each row of `settings`, unless `starts` gives others. A state carries the settings in which
-    rows differ for as long as it may need them, and after that the rows share it.
+    """There is a root for each row of `settings`, unless `starts` gives others, with the values `held`.
 
+    A state carries the settings in which rows differ for as long as it may need them, and then the rows share it.
     To see the `watched` variables, an outcome's passage is run to its end. Entries to `counted` passages are states.
     """
 
@@ -47,6 +47,7 @@ class ToAnOutcome:
         watched: Sequence[str] = (),
         counted: Sequence[str] = (),
         starts: Callable[[Machine], list[State]] | None = None,
+        held: Mapping[str, object] = {},
     ) -> None:
         program.require_runnable()
         if own_script(program.story):
@@ -54,7 +55,8 @@ class ToAnOutcome:
             raise FlowError(message, program.story.script_at)
         self.program, self.settings, self.policy = program, settings, Policy(program, choose)
         self._varying = [name for name in settings[0] if len({repr(row[name]) for row in settings}) > 1]
-        self.liveness = Liveness(program, text_matters=False, watched=watched, given=self._varying)
+        outside = [each for row in [*settings, held] for each in row.items()]
+        self.liveness = Liveness(program, text_matters=False, watched=watched, given=self._varying, outside=outside)
         self._halts = set(filter(program.outcome, program.story.passages)) if watched else set()
         pauses = {name for name in counted if not program.outcome(name)}
         self.machine: Mapping[str, object] = {"exacting": False, "counted": pauses, "halts": self._halts}

@@ -10,10 +10,11 @@ from flowrun import limits
 from flowrun.analysis.budget import Budget, Exhausted
 from flowrun.analysis.explorer.points import BEYOND
 from flowrun.analysis.explorer.search import Search, explore
+from flowrun.analysis.graph import groups_of
 from flowrun.analysis.odds.chain import Picks, chain_of, is_cut_off
 from flowrun.analysis.odds.chance import Chance
 from flowrun.analysis.odds.distributions import values_of, visits_to
-from flowrun.analysis.odds.equations import LARGEST_INVERTED, groups_of
+from flowrun.analysis.odds.equations import LARGEST_INVERTED
 from flowrun.analysis.odds.exact import Exact
 from flowrun.analysis.odds.plan import MissingInputs, ToAnOutcome
 from flowrun.analysis.odds.reckoner import Imprecise, System

@@ -60,6 +60,7 @@ class Solver:
             if not picks or (better := self.reckoner.improved(picks, system.worth(goals), sign)) is picks:
                 return picks, system
             picks = better
+            del system  # Before the next is built, as each can be most of the memory.
         raise Imprecise
 
     def _first_picks(self, stops: list[Hashable], sign: int) -> Picks:

@@ -22,6 +22,7 @@ _MOST_RULES = 3
 _WORTH_A_RULE = 1e-3
 # Where choices tie, that of the best play is still the one to take: another may lead round in a circle.
 _LOST_BY_A_TIE = 2e-3
+_MOST_FIRST_TESTS = 4
 _TESTS = {"or less": le, "or more": ge, "": eq}
 
 
@@ -139,10 +140,10 @@ def _best_rule(cases: list[Case], choice: int, usual: int) -> tuple[float, Rule]
     gains = [(case.values, case.losses[usual] - case.losses[choice]) for case in cases]
     firsts = sorted(_best_tests(gains), key=_gain, reverse=True)
     found = [(sum(gain for _, gain in gains), Rule(choice))]
-    for gain, first in firsts[:4]:
+    for gain, first in firsts[:_MOST_FIRST_TESTS]:
         found.append((gain, Rule(choice, (first,))))
         for gain, second in _best_tests([each for each in gains if first.passes(each[0])]):
-            refits = (each for each in _best_tests([each for each in gains if second.passes(each[0])]))
+            refits = _best_tests([each for each in gains if second.passes(each[0])])
             gain, refit = max([(gain, first), *refits], key=_gain)
             found.append((gain, Rule(choice, tuple(dict.fromkeys((refit, second))))))
     return max(found, key=lambda each: each[0] - _WORTH_A_RULE * len(each[1].tests))

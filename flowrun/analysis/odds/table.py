@@ -75,7 +75,7 @@ def odds_from(walk: Walk, settings: Mapping[str, Answer] = {}) -> tuple[Odds, di
         return [state.as_start(), *(machine.step(state, index) for index in onward)]
 
     inputs = {**walk.unspent_settings, **settings}
-    plan = ToAnOutcome(program, [inputs], starts=starts)
+    plan = ToAnOutcome(program, [inputs], starts=starts, held=walk.state.values)
     plan.own_machine = None if is_remade else walk.machine
     rows = reckoned(plan, Wants(decimal=None))
     here, *after = (row._replace(inputs=inputs) for row in rows)
