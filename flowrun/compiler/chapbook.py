@@ -155,11 +155,12 @@ class Chapbook(Markdown):
                 self.script(inside if name.lower() == "javascript" else "", at)
             elif name.lower() == "append":
                 joins = True
-            elif not _COSMETIC.fullmatch(modifier.lower()):
-                own = [Unsupported("Only the story's script can run it.", at, cause="script")] * bool(
-                    self.vocabulary.script
-                )
-                self.out += own or [Layout("paragraph"), Text(f"[{modifier}]")]
+            elif _COSMETIC.fullmatch(modifier.lower()):
+                continue
+            elif self.vocabulary.script:
+                self.out.append(Unsupported("Only the story's script can run it.", at, cause="script"))
+            else:
+                self.out += Layout("paragraph"), Text(f"[{modifier}]")
         self.open_section(test, at, joins=joins)
 
     def test(self, name: str, source: str, at: Location) -> Expr:
@@ -190,9 +191,10 @@ class Chapbook(Markdown):
             self.out += [Include(value(name), at), Layout("paragraph")]
         elif name == "reveal link":
             with self.aside() as body:
-                self.out.append(Include(value("passage"), at)) if "passage" in values else self.printed(
-                    value("text", Const("")), "", at
-                )
+                if "passage" in values:
+                    self.out.append(Include(value("passage"), at))
+                else:
+                    self.printed(value("text"), source, at)
             self.offer(Link(self.label(value(name), at), None, at, tuple(body), action="once", shows="instead"))
         elif name == "back link":
             self.offer(Link(value("label", Const("Back")), applied(op.OR, Var(LAST), Var(PASSAGE)), at))

@@ -15,13 +15,14 @@ from flowrun.errors import Location
 from flowrun.patterns import pattern
 from flowrun.program import operators as op
 from flowrun.program.exits import exits_of
-from flowrun.program.expressions import OPAQUE, Const, Expr, Op, applied
+from flowrun.program.expressions import OPAQUE, Const, Expr, Op, applied, is_op
 from flowrun.program.nodes import Action, Arm, Body, Cause, If, Link, Print, Unsupported
 from flowrun.program.prose import BREAK, CHOICE, CODE, ITALIC, Layout, Text
 from flowrun.program.values import shown
 from flowrun.story.model import Passage
 
 WEB_ADDRESS = pattern(r"(?i)(?:https?://|mailto:)\S")
+_UNASKED = "flowrun does this only when the player takes a link."
 _URL = pattern(r"(?i)\w+://|mailto:|tel:|www\.|\.{0,2}/|[^\s.]+\.(?:html?|pdf|png|jpe?g|gif|mp[34]|zip)$")
 
 
@@ -150,7 +151,7 @@ class Markup(BlockStack):
     def unasked(self, action: Action, at: Location) -> None:
         """A restart or an undo. It is run only as the whole work of a link, which `offer` sees to."""
         link = Link(Const(action.title()), None, at, action=action)
-        self.out.append(Unsupported("flowrun does this only when the player takes a link.", at, (link,)))
+        self.out.append(Unsupported(_UNASKED, at, (link,)))
 
     def links_in_strings(self, source: str, at: Location) -> Body:
         texts = () if self.quoted else markup_in(source)
@@ -165,31 +166,14 @@ class Markup(BlockStack):
 
     def printed(self, expr: Expr, source: str, at: Location) -> None:
         body = self.as_markup(expr, at)
-        self.out += (
-            [Unsupported("It prints markup.", at, self.links_in_strings(source, at), "script")]
-            if body is None
-            else body
-        )
+        if body is None:
+            body = (Unsupported("It prints markup.", at, self.links_in_strings(source, at), "script"),)
+        self.out += body
 
     def as_markup(self, expr: Expr, at: Location) -> Body | None:
         """What printing the value shows, if that can be told from the markup in the strings that it is made of."""
-        if (
-            isinstance(expr, Op)
-            and expr.operator in (op.WHETHER, op.CHOSEN)
-            and any(map(self.holds_markup, expr.operands))
-        ):
-            first, *options = expr.operands
-            tests = (
-                [first, None]
-                if expr.operator is op.WHETHER
-                else [applied(op.IS, first, Const(n)) for n in range(len(options))]
-            )
-            bodies = [self.as_markup(option, at) for option in options]
-            if None in bodies or (expr.operator is op.CHOSEN and not all(map(is_single, options))):
-                return None
-            return (
-                If(tuple(Arm(test, body or (), at) for test, body in zip(tests, bodies, strict=True)), "implied", at),
-            )
+        if isinstance(expr, Op) and is_op(expr, op.WHETHER, op.CHOSEN) and any(map(self.holds_markup, expr.operands)):
+            return self.one_as_markup(expr, at)
         if not self.holds_markup(expr):
             with self.aside() as nodes:
                 self.show(expr, at)
@@ -204,6 +188,17 @@ class Markup(BlockStack):
         errors = dict(self.errors)
         body, self.errors = self.inlined(text, at), errors
         return filled(body, [applied(op.ADD, Const(""), piece) for piece in pieces], at)
+
+    def one_as_markup(self, choice: Op, at: Location) -> Body | None:
+        first, *options = choice.operands
+        drawn = [applied(op.IS, first, Const(place)) for place in range(len(options))]
+        arms = []
+        for test, option in zip(drawn if choice.operator is op.CHOSEN else [first, None], options, strict=True):
+            body = self.as_markup(option, at)
+            if body is None or (choice.operator is op.CHOSEN and not is_single(option)):
+                return None
+            arms.append(Arm(test, body, at))
+        return (If(tuple(arms), "implied", at),)
 
     def holds_markup(self, expr: Expr) -> bool:
         return any(isinstance(piece, Const) and self.is_markup(str(piece.value)) for piece in joined_pieces(expr))
@@ -249,11 +244,9 @@ class Markup(BlockStack):
 
     def offer(self, link: Link) -> None:
         """Add a choice. Its label also stands in the text, where it may be part of a sentence."""
-        marks = (node.body[0] for node in link.body if isinstance(node, Unsupported) and len(node.body) == 1)
-        for inner in (
-            inner for inner in marks if isinstance(inner, Link) and inner.label == Const(inner.action.title())
-        ):
-            link = Link(link.label, None, link.at, action=inner.action)
+        match [node for node in link.body if isinstance(node, Unsupported) and node.reason == _UNASKED]:
+            case [Unsupported(body=[Link(action=action)])] if not any(exits_of(link.body)):
+                link = Link(link.label, None, link.at, action=action)
         if link.target is None or not self.is_web(link.target):
             self.show(link.label, link.at, CHOICE)
             self.out.append(link)

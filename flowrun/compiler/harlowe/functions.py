@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from flowrun.compiler.code import Refused
 from flowrun.compiler.effects import has_effects, is_single
 from flowrun.compiler.fields import matched
+from flowrun.limits import NESTING
 from flowrun.program import operators as op
 from flowrun.program.expressions import HISTORY, PASSAGE, VISITS, Const, Expr, Op, Var, applied, is_op
 
@@ -77,11 +78,12 @@ def _datamap(*given: Expr) -> Expr:
 
 
 def _cond(*given: Expr) -> Expr | None:
-    return (
-        given[0]
-        if len(given) == 1
-        else (rest := (given[2:] and _cond(*given[2:])) or None) and applied(op.WHETHER, *given[:2], rest)
-    )
+    if len(given) % 2 == 0 or len(given) > NESTING:
+        return None
+    result = given[-1]
+    for test, value in reversed(list(zip(given[:-1:2], given[1::2], strict=True))):
+        result = applied(op.WHETHER, test, value, result)
+    return result
 
 
 def _nth(*given: Expr) -> Expr | None:

@@ -225,7 +225,8 @@ class Hooks(Fields):
             body, hidden = (Unsupported("It is hidden until another macro shows it.", at, body),), False
         test = changers[0] if changers and changers[0].kind == "test" else None
         with self.aside() as nodes:
-            self.apply(changers[bool(test) :], body) if not hidden else None
+            if not hidden:
+                self.apply(changers[bool(test) :], body)
         inside = tuple(nodes)
         if test:
             passed = self.new_flag(at)
