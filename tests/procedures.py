@@ -6,8 +6,8 @@ WORDS = "you roll a check against the wound and healing damage ends your turn wh
 LABELS = [["Continue"], ["Yes", "No"], ["Hit", "Graze", "Miss"], ["Attack", "Take cover", "Cast a spell", "Run away"]]
 
 
-def procedure(seed, boxes, characters, loops=0.12, groups=0):
-    """Every box is reached from an earlier one. Spare ways rejoin further on, or now and then go back."""
+def procedure(seed, boxes, characters, loops=0.12, groups=0, rejoining=1):
+    """Every box is reached from an earlier one. Some spare ways rejoin further on, or now and then go back."""
     random = Random(seed)
     kinds = random.choices([0, 1, 2, 3, 4], [3, 6, 9, 1, 0.6], k=boxes)
     targets, waiting = [[] for _ in kinds], []
@@ -21,6 +21,8 @@ def procedure(seed, boxes, characters, loops=0.12, groups=0):
     for box in waiting:
         backward = random.random() < loops or box == boxes - 1
         near = range(max(0, box - 8), box) if backward else range(box + 1, min(boxes, box + 7))
+        if rejoining < 1 and random.random() > rejoining:
+            continue
         if spare := [each for each in near if each not in targets[box]]:
             targets[box].append(random.choice(spare))
     weights = [random.uniform(0.35, 1.65) for _ in kinds]

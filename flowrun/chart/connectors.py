@@ -1,6 +1,6 @@
 """Connectors: words that stand in for an arrow, and the mark by which they are matched with its box."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 from flowrun.chart.figure import ENDINGS, Arrow, Box, Figure
 from flowrun.text import excerpt
@@ -47,14 +47,16 @@ def lettered(figure: Figure) -> Figure:
     for index, key in enumerate([key for key in boxes if key in wanted and not boxes[key].mark], used):
         rounds, letter = divmod(index, len(_LETTERS))
         boxes[key] = boxes[key]._replace(mark=_LETTERS[letter] + str(rounds or ""))
-    return figure._replace(boxes={key: worded(box, boxes, {}) for key, box in boxes.items()})
+    for key, box in boxes.items():
+        ways = (
+            way._replace(connector=connector_to(boxes[way.target]))
+            if way.jumps and way.target and not way.connector
+            else way
+            for way in box.ways
+        )
+        boxes[key] = box._replace(ways=tuple(ways))
+    return figure._replace(boxes=boxes)
 
 
-def worded(box: Box, boxes: Mapping[str, Box], pages: Mapping[str, int]) -> Box:
-    """`pages` holds the page of each box that is on another."""
-    ways = list(box.ways)
-    for index, way in enumerate(ways):
-        if way.jumps and way.target and not way.connector:
-            goal, page = boxes[way.target], f", p.\xa0{pages[way.target]}" if way.target in pages else ""
-            ways[index] = way._replace(connector=f"{goal.mark}\xa0·\xa0{excerpt(goal.name, _NAME_LENGTH)}{page}")
-    return box._replace(ways=tuple(ways))
+def connector_to(box: Box, page: int = 0) -> str:
+    return f"{box.mark}\xa0·\xa0{excerpt(box.name, _NAME_LENGTH)}" + f", p.\xa0{page}" * bool(page)

@@ -1,19 +1,31 @@
 """Cutting a figure that is too large for one page into parts that are each a flowchart."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from functools import partial
 from itertools import accumulate
+from typing import NamedTuple
 
-from flowrun.chart.connectors import worded
-from flowrun.chart.figure import Box, Figure, Way
+from flowrun.chart.connectors import connector_to
+from flowrun.chart.figure import Box, Figure
 from flowrun.chart.frames import Framer
-from flowrun.chart.geometry import LEADING, TYPICAL_WIDTH, Point
-from flowrun.program.prose import Block, Text
-from flowrun.sheet.copy import paragraph
+from flowrun.chart.geometry import LEADING, LEAST_TYPE, TYPE, TYPICAL_WIDTH, Point
+from flowrun.chart.layout import Layout, laid_out
+from flowrun.chart.lettering import words_of
+from flowrun.chart.splitting import within_size
+from flowrun.program.prose import BOLD
+from flowrun.progress import Progress
 
-_GUTTER = 22
-_MOST_ON_A_PAGE = 40
-_SPLIT_GROUP = 4
+_GUTTER, _MOST_ON_A_PAGE = 22, 40
+# The share of a page that a part first aims to fill.
+_FULL = 0.85
+# What a cut costs, in arrows, if it is half a page early, and if it splits a group.
+_EARLY, _SPLIT_GROUP = 4, 5
+
+
+class Part(NamedTuple):
+    keys: list[str]
+    layout: Layout
 
 
 def area_of(box: Box, classic: bool) -> float:
@@ -22,7 +34,99 @@ def area_of(box: Box, classic: bool) -> float:
     return (max(frame.width, 0.7 * TYPICAL_WIDTH) + _GUTTER) * (frame.height + _GUTTER + LEADING * len(box.ways) / 2)
 
 
-def in_groups(figure: Figure) -> list[str]:
+class Cutter:
+    def __init__(self, figure: Figure, room: Point, areas: Mapping[str, float] = {}) -> None:
+        """`areas` are those that are already known."""
+        self._room, at_least_type = room, (room[0] * TYPE / LEAST_TYPE, room[1] * TYPE / LEAST_TYPE)
+        self.figure = within_size(figure, at_least_type)
+        boxes = self.figure.boxes
+        self._keys = keys = _in_groups(self.figure)
+        self._position = position = {key: index for index, key in enumerate(keys)}
+        areas = areas if len(boxes) == len(figure.boxes) else {}
+        self._totals = [0, *accumulate(areas.get(key) or area_of(boxes[key], figure.classic) for key in keys)]
+        self._page = at_least_type[0] * at_least_type[1]
+        self._sources: defaultdict[str, set[int]] = defaultdict(set)
+        change = Counter[int]()
+        for key in keys:
+            for way in boxes[key].ways:
+                if way.target:
+                    # One that the author made a connector comes from nowhere on any page.
+                    self._sources[way.target].add(-1 if way.jumps else position[key])
+                    low, high = sorted((position[key], position[way.target]))
+                    change.update({low + 1: 1, high + 1: -1} if low < high <= low + _MOST_ON_A_PAGE else {})
+        self._passing = list(accumulate(change[at] for at in range(len(keys) + 1)))
+
+    def parts(self, progress: Progress | None = None) -> list[Part]:
+        """Each is laid out as it is cut, which shows how much the next can hold. The more pages, the less care."""
+        totals, parts, first, most = self._totals, list[Part](), 0, _FULL * self._page
+        guess = totals[-1] / most
+        effort = 0.5 if guess <= 3 else 0.2 if guess <= 12 else 0.02
+        while first < len(self._keys):
+            if progress:
+                progress(f"page {len(parts) + 1:,}: {first:,} of {len(self._keys):,} boxes placed")
+            last = self._end(first, most)
+            layout, area = laid_out([self._figure(first, last)], [self._room], effort), totals[last] - totals[first]
+            if layout.fits or last == first + 1:
+                parts.append(Part(self._keys[first:last], layout))
+                first, most = last, min(_FULL * self._page, most * (1.06 if layout.type_size > 10 else 1))
+            else:
+                most = area * min(0.9, (layout.type_size / LEAST_TYPE) ** 2)
+        return parts
+
+    def paged(self, parts: list[Part], first_page: int) -> list[Layout]:
+        """With the true pages in their connectors, which were measured with room for any."""
+        pages = {key: page for page, part in enumerate(parts, first_page) for key in part.keys}
+
+        def renumbered(layout: Layout) -> Layout:
+            frames = dict(layout.drawing.frames)
+            for key, box in layout.drawing.figure.boxes.items():
+                rows = list(frames[key].rows)
+                for index, way in enumerate(box.ways):
+                    if way.target and pages[way.target] != pages[key]:
+                        *others, tag = rows[index].tags
+                        words = words_of(self._connector(way.target, pages[way.target]), BOLD).set(tag.words.width)
+                        rows[index] = rows[index]._replace(tags=[*others, tag._replace(words=words)])
+                frames[key] = frames[key]._replace(rows=rows)
+            return layout._replace(drawing=layout.drawing._replace(frames=frames))
+
+        return [renumbered(part.layout) for part in parts]
+
+    def _end(self, first: int, most: float) -> int:
+        """Of a run of at most that area: between groups if it can be, and where the fewest arrows pass."""
+        keys, boxes, totals, last = self._keys, self.figure.boxes, self._totals, first + 1
+        while last < len(keys) and boxes[keys[last]].starts != "page":
+            if last - first == _MOST_ON_A_PAGE or totals[last + 1] - totals[first] > most:
+                # The last two pages share what is left.
+                aim = (first + len(keys) + 1) // 2 if totals[-1] - totals[first] < 1.6 * most else last
+                return min(range((first + last + 1) // 2, last + 1), key=partial(self._cost, aim, last - first))
+            last += 1
+        return last
+
+    def _cost(self, aim: int, size: int, at: int) -> float:
+        before, after = (self.figure.boxes[key] for key in self._keys[at - 1 : at + 1])
+        return (
+            self._passing[at] + 2 * _EARLY * abs(at - aim) / size + _SPLIT_GROUP * ("" != before.group == after.group)
+        )
+
+    def _figure(self, first: int, last: int) -> Figure:
+        """Ways that leave the run become connectors. A box that connectors lead to shows its number."""
+        boxes, inside, any_page = {}, range(first, last), 10 ** len(str(len(self._keys) // 2 + 4)) - 1
+        for key in self._keys[first:last]:
+            box, ways = self.figure.boxes[key], []
+            for way in box.ways:
+                away = way.target is not None and self._position[way.target] not in inside
+                words = self._connector(way.target, any_page * away) if way.target and (away or way.jumps) else ""
+                ways.append(way._replace(jumps=bool(words), connector=words))
+            entered = any(source not in inside for source in self._sources[key])
+            listed = box.listed or any(way.jumps for way in ways)
+            boxes[key] = box._replace(ways=tuple(ways), listed=listed, mark=str(self._position[key] + 1) * entered)
+        return self.figure._replace(boxes=boxes)
+
+    def _connector(self, key: str, page: int) -> str:
+        return connector_to(self.figure.boxes[key]._replace(mark=str(self._position[key] + 1)), page)
+
+
+def _in_groups(figure: Figure) -> list[str]:
     """The reading order, with each group gathered where it is first met, and each ending after what leads to it."""
     runs: dict[tuple[str, str], list[str]] = {}
     homes: dict[str | None, tuple[str, str]] = {}
@@ -33,121 +137,3 @@ def in_groups(figure: Figure) -> list[str]:
         for way in box.ways:
             homes.setdefault(way.target, home)
     return [key for run in runs.values() for key in run]
-
-
-def cut(figure: Figure, keys: Sequence[str], areas: Mapping[str, float], most: float) -> Iterator[list[str]]:
-    """Runs of boxes of at most that area. Each ends between groups if it can, and where the fewest arrows pass."""
-    boxes, position = figure.boxes, {key: index for index, key in enumerate(keys)}
-    change = Counter[int]()
-    for key in keys:
-        for way in boxes[key].ways:
-            if way.target in position and abs(position[way.target] - position[key]) <= _MOST_ON_A_PAGE:
-                low, high = sorted((position[key], position[way.target]))
-                change.update({low + 1: 1, high + 1: -1})
-    passing, totals = (
-        list(accumulate(change[at] for at in range(len(keys) + 1))),
-        [0, *accumulate(map(areas.__getitem__, keys))],
-    )
-    first = 0
-    while first < len(keys):
-        last = first + 1
-        while (
-            last < len(keys)
-            and last - first < _MOST_ON_A_PAGE
-            and totals[last + 1] - totals[first] <= most
-            and boxes[keys[last]].starts != "page"
-        ):
-            last += 1
-        if last < len(keys) and boxes[keys[last]].starts != "page":
-            # The last two pages share what is left.
-            aim = first + (len(keys) - first + 1) // 2 if totals[-1] - totals[first] < 1.6 * most else last
-            last = min(
-                range(first + (last - first + 1) // 2, last + 1),
-                key=lambda at, aim=aim, size=last - first: (
-                    passing[at]  # type: ignore[misc]
-                    + 8 * abs(at - aim) / size
-                    + _SPLIT_GROUP * ("" != boxes[keys[at]].group == boxes[keys[at - 1]].group)
-                ),
-            )
-        yield list(keys[first:last])
-        first = last
-
-
-def numbered(figure: Figure, keys: Sequence[str]) -> dict[str, Box]:
-    return {key: figure.boxes[key]._replace(mark=str(number)) for number, key in enumerate(keys, 1)}
-
-
-def part_of(
-    figure: Figure, keys: Sequence[str], marked: Mapping[str, Box], entered: set[str], pages: Mapping[str, int]
-) -> Figure:
-    """Ways that leave the part become connectors. Only the boxes that are `entered` from elsewhere show their marks."""
-    inside, boxes = set(keys), {}
-    for key in keys:
-        box = marked[key] if key in entered else figure.boxes[key]
-        away = {way.target: pages[way.target] for way in box.ways if way.target and way.target not in inside}
-        ways = tuple(way._replace(jumps=True) if way.target in away else way for way in box.ways)
-        boxes[key] = worded(box._replace(ways=ways, listed=box.listed or bool(away)), marked, away)
-    return figure._replace(boxes=boxes)
-
-
-def within_size(figure: Figure, room: Point) -> Figure:
-    """A box that no page could hold goes on in further boxes."""
-    width, height = min(room[0] - 60, 420), room[1] - 110
-    boxes: dict[str, Box] = {}
-    for key, box in figure.boxes.items():
-        pending, count = [box], 0
-        while pending:
-            box = pending.pop()
-            small = (
-                sum(len(block.text) for block in box.text)
-                + sum(60 + len(way.cue) + sum(len(block.text) for block in way.text) for way in box.ways)
-                < height * width / 400
-            )
-            if (
-                not small
-                and Framer(box, figure.classic).at(width).height + LEADING * len(box.ways) > height
-                and (halves := _halves(box))
-            ):
-                pending += halves[::-1]
-                continue
-            onward = (Way("More choices" * box.listed, [], f"{key}\0{count + 1}"),) if pending else ()
-            boxes[f"{key}\0{count}" if count else key] = box._replace(
-                ways=box.ways + onward, starts=None if count else box.starts
-            )
-            count += 1
-    return figure._replace(boxes=boxes)
-
-
-def _halves(box: Box) -> list[Box]:
-    later = box._replace(title="", name=f"{box.name}, continued".replace(", continued, continued", ", continued"))
-    if len(box.ways) > 1 and sum(len(block.text) for block in box.text) < 40 * len(box.ways) + sum(
-        len(b.text) for way in box.ways for b in way.text
-    ):
-        middle = len(box.ways) // 2
-        more = [paragraph(Text("More choices:"))]
-        return [
-            box._replace(ways=box.ways[:middle], listed=True),
-            later._replace(text=more, ways=box.ways[middle:], listed=True),
-        ]
-    halves = _halved(box.text)
-    return halves and [
-        box._replace(text=halves[0], ways=(), listed=False, shape="step"),
-        later._replace(text=halves[1]),
-    ]  # type: ignore[return-value]
-
-
-def _halved(text: list[Block]) -> list[list[Block]]:
-    """Between blocks, or else lines, cells, spans or words."""
-    if len(text) != 1:
-        return [text[: len(text) // 2], text[len(text) // 2 :]] if text else []
-    kind, lines = text[0]
-    if len(lines) > 1:
-        return [[Block(kind, half)] for half in (lines[: len(lines) // 2], lines[len(lines) // 2 :])]
-    if len(cells := lines[0]) > 1:
-        return [[Block(kind, [half])] for half in (cells[: len(cells) // 2], cells[len(cells) // 2 :])]
-    if len(spans := cells[0]) == 1 and len(words := spans[0].text) > 20:
-        middle = words.rfind(" ", len(words) // 4, len(words) // 2) + 1 or len(words) // 2
-        spans = [spans[0]._replace(text=half) for half in (words[:middle], words[middle:])]
-    return (
-        [[Block(kind, [[half]])] for half in (spans[: len(spans) // 2], spans[len(spans) // 2 :])] if spans[1:] else []
-    )

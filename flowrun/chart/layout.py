@@ -110,9 +110,9 @@ def _plans(figures: Sequence[Figure], rooms: Sequence[Point], effort: float, *, 
         area = sum((frame.width + 24) * (frame.height + 24) for frame in frames)
         if index and area * (LEAST_TYPE / TYPE) ** 2 > 0.8 * rooms[0][0] * rooms[0][1]:
             continue
-        ratios = (0.55, 0.72, 0.9, 1.15, 1.5) if effort >= 0.3 else (0.65, 0.85) if effort >= 0.1 else (0.8,)
+        ratios = (0.55, 0.72, 0.9, 1.15, 1.5) if effort >= 0.3 else (0.65, 0.85) if effort >= 0.1 else (0.85,)
         for columns in sorted({max(1, round(sqrt(len(framers)) * ratio)) for ratio in ratios}):
-            plans[index, columns] = [annealers[index](columns, 0.45, min(effort, 0.25), 0)]
+            plans[index, columns] = [annealers[index](columns, 0.45 if effort >= 0.1 else 1.5, min(effort, 0.25), 0)]
     if effort >= 0.3:
         for index, columns in sorted(plans, key=lambda key: -_hope(plans[key][0]))[: 3 - by_size]:
             roomy = plans[index, columns][0].type_size > COMFORTABLE_TYPE

@@ -20,13 +20,15 @@ def overview_of(figure: Figure, runs: Sequence[Sequence[str]], first_page: int, 
     counts = list(map(len, onward))
     linked = len(runs) <= _MOST_LINKED and sum(counts) <= 2.2 * len(runs) and max(counts) <= _MOST_ARROWS_FROM_ONE
     boxes = {"\0notes": Box("Notes", "step", "", notes, ())} if notes else {}
-    boxes["\0pages"] = Box("Start", "start", "Start", [], (Way("", [], f"\0page {first_page}"),))
+    if linked:
+        boxes["\0pages"] = Box("Start", "start", "Start", [], (Way("", [], f"\0page {first_page}"),))
     for page, (keys, others) in enumerate(zip(runs, onward, strict=True), first_page):
         text = [paragraph(Text(name_of(figure, keys)))]
+        title = f"Page {page}" + ": start here" * (page == first_page and not linked)
         if others and not linked:
             text.append(paragraph(Text(f"Leads to p.\xa0{listed(map(str, others), most=6)}", ITALIC)))
         ways = tuple(Way("", [], f"\0page {other}") for other in others if linked)
-        boxes[f"\0page {page}"] = Box(f"Page {page}", "step", f"Page {page}", text, ways)
+        boxes[f"\0page {page}"] = Box(f"Page {page}", "step", title, text, ways)
     return Figure(boxes, classic=True)
 
 

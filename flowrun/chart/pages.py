@@ -1,12 +1,10 @@
 """A whole chart: one page if the type can be legible, and otherwise an overview and then a page for each part."""
 
 import warnings
-from collections.abc import Mapping
 from functools import partial
 
 from flowrun import limits
-from flowrun.chart.cutting import area_of, cut, in_groups, numbered, part_of, within_size
-from flowrun.chart.figure import Figure
+from flowrun.chart.cutting import Cutter, area_of
 from flowrun.chart.folding import figure_of
 from flowrun.chart.geometry import COMFORTABLE_TYPE, LEAST_TYPE, TYPE, Point
 from flowrun.chart.layout import Layout, laid_out
@@ -19,8 +17,8 @@ from flowrun.progress import Progress
 from flowrun.sheet.copy import Copy, paragraph
 from flowrun.text import excerpt
 
-# Shares of a page that boxes and their gutters fill: the most to hope for, what a part aims at, and a light chart's.
-_FULLEST, _FULL, _AIRY = 1.7, 0.8, 0.62
+# Shares of a page that boxes and their gutters fill: the most to hope for, and a light chart's.
+_FULLEST, _AIRY = 1.7, 0.62
 _MOST_ADVISED_WITH_CARE = 24
 
 
@@ -51,7 +49,7 @@ class _Chart:
 
     def _whole(self, paper: Paper, *, hastily: bool = False) -> Page | None:
         figures = [figure for figure in self.figures if len(figure.boxes) <= limits.BOXES_ON_A_PAGE]
-        width, height = _at_least_type(surround(self.matter, paper))
+        width, height = (side * TYPE / LEAST_TYPE for side in _size(surround(self.matter, paper)))
         if not figures or height < 60 or (fullness := sum(self.areas[0].values()) / (width * height)) > _FULLEST:
             return None
         if self.progress:
@@ -63,9 +61,7 @@ class _Chart:
         ]
         for effort, size in attempts[hastily:]:
             surrounds = [surround(self.matter, each, size=size) for each in paper.ways_up]
-            layout = laid_out(
-                figures, [(each.room.width, max(1, each.room.height)) for each in surrounds], effort, self.tight
-            )
+            layout = laid_out(figures, list(map(_size, surrounds)), effort, self.tight)
             if layout.fits:
                 return Page(excerpt(self.matter.title), surrounds[layout.room], layout)
         return None
@@ -96,80 +92,24 @@ class _Chart:
         if surround(running, paper, "Page").room.height < paper.height / 2:
             first, running, spilled = Matter(first.title), Matter(first.title), [*spilled, *first.tables, *first.credit]
         folio = "Page 0000 of 0000"
-        light = len(self.areas) > 1 and sum(self.areas[1].values()) < 1.25 * sum(self.areas[0].values())
-        parts = _Parts(self.figures[light], self.areas[light], surround(running, paper, folio), self.progress)
-        overview: list[Layout] = []
-        # Connectors name pages, and the overview's length moves them all.
-        while len(overview) != parts.before:
-            parts.before = max(1, len(overview))
-            parts.settle()
-            summary = _Parts(
-                overview_of(parts.figure, parts.runs, parts.before + 1, spilled),
-                {},
-                surround(first, paper, folio),
-                None,
+        light = len(self.areas) > 1 and sum(self.areas[1].values()) < 1.5 * sum(self.areas[0].values())
+        cutter = Cutter(self.figures[light], _size(surround(running, paper, folio)), self.areas[light])
+        parts = cutter.parts(self.progress)
+        runs, overview, before = [part.keys for part in parts], list[Layout](), 0
+        # The overview names pages, and its own length moves them all.
+        while len(overview) != before or not before:
+            before = max(1, len(overview))
+            summary = Cutter(
+                overview_of(cutter.figure, runs, before + 1, spilled), _size(surround(first, paper, folio))
             )
-            summary.before = 0
-            summary.settle()
-            overview = summary.layouts()
-        layouts = [*overview, *parts.layouts()]
-        names = ["Overview"] * len(overview) + [name_of(parts.figure, keys) for keys in parts.runs]
+            overview = summary.paged(summary.parts(), 1)
+        layouts = [*overview, *cutter.paged(parts, before + 1)]
+        names = ["Overview"] * before + [name_of(cutter.figure, keys) for keys in runs]
         return [
             Page(name, surround(first if page == 1 else running, paper, f"Page {page} of {len(layouts)}"), layout)
             for page, (name, layout) in enumerate(zip(names, layouts, strict=True), 1)
         ]
 
 
-class _Parts:
-    """The runs of boxes that make the pages, after `before` others."""
-
-    def __init__(self, figure: Figure, areas: Mapping[str, float], sample: Surround, progress: Progress | None) -> None:
-        whole, figure = figure.boxes, within_size(figure, _at_least_type(sample))
-        self.figure, self.before, self._progress = figure, 1, progress
-        self._room, keys = (sample.room.width, sample.room.height), in_groups(figure)
-        self._marked = numbered(figure, keys)
-        self._areas = {
-            key: (box == whole.get(key) and areas.get(key)) or area_of(box, figure.classic)
-            for key, box in figure.boxes.items()
-        }
-        width, height = _at_least_type(sample)
-        self.runs = list(cut(figure, keys, self._areas, _FULL * width * height))
-        self._effort = 0.5 if len(self.runs) <= 3 else 0.2 if len(self.runs) <= 12 else 0.02
-        self._done: dict[str, tuple[Figure, Layout]] = {}
-
-    def pages(self) -> dict[str, int]:
-        return {key: page for page, keys in enumerate(self.runs, self.before + 1) for key in keys}
-
-    def layouts(self) -> list[Layout]:
-        return [self._done[keys[0]][1] for keys in self.runs]
-
-    def settle(self) -> None:
-        """Lay out each part, and cut again any that does not fit."""
-        while True:
-            pages, boxes, runs = self.pages(), self.figure.boxes, list[list[str]]()
-            entered = {
-                way.target
-                for key, box in boxes.items()
-                for way in box.ways
-                if way.target and (way.jumps or pages[way.target] != pages[key])
-            }
-            for keys in self.runs:
-                if self._progress:
-                    self._progress(f"page {len(runs) + 1:,} of {len(self.runs):,}")
-                part = part_of(self.figure, keys, self._marked, entered, pages)
-                if keys[0] not in self._done or self._done[keys[0]][0] != part:
-                    self._done[keys[0]] = part, laid_out([part], [self._room], self._effort)
-                fits = self._done[keys[0]][1].fits or len(keys) == 1
-                runs += (
-                    [keys]
-                    if fits
-                    else cut(self.figure, keys, self._areas, 0.7 * sum(map(self._areas.__getitem__, keys)))
-                )
-            if len(runs) == len(self.runs):
-                return
-            self.runs = runs
-
-
-def _at_least_type(each: Surround) -> Point:
-    """The room, in the measures of a drawing that will be set in the least type."""
-    return each.room.width * TYPE / LEAST_TYPE, each.room.height * TYPE / LEAST_TYPE
+def _size(each: Surround) -> Point:
+    return each.room.width, max(1, each.room.height)

@@ -199,8 +199,8 @@ class _Grid:
                 for cell in range(row * stride, row * stride + (1 if its.starts else self.columns))
                 if not taken & self.shapes[box] << cell
             ]
-            if group or not taken:
-                at[box] = free[0 if group or self.thrift >= 0.3 else (len(free) - 1) // 2]
+            if group or not taken or not self.links:
+                at[box] = free[0 if group or taken or self.thrift >= 0.3 else (len(free) - 1) // 2]
             else:
                 at[box] = min(
                     (self._pull(box, cell, at) + 3 * self.thrift * (cell >= bottom * stride), cell) for cell in free
@@ -308,7 +308,7 @@ class _Grid:
         occupant = {cell: box for box, cell in enumerate(at)}
         own, shared = list(map(self._own_cost, range(len(at)))), self._shared_cost(taken)
         best, best_at = sum(own) + shared, at.copy()
-        for turn in range(moves):
+        for turn in range(moves if self.links else 0):
             move = self._move(random, occupant)
             if self.twins and turn % 2:
                 move = {

@@ -74,4 +74,4 @@ def test_the_author_can_start_a_page_and_its_connectors_are_links():
 def test_long_work_reports_progress():
     reports = []
     rendered(procedure(0, 400, 30000), "svg", progress=reports.append)
-    assert any(re.match(r"page 2 of \d+", report) for report in reports)
+    assert any(re.match(r"page 2: \d+ of \d+ boxes", report) for report in reports)
