@@ -73,6 +73,9 @@ def laid_out(
         figure = figures[0] if best.type_size > 0.88 * LEAST_TYPE else tight()
         best = max(best, _best(_stacked_plans(figure, rooms, effort), rooms, effort), key=_SCORE)
     best = _untangled(best, rooms, effort)
+    for _ in range(2 * (effort >= 0.3)):
+        if 0.93 * LEAST_TYPE < best.type_size < LEAST_TYPE:
+            best = max(_tried(best.plan, rooms, effort / 3, best.gutters), best, key=_SCORE)
     (width, height), extent, scale = rooms[best.plan.room], best.drawing.extent, best.type_size / TYPE
     slack = width / scale - extent.width, height / scale - extent.height
     for share in (0.98, 0.5):
@@ -131,7 +134,7 @@ def _stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float) -> list
     width, height = (side * TYPE / LEAST_TYPE for side in rooms[0])
     options = []
     for columns in range(max(1, int(width / 260)), int(width / 115) + 2):
-        heights = [framer.at(((width - 12) / columns - 28) // 6 * 6).height for framer in framers.values()]
+        heights = [framer.at(((width - 12) / columns - 24) // 6 * 6).height for framer in framers.values()]
         options.append(((sum(heights) + STACK_GAP * len(heights)) / columns, columns, heights))
     moves = round(_MOVES_FOR_A_BOX * len(boxes) * effort)
     plans = [

@@ -36,7 +36,7 @@ def gutters_guessed(placement: Placement, framers: Mapping[str, Framer]) -> Poin
             across[gutter] = max(across[gutter], label.width + 18)
     bands = {framer.box.group for framer in framers.values()} - {""}
     if placement.stacked:
-        return sum(across) + 4 * placement.columns, 0
+        return sum(across), 0
     return sum(across), sum(down) + LEADING * 0.6 * len(bands)
 
 

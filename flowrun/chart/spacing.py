@@ -125,7 +125,7 @@ class Spacer:
         pieces += (_Piece("words", rect, ties[lane[arrow.source]]) for arrow, rect in self.stubs.items())
         pieces += (_Piece("words", title.rect, ties[tops[group]]) for group, title in self.titles.items())
         pieces += dict.fromkeys(_Piece("line", rect, ties[arrow, index]) for arrow, index, rect in stretches)
-        limits = _limits(pieces, axis)
+        limits = _limits(pieces, axis, any(box.tight for box in self.draft.figure.boxes.values()))
         loose = axis == ALONG and self.draft.placement.stacked
         for first, second, least in () if loose else self._lane_limits(axis):
             limits.require(ties[first], ties[second], least)
@@ -239,10 +239,12 @@ def _faces(one: Rect, other: Rect, axis: int, margin: float) -> bool:
     return one[1 - axis] < other[3 - axis] + margin and other[1 - axis] < one[3 - axis] + margin
 
 
-def _limits(pieces: list[_Piece], axis: int) -> _Limits:
+def _limits(pieces: list[_Piece], axis: int, tight: bool) -> _Limits:
     gaps = {("line", "line"): PITCH, ("box", "line"): CLEARANCE, ("line", "box"): CLEARANCE}
     gaps |= {("box", "box"): _BETWEEN_BOXES, ("words", "box"): CLEARANCE + 2, ("words", "words"): CLEARANCE}
     gaps |= {("box", "words"): CLEARANCE + 2 if axis == ACROSS else _BESIDE_WORDS}
+    if tight:
+        gaps |= {("line", "line"): 5.1, ("box", "line"): 6.8, ("line", "box"): 6.8, ("box", "box"): 10}
     limits, ordered = _Limits(), sorted(pieces, key=lambda piece: piece.rect[axis])
     spans = [(rect[1 - axis], rect[3 - axis], rect[axis], kind, owner) for kind, rect, owner in ordered]
     for index, (kind, rect, owner) in enumerate(ordered):
