@@ -26,7 +26,7 @@ HEIGHT = 620
 
 def keep(image, name, height=HEIGHT):
     image = image.convert("RGB").resize((round(image.width * height / image.height), height), Image.Resampling.LANCZOS)
-    image.quantize(192).save(HERE / "pictures" / f"{name}.png", optimize=True)
+    image.quantize(256, Image.Quantize.FASTOCTREE).save(HERE / "pictures" / f"{name}.png", optimize=True)
 
 
 def terminal(page, folder):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from flowrun.chart.figure import ENDINGS, Arrow, Box, Figure
+from flowrun.chart.figure import ENDINGS, Arrow, Box, Figure, Way
 from flowrun.text import excerpt
 
 # Within a page, at most one arrow in this many is replaced.
@@ -22,15 +22,17 @@ def with_jumps(figure: Figure, arrows: Collection[Arrow]) -> Figure:
 
 def restarts(figure: Figure) -> list[Arrow]:
     """The arrows from endings back to the beginning, if connectors may stand in for them all."""
-    (first, start), arrows = next(iter(figure.boxes.items())), list(figure.arrows())
-    beginning = {first, *(way.target for way in start.ways)} if start.shape == "start" else set()
+    boxes = figure.boxes
     found = [
-        arrow
-        for arrow in arrows
-        if arrow.target in beginning
-        and ((box := figure.boxes[arrow.source]).ways[arrow.way].ending or box.shape in ENDINGS)
+        each for each in figure.arrows() if _starts_again(figure, boxes[each.source], boxes[each.source].ways[each.way])
     ]
     return found if len(found) <= allowance(figure) else []
+
+
+def _starts_again(figure: Figure, box: Box, way: Way) -> bool:
+    first, start = next(iter(figure.boxes.items()))
+    to_the_beginning = start.shape == "start" and way.target in (first, *(each.target for each in start.ways))
+    return to_the_beginning and bool(way.ending or box.shape in ENDINGS)
 
 
 def allowance(figure: Figure) -> int:
@@ -49,7 +51,7 @@ def lettered(figure: Figure) -> Figure:
         boxes[key] = boxes[key]._replace(mark=_LETTERS[letter] + str(rounds or ""))
     for key, box in boxes.items():
         ways = (
-            way._replace(connector=connector_to(boxes[way.target]))
+            way._replace(connector=connector_to(boxes[way.target], afresh=_starts_again(figure, box, way)))
             if way.jumps and way.target and not way.connector
             else way
             for way in box.ways
@@ -58,5 +60,6 @@ def lettered(figure: Figure) -> Figure:
     return figure._replace(boxes=boxes)
 
 
-def connector_to(box: Box, page: int = 0) -> str:
-    return f"{box.mark}\xa0·\xa0{excerpt(box.name, _NAME_LENGTH)}" + f", p.\xa0{page}" * bool(page)
+def connector_to(box: Box, page: int = 0, *, afresh: bool = False) -> str:
+    name = "Start again" if afresh else excerpt(box.name, _NAME_LENGTH)
+    return f"{box.mark}\xa0·\xa0{name}" + f", p.\xa0{page}" * bool(page)

@@ -20,7 +20,7 @@ _GUTTER, _MOST_ON_A_PAGE = 22, 40
 # The share of a page that a part first aims to fill.
 _FULL = 0.85
 # What a cut costs, in arrows, if it is half a page early, and if it splits a group.
-_EARLY, _SPLIT_GROUP = 4, 5
+_EARLY, _SPLIT_GROUP = 4, 15
 
 
 class Part(NamedTuple):
@@ -98,7 +98,7 @@ class Cutter:
             if last - first == _MOST_ON_A_PAGE or totals[last + 1] - totals[first] > most:
                 # The last two pages share what is left.
                 aim = (first + len(keys) + 1) // 2 if totals[-1] - totals[first] < 1.6 * most else last
-                return min(range((first + last + 1) // 2, last + 1), key=partial(self._cost, aim, last - first))
+                return min(range(first + 1 + (last - first) // 3, last + 1), key=partial(self._cost, aim, last - first))
             last += 1
         return last
 

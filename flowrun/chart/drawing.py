@@ -1,19 +1,19 @@
 """A drawing as SVG: its bands, its boxes and its arrows."""
 
 from collections import Counter
-from collections.abc import Mapping
-from itertools import cycle, pairwise
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from math import dist
 
 from flowrun.chart.figure import ENDINGS, Box, Shape
 from flowrun.chart.frames import ICON, Frame, Panel, Tag
-from flowrun.chart.geometry import Point, Rect
+from flowrun.chart.geometry import Point, Rect, bounds
 from flowrun.chart.palette import ACCENT, ARROW, BAND, BUSY, FAINT, INK, PAINTS, ROW_FILLS, RULE, WHITE
 from flowrun.chart.pen import Pen, towards
 from flowrun.chart.spacing import Drawing
 
 _HOP, _CORNER, _HEAD = 2.5, 3.2, 5.4
-_BUSY_FROM = 3
+_BUSY_FROM, _LONG = 3, 125
 
 
 def draw(pen: Pen, drawing: Drawing, ids: Mapping[str, str]) -> None:
@@ -138,13 +138,16 @@ def _icon(pen: Pen, shape: Shape, centre: Point, on_light: bool = False) -> None
             pen.path(pen.rectangle(square.grown(-2.8)), WHITE)
 
 
+def colours_of(drawing: Drawing) -> dict[str, str]:
+    """For the boxes that most lead to. Blocks, whose arrows share narrow gutters, are coloured sooner."""
+    links = dict.fromkeys((arrow.source, arrow.target) for arrow in drawing.paths if arrow.source != arrow.target)
+    least = _BUSY_FROM - (not drawing.figure.classic and len(links) > 16)
+    arrivals = Counter(target for _, target in links).most_common(len(BUSY))
+    return dict(zip((key for key, count in arrivals if count >= least), BUSY, strict=False))
+
+
 def _arrows(pen: Pen, drawing: Drawing, ids: Mapping[str, str]) -> None:
-    arrivals = Counter(
-        target
-        for _, target in {(arrow.source, arrow.target) for arrow in drawing.paths if arrow.source != arrow.target}
-    )
-    busy = [key for key in drawing.figure.boxes if arrivals[key] >= _BUSY_FROM]
-    colours = dict(zip(busy, cycle(BUSY)))
+    colours = colours_of(drawing)
     posts = {
         (one[0], min(one[1], other[1]), max(one[1], other[1]), arrow.target)
         for arrow, path in drawing.paths.items()
@@ -159,10 +162,30 @@ def _arrows(pen: Pen, drawing: Drawing, ids: Mapping[str, str]) -> None:
         heads[path[-1], towards(path[-1], path[-2], _HEAD)] = colour
         if drawing.figure.boxes[arrow.source].listed:
             pen.path(pen.rectangle(Rect(*path[0], *path[0]).grown(1.9), 1.9), colour)
+    for tip, back, target in _pointers(drawing):
+        heads[tip, back] = colours.get(target, ARROW)
     for ((x, y), (back_x, back_y)), colour in heads.items():
         across, down = (back_y - y) * 0.48, (back_x - x) * 0.48
         tip = towards((x, y), (back_x, back_y), -0.5)
         pen.path(pen.polygon([tip, (back_x + across, back_y + down), (back_x - across, back_y - down)]), colour)
+
+
+def _pointers(drawing: Drawing) -> Iterator[tuple[Point, Point, str]]:
+    """Small heads that show the way along long stretches, clear of all that meets them."""
+    stretches = [(arrow.target, *pair) for arrow, path in drawing.paths.items() for pair in pairwise(path)]
+    rects = [bounds([Rect(*one, *one), Rect(*other, *other)]) for _, one, other in stretches]
+    placed: list[tuple[Point, str]] = []
+    for (target, one, other), own in zip(stretches, rects, strict=True):
+        if (length := dist(one, other)) < _LONG:
+            continue
+        square = [rect.grown(9) for rect in rects if (rect.width > rect.height) != (own.width > own.height)]
+        for x, y in (towards(one, other, length * share) for share in (0.5, 0.35, 0.65)):
+            if any(to == target and dist((x, y), at) < 0.7 * _LONG for at, to in placed):
+                break
+            if not any(rect.left < x < rect.right and rect.top < y < rect.bottom for rect in square):
+                placed.append(((x, y), target))
+                yield (x, y), towards((x, y), one, 0.8 * _HEAD), target
+                break
 
 
 def _course(pen: Pen, path: list[Point], posts: list[tuple[float, float, float]]) -> str:

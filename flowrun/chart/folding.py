@@ -132,7 +132,7 @@ class _Folder:
         bare = all(not way.text and not way.ending and not way.jumps and way.target for way in ways)
         labelled = self.classic and len(ways) <= _MOST_LABELS and all(len(way.cue) <= _ON_AN_ARROW for way in ways)
         listed = not (bare and (labelled or evident or (len(ways) < _FANS.stop and not any(way.cue for way in ways))))
-        shape: Shape = section.ending or ("roll" if rolls else "question" if _asks(section) else "step")
+        shape: Shape = section.ending or ("roll" if rolls else "question" if _asks(section, evident) else "step")
         together = next((tag for tag in first.tags if tag.startswith(UNTITLED)), "")
         return Box(
             first.title,
@@ -224,7 +224,10 @@ def _leads_on(section: Section) -> bool:
     return len(section.lines) == 1 and not section.lines[0].when and section.lines[0].target is not None
 
 
-def _asks(section: Section) -> bool:
+def _asks(section: Section, unlabelled: bool) -> bool:
+    """A fork with no labels may mean "do all of these", so it is a question only if its words are."""
+    if unlabelled:
+        return any("?" in block.text for block in section.told)
     return len(section.lines) > 1 and any(line.cue for line in section.lines)
 
 
@@ -241,14 +244,13 @@ def _closed(words: str) -> str:
 
 
 def _run_together(text: list[Block]) -> list[Block]:
-    """A macro on a line of its own is no reason for a new line on paper."""
+    """A macro on a line of its own is no reason for a new line on paper. A question keeps its own."""
     result: list[Block] = []
     for block in text:
         for piece in [block._replace(lines=[line]) for line in block.lines] if block.kind == "paragraph" else [block]:
             meeting = [*result[-1].lines[-1][-1][-1:], *piece.lines[0][0][:1]] if result else []
-            result[-1:] = (
-                joined(result[-1:], [piece]) if any(span.style & REASON for span in meeting) else [*result[-1:], piece]
-            )
+            runs_on = any(span.style & REASON for span in meeting) and not piece.text.endswith("?")
+            result[-1:] = joined(result[-1:], [piece]) if runs_on else [*result[-1:], piece]
     return result
 
 

@@ -1,6 +1,7 @@
 """A box at a given width: its size, and where its words, rows and tags go."""
 
 from collections.abc import Iterator
+from math import sqrt
 from typing import Literal, NamedTuple, TypeAlias
 
 from flowrun.chart.figure import ENDINGS, Box, Way
@@ -15,7 +16,7 @@ _PADDING = 5
 _ENDS = {"start": 7, "question": 8, "good": 4, "bad": 4, "plain": 6}
 ICON, _WITH_ICONS = 12.5, ("roll", "good", "bad")
 _LABEL_WIDTH = 66
-_TAG_WIDTH = 170
+_TAG_WIDTH, _WIDEST_SQUARE = 170, 112
 
 
 class Tag(NamedTuple):
@@ -85,7 +86,9 @@ class Framer:
             max(each.prose.narrowest + 2 * _PADDING, each.sign.narrowest + 2 * ICON if each.sign else 0)
             for each in passages
         ]
-        self.narrowest = max(self._head.narrowest + self._margins, self._least, *needs)
+        # Long text is never set as a sliver.
+        square = min(_WIDEST_SQUARE, sqrt(1.2 * self._head.length * LEADING))
+        self.narrowest = max(max(self._head.narrowest, square) + self._margins, self._least, *needs)
         self.length = self._head.length + sum(each.prose.length for each in passages)
         self._frames: dict[float, Frame] = {}
 

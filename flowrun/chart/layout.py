@@ -69,7 +69,8 @@ def laid_out(
     # Fitting the page matters more than keeping still when words change, and then more than rows do.
     if 0.88 * LEAST_TYPE < best.type_size < LEAST_TYPE and effort >= 0.3:
         best = max(best, _best(_plans(figures, rooms, effort, by_size=True), rooms, effort), key=_SCORE)
-    if 0.62 * LEAST_TYPE < best.type_size < LEAST_TYPE and effort >= 0.3 and tight:
+    tangled = best.type_size < LEAST_TYPE + 0.5 and best.router.crossings() > len(best.router.routes) / 4
+    if (tangled or best.type_size < LEAST_TYPE) and best.type_size > 0.62 * LEAST_TYPE and effort >= 0.3 and tight:
         figure = figures[0] if best.type_size > 0.88 * LEAST_TYPE else tight()
         best = max(best, _best(_stacked_plans(figure, rooms, effort), rooms, effort), key=_SCORE)
     best = _untangled(best, rooms, effort)
@@ -195,7 +196,7 @@ def _tried(plan: _Plan, rooms: Sequence[Point], effort: float, gutters: Point | 
     sizes = sized(placement, framers, gutters or gutters_guessed(placement, framers), rooms[room], finely=effort > 0.05)
     for tracks in (6, 14, 40):
         draft = Draft(figure, placement, framers, sizes.widths, tracks)
-        router = Router(draft.lattice(), 84 if draft.groups and not figure.classic else 44)
+        router = Router(draft.lattice(), 72 if draft.groups and not figure.classic else 44)
         if not (stuck := router.route_all()):
             break
     else:
@@ -218,8 +219,14 @@ def _untangled(trial: _Trial, rooms: Sequence[Point], effort: float) -> _Trial:
     figure, router = trial.plan.figure, trial.router
     worst: list[Arrow] = []
     routes = router.routes
+
+    def nuisance(arrow: Arrow) -> tuple[float, int]:
+        """On a row of several lines, a connector would seem to belong to the last alone."""
+        lines = len(figure.boxes[arrow.source].ways[arrow.way].text)
+        return router.crossings_of(arrow) / (1 + 3 * (lines > 1)), len(routes[arrow].spots)
+
     while len(worst) < allowance(figure) and router.crossings() > max(3, len(router.routes) / 6):
-        worst.append(max(router.routes, key=lambda arrow: (router.crossings_of(arrow), len(routes[arrow].spots))))
+        worst.append(max(router.routes, key=nuisance))
         router.routes = {arrow: route for arrow, route in routes.items() if arrow not in worst}
     router.routes = routes
     if not worst:

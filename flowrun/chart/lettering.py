@@ -111,7 +111,7 @@ def blanks_set(blanks: Sequence[tuple[str, str]], width: float) -> Galley:
     """Each name with its value, or with a cell to write in."""
     runs: list[Run] = []
     cells: list[Rect] = []
-    x = y = 0.0
+    x = y = right = 0.0
     for name, value in blanks:
         words = Prose([paragraph(Text(f"{name}: " if value else name), Text(value, BOLD))]).set(width - _BLANK - 4)
         breadth = words.width + (0 if value else _BLANK + 4)
@@ -120,8 +120,8 @@ def blanks_set(blanks: Sequence[tuple[str, str]], width: float) -> Galley:
         runs += (run._replace(x=x + run.x, y=y + run.y) for run in words.runs)
         y += words.height - LEADING
         cells += [] if value else [Rect(x + breadth - _BLANK, y - 0.5, x + breadth, y + LEADING + 0.5)]
-        x += breadth + 11
-    return Galley(runs, cells, width, y + LEADING, flowing=False)
+        x, right = x + breadth + 11, max(right, x + breadth)
+    return Galley(runs, cells, right, y + LEADING, flowing=False)
 
 
 def words_of(text: str, style: int = 0) -> Prose:

@@ -5,11 +5,12 @@ from functools import partial
 
 from flowrun import limits
 from flowrun.chart.cutting import Cutter, area_of
+from flowrun.chart.drawing import colours_of
 from flowrun.chart.folding import figure_of
 from flowrun.chart.geometry import COMFORTABLE_TYPE, LEAST_TYPE, TYPE, Point
 from flowrun.chart.layout import Layout, laid_out
 from flowrun.chart.overview import name_of, overview_of
-from flowrun.chart.surround import Matter, Surround, hoisted, matter_of, surround
+from flowrun.chart.surround import Matter, Surround, hoisted, matter_of, surround, with_key
 from flowrun.chart.svg import Page
 from flowrun.paper.sizes import Paper, paper_named
 from flowrun.program.prose import Block, Text
@@ -63,7 +64,12 @@ class _Chart:
             surrounds = [surround(self.matter, each, size=size) for each in paper.ways_up]
             layout = laid_out(figures, list(map(_size, surrounds)), effort, self.tight)
             if layout.fits:
-                return Page(excerpt(self.matter.title), surrounds[layout.room], layout)
+                around = surrounds[layout.room]
+                if len(colours_of(layout.drawing)) > 1:
+                    around = with_key(
+                        around, "Colours only tell the lines apart.", min(layout.type_size, COMFORTABLE_TYPE)
+                    )
+                return Page(excerpt(self.matter.title), around, layout)
         return None
 
     def _advice(self, paper: Paper) -> str:

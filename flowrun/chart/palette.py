@@ -7,7 +7,7 @@ from flowrun.chart.figure import Shape
 WHITE, INK, FAINT, RULE = "#fff", "#1b2129", "#59636f", "#aab2bc"
 ACCENT, BAND, ARROW = "#17497a", "#eef1f5", "#39434f"
 # For the arrows to boxes that many lead to.
-BUSY = ("#1668b8", "#b8500f", "#7a3fa8", "#0d7d72", "#b02a62", "#6b6b12")
+BUSY = ("#1668b8", "#8a3fb0", "#0b8585", "#9a6416", "#c0398a", "#6f7a12", "#5560d6", "#7d4a3a")
 
 
 class Paint(NamedTuple):

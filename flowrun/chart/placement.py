@@ -83,7 +83,7 @@ def _price(side: str, back: bool, main: bool, across: int, down: int) -> float:
     elif side == "row":
         bends = (0.6 if down == 0 else 1) if across else 1.3
     else:
-        bends = (0 if down == 0 else 1) if outward > 0 else 3.5 if outward == 0 else 5
+        bends = (0 if down == 0 else 1) if outward > 0 else 4 if outward == 0 else 9
     cost = abs(across) + abs(down) + _BEND * bends
     if back:
         return _RETURN * cost

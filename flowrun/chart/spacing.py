@@ -11,13 +11,13 @@ from typing import Literal, NamedTuple
 from flowrun.chart.draft import Draft
 from flowrun.chart.figure import UNTITLED, Arrow, Figure
 from flowrun.chart.frames import Frame
-from flowrun.chart.geometry import CLEARANCE, PITCH, Point, Rect, bounds
+from flowrun.chart.geometry import CLEARANCE, LEADING, PITCH, Point, Rect, bounds
 from flowrun.chart.lettering import Galley, words_of
 from flowrun.chart.routing import ACROSS, ALONG, Route
 from flowrun.program.prose import BOLD
 
 _BETWEEN_BOXES, _BAND_MARGIN, _BESIDE_WORDS = 14, 4, 3.5
-_MOST_STRETCH = 26
+_MOST_STRETCH, _MOST_AIR = 26, 3
 
 
 class Caption(NamedTuple):
@@ -93,7 +93,11 @@ class Spacer:
             and min(one[1], other[1]) < band.top - 1
             and max(one[1], other[1]) > band.top - 20
         )
-        gaps = [(left + 5, right - 5) for left, right in pairwise([band.left - 5, *posts, band.right + 5])]
+        strip = band._replace(top=band.top - 2 * LEADING, bottom=band.top)
+        labels = [rect for rect in self.labels.values() if _faces(rect, strip, ACROSS, 2)]
+        edges = sorted([*posts, *(x for rect in labels for x in (rect.left, rect.right) if band.left < x < band.right)])
+        gaps = [(left + 5, right - 5) for left, right in pairwise([band.left - 5, *edges, band.right + 5])]
+        gaps = [gap for gap in gaps if not any(rect.left < sum(gap) / 2 < rect.right for rect in labels)] or gaps
         left, right = min(gaps, key=lambda gap: max(0, prose.length - gap[1] + gap[0]))
         words = prose.set(right - left)
         return Caption(Rect(left, band.top - 2 - words.height, left + words.width, band.top - 2), words)
@@ -125,8 +129,12 @@ class Spacer:
         pieces += (_Piece("words", rect, ties[lane[arrow.source]]) for arrow, rect in self.stubs.items())
         pieces += (_Piece("words", title.rect, ties[tops[group]]) for group, title in self.titles.items())
         pieces += dict.fromkeys(_Piece("line", rect, ties[arrow, index]) for arrow, index, rect in stretches)
-        limits = _limits(pieces, axis, any(box.tight for box in self.draft.figure.boxes.values()))
         loose = axis == ALONG and self.draft.placement.stacked
+        tight = any(box.tight for box in self.draft.figure.boxes.values())
+        # Spare room goes first between arrows, and then between boxes.
+        air = min(_MOST_AIR, slack / max(1, len({round(rect[axis], 1) for _, _, rect in stretches})))
+        limits = _limits(pieces, axis, -1 if tight else air)
+        slack -= air * len({round(rect[axis], 1) for _, _, rect in stretches}) / 2
         for first, second, least in () if loose else self._lane_limits(axis):
             limits.require(ties[first], ties[second], least)
         lanes = list(dict.fromkeys(ties[each] for each in sorted(set(lane.values()))))
@@ -239,12 +247,16 @@ def _faces(one: Rect, other: Rect, axis: int, margin: float) -> bool:
     return one[1 - axis] < other[3 - axis] + margin and other[1 - axis] < one[3 - axis] + margin
 
 
-def _limits(pieces: list[_Piece], axis: int, tight: bool) -> _Limits:
-    gaps = {("line", "line"): PITCH, ("box", "line"): CLEARANCE, ("line", "box"): CLEARANCE}
-    gaps |= {("box", "box"): _BETWEEN_BOXES, ("words", "box"): CLEARANCE + 2, ("words", "words"): CLEARANCE}
+def _limits(pieces: list[_Piece], axis: int, air: float) -> _Limits:
+    """`air` widens the gaps beside arrows, or narrows them."""
+    clearance = CLEARANCE + air * (1.7 if air < 0 else 0.7)
+    gaps = {("line", "line"): PITCH + max(air, -0.6), ("box", "line"): clearance, ("line", "box"): clearance}
+    gaps |= {
+        ("box", "box"): _BETWEEN_BOXES + 4 * min(air, 0),
+        ("words", "box"): CLEARANCE + 2,
+        ("words", "words"): CLEARANCE + 6 * (axis == ACROSS),
+    }
     gaps |= {("box", "words"): CLEARANCE + 2 if axis == ACROSS else _BESIDE_WORDS}
-    if tight:
-        gaps |= {("line", "line"): 5.1, ("box", "line"): 6.8, ("line", "box"): 6.8, ("box", "box"): 10}
     limits, ordered = _Limits(), sorted(pieces, key=lambda piece: piece.rect[axis])
     spans = [(rect[1 - axis], rect[3 - axis], rect[axis], kind, owner) for kind, rect, owner in ordered]
     for index, (kind, rect, owner) in enumerate(ordered):

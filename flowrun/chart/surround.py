@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple
 
 from flowrun.chart.geometry import LEAST_TYPE, TYPE, Rect
 from flowrun.chart.lettering import Galley, Prose, blanks_set
 from flowrun.chart.palette import FAINT, INK
 from flowrun.paper.sizes import Paper
-from flowrun.program.prose import BOLD, REASON, Block, Text
+from flowrun.program.prose import BOLD, ITALIC, REASON, Block, Text
 from flowrun.sheet.copy import Copy, paragraph
 from flowrun.text import excerpt
 
@@ -99,6 +100,19 @@ def surround(matter: Matter, paper: Paper, folio: str = "", size: float = LEAST_
         top.append(Notice(words, MARGIN, max(each.rect.bottom for each in (top[-1], *corner)) + 3, size))
     foot = [notice(matter.credit, _CREDIT, 0, width, FAINT)] if matter.credit else []
     foot = [each._replace(y=bottom + 1 - each.rect.height) for each in foot]
-    gap = 5 if size == LEAST_TYPE else 12
+    gap = 6 if size == LEAST_TYPE else 12
     upper, lower = max(each.rect.bottom for each in [*top, *corner]) + gap, foot[0].y + 2 - gap if foot else bottom
     return Surround(paper, [*top, *corner, *foot], Rect(MARGIN, upper, MARGIN + width, lower))
+
+
+def with_key(around: Surround, key: str, size: float) -> Surround:
+    """With a line on how to read the chart, if the top of the page has room for it."""
+    words, right = Prose([paragraph(Text(key, ITALIC))]).set(inf), around.room.right
+    top = [notice for notice in around.notices if notice.y < around.room.top]
+    for y in (MARGIN + 4, *(notice.y for notice in top[1:])):
+        notice = Notice(words, right - words.width * size / TYPE, y, size, FAINT)
+        left, _, _, bottom = notice.rect
+        clear = all(each.rect.right < left - 12 or each.rect.bottom < y + 0.1 or each.y > bottom for each in top)
+        if clear and left > MARGIN and bottom < around.room.top:
+            return around._replace(notices=[*around.notices, notice])
+    return around

@@ -175,7 +175,7 @@ class Wording:
             case Op(op.ADD, (Var(node.variable), amount)):
                 return f"Add {self.value(amount)} to {name}."
             case Op(op.SUBTRACT, (Var(node.variable), amount)):
-                return f"Take {self.value(amount)} from {name}."
+                return f"Subtract {self.value(amount)} from {name}."
             case Op(
                 op.MIN | op.MAX as limit, (Op(op.ADD | op.SUBTRACT, (Var(node.variable), _)) as sum_, Const() as end)
             ):

@@ -48,7 +48,7 @@ def test_one_characters_sheet_has_their_numbers():
         ),
         ('<<roll "$r" "2d20kl1" "Save">>', "Save: roll two d20 and keep the lower."),
         ('<<roll "$r" "1d20" "Save">>\n$r against DC 10.', "Save: roll d20 against DC 10."),
-        ("<<set $hitDice to 2>><<set $hitDice -= 1>>$hitDice", "Set Hit Dice to 2. Take 1 from Hit Dice. Hit Dice"),
+        ("<<set $hitDice to 2>><<set $hitDice -= 1>>$hitDice", "Set Hit Dice to 2. Subtract 1 from Hit Dice. Hit Dice"),
         ('<<yesno "$lit" "Lit">><<if not $lit>>Dark.<</if>>', "Mark Lit if it is so. [If not Lit: Dark.]"),
         ('<<= either("a", "b")>>', "(a or b, at random)"),
         ("<<set $only_for_the_status_line to 1>>Text", "Text"),
@@ -60,9 +60,9 @@ def test_one_characters_sheet_has_their_numbers():
             "Set Bag to rope. Add lamp to Bag. [For each Item in Bag: Drop Item.]",
         ),
         ("<<set $deck to [1, 2]>><<set $card to $deck.pop()>>$card", "Take the last out of Deck, and note it as Card."),
-        ("<<set $hp to 3>><<for $hp gt 0>><<set $hp -= 1>><</for>>", "[While HP is 1 or more: Take 1 from HP.]"),
+        ("<<set $hp to 3>><<for $hp gt 0>><<set $hp -= 1>><</for>>", "[While HP is 1 or more: Subtract 1 from HP.]"),
         ("<<set $pc to {hp: 3}>><<set $pc.hp to 2>>$pc.hp", "Set HP of PC to 2."),
-        ("<<set $hp to 9>><<hurt 2>><<hurt 3>>$hp", "Take 2 from HP. Take 3 from HP."),
+        ("<<set $hp to 9>><<hurt 2>><<hurt 3>>$hp", "Subtract 2 from HP. Subtract 3 from HP."),
         (
             '<<roll "$r" "1d6" "Wound">><<table $r>>\n|!d6|!Cost|\n|1-3|1|\n|4+|2 <<goto "Dead">>|\n<</table>>',
             "Look up Wound:\nd6 | Cost\n1-3 | 1\n4+ | 2 →\xa0Dead",
@@ -79,7 +79,7 @@ def test_a_test_comes_before_the_change_that_follows_it():
     sections = copy(text, rest=f"{ENDS}\n:: StoryInit\n<<set $potions to 1>>").sections
     assert words(sections["Start"].text) == "Potions?"
     assert lines(sections["Start"]) == [("1 or more", "Start (2)"), ("0 or less: Collapse", "Dead")]
-    assert words(sections["Start (2)"].text) == "Take 1 from Potions."
+    assert words(sections["Start (2)"].text) == "Subtract 1 from Potions."
 
 
 def test_a_forced_jump_is_not_one_choice_among_others():
@@ -94,7 +94,7 @@ def test_a_header_that_counts_is_in_every_step_and_one_that_only_shows_is_printe
     start = "<<if $torch gt 0>>[[Live]]<<else>>[[Dead]]<</if>>"
     rest = f"{ENDS}\n:: StoryInit\n<<set $torch to 3>>\n:: PassageHeader\n"
     counting = copy(start, rest=rest + "<<set $torch -= 1>>")
-    assert [words(each.text).count("Take 1 from Torch") for each in counting.sections.values()] == [1, 1, 1]
+    assert [words(each.text).count("Subtract 1 from Torch") for each in counting.sections.values()] == [1, 1, 1]
     assert counting.blanks == [("Torch (at first 3)", "")]
     showing = copy("[[Live]]", rest=rest + "It is dark.")
     assert (words(showing.preparation), showing.sections["Start"].text) == ("At every step: It is dark.", [])
