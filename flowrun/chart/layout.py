@@ -69,11 +69,13 @@ def laid_out(
     # Fitting the page matters more than keeping still when words change, and then more than rows do.
     if 0.88 * LEAST_TYPE < best.type_size < LEAST_TYPE and effort >= 0.3:
         best = max(best, _best(_plans(figures, rooms, effort, by_size=True), rooms, effort), key=_SCORE)
+    best = _untangled(best, rooms, effort) if best.type_size >= 0.95 * LEAST_TYPE else best
     tangled = best.type_size < LEAST_TYPE + 0.5 and best.router.crossings() > len(best.router.routes) / 4
     if (tangled or best.type_size < LEAST_TYPE) and best.type_size > 0.62 * LEAST_TYPE and effort >= 0.3 and tight:
         figure = figures[0] if best.type_size > 0.88 * LEAST_TYPE else tight()
-        best = max(best, _best(_stacked_plans(figure, rooms, effort), rooms, effort), key=_SCORE)
-    best = _untangled(best, rooms, effort)
+        best = max(
+            best, _untangled(_best(_stacked_plans(figure, rooms, effort), rooms, effort), rooms, effort), key=_SCORE
+        )
     for _ in range(2 * (effort >= 0.3)):
         if 0.93 * LEAST_TYPE < best.type_size < LEAST_TYPE:
             best = max(_tried(best.plan, rooms, effort / 3, best.gutters), best, key=_SCORE)
@@ -133,10 +135,14 @@ def _stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float) -> list
     figure = lettered(with_jumps(Figure(boxes, classic=False), restarts(whole)))
     framers = {key: Framer(box, classic=False) for key, box in figure.boxes.items()}
     width, height = (side * TYPE / LEAST_TYPE for side in rooms[0])
-    options = []
-    for columns in range(max(1, int(width / 260)), int(width / 115) + 2):
-        heights = [framer.at(((width - 12) / columns - 24) // 6 * 6).height for framer in framers.values()]
-        options.append(((sum(heights) + STACK_GAP * len(heights)) / columns, columns, heights))
+    options: list[tuple[float, int, list[float]]] = []
+    narrowest = max(100, *(framer.narrowest for framer in framers.values()))
+    for columns in range(max(1, int(width / 260)), int(width / 100) + 2):
+        if (each := ((width - 12) / columns - 24) // 6 * 6) >= narrowest - 6 or not options:
+            heights = [framer.at(each).height for framer in framers.values()]
+            options.append(((sum(heights) + STACK_GAP * len(heights)) / columns, columns, heights))
+    # Of those that leave room to spare, the fewest columns have the fewest gutters to cross.
+    options.sort(key=lambda option: (max(option[0], 0.86 * height), option[1]))
     moves = round(_MOVES_FOR_A_BOX * len(boxes) * effort)
     plans = [
         _planned(
@@ -145,7 +151,7 @@ def _stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float) -> list
             stacked(figure, heights, columns, max(least, min(1.1 * least, 0.92 * height)), moves),
             rooms[:1],
         )
-        for least, columns, heights in sorted(options)[:2]
+        for least, columns, heights in options[:2]
     ]
     return sorted(plans, key=lambda plan: -plan.promise)
 
@@ -209,6 +215,8 @@ def _tried(plan: _Plan, rooms: Sequence[Point], effort: float, gutters: Point | 
     bends = sum(route.bends for route in router.routes.values())
     tangle = 30 * crossings / max(arrows, 20) + 4 * max(0, crossings - arrows // 4) + 5 * bends / arrows
     tangle += router.length() / (4 * max(arrows, 20))
+    # Rows of prose read badly in narrow columns.
+    tangle += 0 if figure.classic else 0.1 * max(0, 170 - min(sizes.widths)) * (type_size >= LEAST_TYPE)
     score = plan._replace(type_size=type_size).promise - tangle
     gutters = drawing.extent.width - sizes.boxes[0], drawing.extent.height - sizes.boxes[1]
     return _Trial(plan, draft, router, drawing, gutters, type_size, score)

@@ -28,6 +28,8 @@ class _Stacks:
     def __init__(self, figure: Figure, heights: list[float], columns: int, most: float) -> None:
         number = {key: index for index, key in enumerate(figure.boxes)}
         self.links = sorted({(number[one], number[other]) for one, _, other in figure.arrows() if one != other})
+        # The arrow from the start counts several times over, so that there is no doubt where to begin.
+        self.links += [link for link in self.links if not link[0]] * 3
         self.heights, self.most = heights, most
         self.columns: list[list[int]] = [[] for _ in range(columns)]
         self.across, self.tops, self.ends = [0] * len(heights), [0.0] * len(heights), [0.0] * columns
