@@ -202,7 +202,7 @@ def _tried(plan: _Plan, rooms: Sequence[Point], effort: float, gutters: Point | 
     sizes = sized(placement, framers, gutters or gutters_guessed(placement, framers), rooms[room], finely=effort > 0.05)
     for tracks in (6, 14, 40):
         draft = Draft(figure, placement, framers, sizes.widths, tracks)
-        router = Router(draft.lattice(), 72 if draft.groups and not figure.classic else 44)
+        router = Router(draft.lattice(), _detour(figure, placement))
         if not (stuck := router.route_all()):
             break
     else:
@@ -213,13 +213,20 @@ def _tried(plan: _Plan, rooms: Sequence[Point], effort: float, gutters: Point | 
     drawing = Spacer(draft, router.routes).closed_up()
     type_size, arrows, crossings = _type_size(drawing, rooms[room]), max(1, len(router.routes)), router.crossings()
     bends = sum(route.bends for route in router.routes.values())
-    tangle = 30 * crossings / max(arrows, 20) + 4 * max(0, crossings - arrows // 4) + 5 * bends / arrows
+    tangle = 30 * crossings / max(arrows, 20) + 8 * max(0, crossings - arrows // 4) + 5 * bends / arrows
     tangle += router.length() / (4 * max(arrows, 20))
     # Rows of prose read badly in narrow columns.
     tangle += 0 if figure.classic else 0.1 * max(0, 170 - min(sizes.widths)) * (type_size >= LEAST_TYPE)
     score = plan._replace(type_size=type_size).promise - tangle
     gutters = drawing.extent.width - sizes.boxes[0], drawing.extent.height - sizes.boxes[1]
     return _Trial(plan, draft, router, drawing, gutters, type_size, score)
+
+
+def _detour(figure: Figure, placement: Placement) -> int:
+    """How far an arrow goes to avoid a crossing: further on a dense page, unless there is no room for that."""
+    boxes = figure.boxes.values()
+    dense = not figure.classic and (placement.stacked or any(box.group for box in boxes))
+    return 72 if dense and not any(box.tight for box in boxes) else 44
 
 
 def _untangled(trial: _Trial, rooms: Sequence[Point], effort: float) -> _Trial:

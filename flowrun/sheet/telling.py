@@ -30,6 +30,8 @@ from flowrun.sheet.wording import Wording, figure
 from flowrun.text import capitalised, listed
 
 _MOST_TOTALS = 1000
+# Between the last two of some things to note. Its blank is one that no prompt holds.
+_AND = " and\xa0"
 
 
 class Teller:
@@ -59,7 +61,7 @@ class Teller:
                 and "first time" not in told[-1][0]
             ):
                 more = self._told(item, told)[0][0].removeprefix(" Note")
-                told[-1] = Text(f"{told[-1][0].removesuffix('. ')} and{more}", REASON)
+                told[-1] = Text(f"{told[-1][0].removesuffix('. ').replace(_AND, ', ')}{_AND}{more.lstrip()}", REASON)
             else:
                 told += self._told(item, told)
             previous = item
@@ -122,6 +124,8 @@ class Teller:
 
     def _asked(self, question: Question) -> list[Piece]:
         name = question.variable
+        if question.once and question.kind == "ask" and name in self.words.standing and name not in self._given:
+            return []
         options = fixed_options(question) if question.kind in ("roll", "draw") and not question.once else None
         if options and len(options) <= _MOST_TOTALS:
             self.totals[name] = options

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import groupby
 
 from flowrun.errors import FlowError
@@ -30,6 +30,8 @@ class Wording:
         self.names |= {PASSAGE: "this step", PREVIOUS: "the step before", NEXT: "the next step"}
         self.names |= {LAST: "the step just left", HISTORY: "the steps so far"}
         self.local: dict[str, str] = {}
+        # Variables whose blanks, once filled, are never rubbed out.
+        self.standing: Container[str] = ()
 
     def _distinct(self, variable: str, prompt: str) -> str:
         return f"{prompt} ({_spelled_out(variable)})" if prompt in self._shared else prompt
@@ -177,7 +179,8 @@ class Wording:
             case Op(op.SUBTRACT, (Var(node.variable), amount)):
                 return f"Subtract {self.value(amount)} from {name}."
             case Op(
-                op.MIN | op.MAX as limit, (Op(op.ADD | op.SUBTRACT, (Var(node.variable), _)) as sum_, Const() as end)
+                op.MIN | op.MAX as limit,
+                (Op(op.ADD | op.SUBTRACT, (Var(node.variable), _)) as sum_, (Const() | Var()) as end),
             ):
                 change = self.assignment(node._replace(expr=sum_))[:-1]
                 return f"{change}, but not {'above' if limit is op.MIN else 'below'} {self.value(end)}."

@@ -42,6 +42,8 @@ def copy_of(program: Program, settings: Mapping[str, Answer] = {}, *, quietly: b
     """What paper cannot say is marked in the copy, and unless `quietly` there is a warning too."""
     sheet, words, groups = sheet_of(program, settings), Wording(program.questions), groups_of(program)
     carried = dict.fromkeys(name for part in sheet.steps.values() for name in _needed(part, frozenset()))
+    forgotten = {node.variable for node in program.logic if isinstance(node, Set) and node.expr is None}
+    words.standing = carried.keys() - forgotten
     sections: dict[str, Section] = {}
     bearers = Counter(filter(None, program.headings.values()))  # A heading that steps share cannot tell them apart.
     for name, part in sheet.steps.items():

@@ -34,8 +34,7 @@ COMMANDS = {
     "odds": "odds {} --from P{last}",
     "test": "test {} one.walk",
     **{
-        name: f"export {{}} -o out --format {name}"
-        for name in ("archive", "json", "graphml", "mermaid", "dot", "html", "pdf")
+        name: f"export {{}} -o out --format {name}" for name in ("archive", "json", "graphml", "mermaid", "dot", "html")
     },
     "pdf map": "export {} -o out.pdf --layout map",
     "site": "site {} -o site-{last}",
@@ -111,15 +110,13 @@ def targets():
             f"Twee to archive, {size:,}", f"export {source} -o a.html --format archive", "Extwee", peers.extwee(source)
         )
         beside(f"Archive to Twee, {size:,}", "export a.html -o a.twee", "Extwee", peers.extwee("a.html"))
-    once([*FLOWRUN, "export", made("mixed", 500), "-o", "500.dot", "--layout", "map"])
-    beside("PDF chart, 500 passages", f"export {made('mixed', 500)} -o out.pdf", "plain `dot`", peers.dot("500.dot"))
 
 
 def scaling():
     Path("one.walk").write_text("flowrun walk 1\nat P0\n")
     heading("Command", *(f"{size:,} passages" for size in SIZES))
     for name, command in COMMANDS.items():
-        sizes = [size for size in SIZES if size <= MOST_PRINTED or name not in ("pdf", "pdf map", "site")]
+        sizes = [size for size in SIZES if size <= MOST_PRINTED or name not in ("pdf map", "site")]
         row(name, *(cell(*timed(command.format(made("mixed", size), last=size - 1))) for size in sizes))
     row(
         "API: load, graph, walk, check",

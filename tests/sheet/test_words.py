@@ -54,7 +54,7 @@ def test_one_characters_sheet_has_their_numbers():
         ("<<set $only_for_the_status_line to 1>>Text", "Text"),
         ("for <<= random(1, 6) * 10>> feet", "for (d6 × 10) feet"),
         ('<<ask "$n" 0 9 "N">><<= 10 - $n + 10>> <<= 10 - ($n + 10)>>', "Note N. (10 − N + 10) (10 − (N + 10))"),
-        ('<<ask "$a" 0 9 "Hit points">><<ask "$b" 0 9 "Armour">>', "Note Hit points and Armour."),
+        ('<<ask "$a" 0 9 "Hit points">><<ask "$b" 0 9 "Armour">>', "Note Hit points and\xa0Armour."),
         (
             '<<set $bag to ["rope"]>><<run $bag.push("lamp")>><<for _item range $bag>>Drop _item.<</for>>',
             "Set Bag to rope. Add lamp to Bag. [For each Item in Bag: Drop Item.]",
