@@ -26,7 +26,7 @@ DC $dc, wins $wins
 :: Start
 <<roll "$r" "1d20" "Check">><<if $r gte $dc>><<set $wins++>>[[Pass]]<<else>>[[Fail]]<</if>>
 :: Pass
-[[Start]]
+With $r. [[Start]]
 :: Fail
 [[Start]]
 """

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from flowrun.engine.machine import Machine
-from flowrun.engine.state import Choice, Menu, Query, Scene, State, Variables
+from flowrun.engine.state import Choice, Instruction, Menu, Query, Run, Scene, State, Variables
 from flowrun.engine.walk import Walk
 from flowrun.program.prose import BREAK, Text
 from flowrun.saves.format import Move, Offer, Position
-from flowrun.saves.moves import answer_to, jump_to
+from flowrun.saves.moves import answer_to, choice_of, jump_to
 from flowrun.saves.positions import differing, offer_of, unpacked_values
 from flowrun.saves.traits import judges
 
@@ -37,20 +37,27 @@ def carried(position: Position, fresh: Walk) -> Carried:
     def offering(*choices: Choice) -> State:
         return held._replace(prompt=Menu(choices, not choices), choices=choices)
 
+    def detour(label: str, target: str, saved: Mapping[str, Any] = position["values"]) -> Choice:
+        def leave(run: Run) -> Instruction:
+            run.values = merged(saved)
+            return machine.asking(())
+
+        return choice_of(machine, label, target, leave)
+
     if is_there and entry is None:
-        return Carried(machine.step(offering(jump_to(machine, passage, "")), 0))
+        return Carried(machine.step(offering(jump_to(machine, passage)), 0))
     if is_there and entry is not None:
-        again = jump_to(machine, passage, "")._replace(resume=machine.entering(passage))
+        again = choice_of(machine, "", passage, machine.entering(passage))
         entered = machine.step(offering(again)._replace(values=merged(entry)), 0)
         if found := _place_in_passage(entered, position, machine):
             return Carried(found)
     offers = position.get("choices")
     if offers is not None and all(not each["acts"] and each["to"] in program.story.passages for each in offers):
-        return Carried(offering(*(jump_to(machine, each["to"] or "", each["label"]) for each in offers)))
+        return Carried(offering(*(detour(each["label"], each["to"] or "") for each in offers)))
     if is_there and entry is not None:
-        retake = jump_to(machine, passage, "Take this step again", values=merged(entry))
+        retake = detour("Take this step again", passage, entry)
         return Carried(offering(retake), f'"{passage}" no longer comes to where you were in it.')
-    restart = jump_to(machine, program.start, "Go on from the start")
+    restart = detour("Go on from the start", program.start)
     lost = "This save holds only its steps, and they no longer fit."
     return Carried(offering(restart), lost if position.get("lost") else f'There is no "{passage}" any more.')
 

@@ -2,8 +2,7 @@
 
 from flowrun.engine.answers import answer_in, worded
 from flowrun.engine.machine import Machine
-from flowrun.engine.memory import copied
-from flowrun.engine.state import Choice, Instruction, Menu, Query, Run, State, Variables
+from flowrun.engine.state import Choice, Instruction, Menu, Query, Run, State
 from flowrun.engine.walk import Step, Walk
 from flowrun.program.expressions import Const
 from flowrun.program.nodes import Link, numbered
@@ -49,7 +48,7 @@ def follow(walk: Walk, move: Move) -> bool:
     """Take the move, if it is one that the walk waits for."""
     if "jump" in move:
         if is_there := move["jump"] in walk.machine.program.story.passages:
-            walk.divert(jump_to(walk.machine, move["jump"], f"Jumped to {move['jump']}", _JUMP))
+            walk.divert(jump_to(walk.machine, move["jump"]))
         return is_there
     answer = answer_to(walk.state, move)
     if answer is not None:
@@ -73,15 +72,20 @@ def answer_to(state: State, move: Move) -> Answer | None:
     return answer_in(tuple(value) if isinstance(value, list) else value, prompt) if is_asked else None
 
 
-def jump_to(machine: Machine, passage: str, label: str, id: str = "", values: Variables | None = None) -> Choice:
-    """The game master's jump. It first runs the lead-in to the passage, and may put other `values` in place."""
-    program = machine.program
+def jump_to(machine: Machine, passage: str) -> Choice:
+    """The game master's jump, which first runs the lead-in to the passage."""
+    from flowrun.analysis.entry import Entries
+
+    lead_in = machine.asking(numbered(Entries(machine.program).lead_in(passage, afresh=True), "#skipped"))
 
     def arrive(run: Run) -> Instruction:
-        from flowrun.analysis.entry import Entries
+        run.passage = passage
+        return lead_in
 
-        run.passage, run.values = passage, run.values if values is None else copied(values)
-        return machine.asking(numbered(Entries(program).lead_in(passage, afresh=id == _JUMP), "#skipped"))
+    return choice_of(machine, f"Jumped to {passage}", passage, arrive, _JUMP)
 
-    link = Link(Const(label), Const(passage), program.story.passages[passage].at, id=id)
-    return Choice(label, passage, False, link, arrive)
+
+def choice_of(machine: Machine, label: str, passage: str, resume: Instruction, id: str = "") -> Choice:
+    """A choice that no link offers."""
+    link = Link(Const(label), Const(passage), machine.program.story.passages[passage].at, id=id)
+    return Choice(label, passage, False, link, resume)

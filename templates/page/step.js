@@ -6,6 +6,9 @@ import { byId, element, fill } from "./dom.js";
 import { blocksOf, setBlock, visible } from "./prose.js";
 import { statusLine } from "./status.js";
 
+/* In pixels: the margin under the last control, which is no reason to scroll. */
+const SLACK = 16;
+
 export function showStep(/** @type {Table} */ table) {
   const { walk, rules } = table;
   const { scenes, passage } = walk.play;
@@ -37,9 +40,10 @@ export function showStep(/** @type {Table} */ table) {
   hintAtMore();
 }
 
-/** The control that stays in view may be covering others. */
+/** Says so where the step goes on below, or behind the control that stays in view. */
 export function hintAtMore() {
-  const lead = document.querySelector(".lead");
+  const [lead, main] = [document.querySelector(".lead"), byId("step")];
   const above = lead?.previousElementSibling ?? byId("text");
-  lead?.classList.toggle("more", above.getBoundingClientRect().bottom > lead.getBoundingClientRect().top + 1);
+  const isCovering = lead?.classList.toggle("more", above.getBoundingClientRect().bottom > lead.getBoundingClientRect().top + 1);
+  byId("bar").classList.toggle("more", !isCovering && main.scrollHeight - main.scrollTop - main.clientHeight > SLACK);
 }

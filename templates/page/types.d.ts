@@ -100,7 +100,7 @@ export interface SaveInFormat1 {
   moves: [verb: string, subject: string, value: Value, index: number][];
 }
 
-/** A choice that no link offers. It is a jump, which may put other values in place. */
+/** A choice that no link offers. It leads on with these values. */
 export interface Detour extends Choice {
   values: Values;
 }

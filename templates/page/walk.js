@@ -1,5 +1,5 @@
 /* A play in progress, with its moves and its log. */
-/** @import { Answer, Choice, Menu, Prompt, Query, Running, Value, Values } from "../engine/types.js" */
+/** @import { Answer, Choice, Menu, Prompt, Query, Running, Value } from "../engine/types.js" */
 /** @import { Edition, Entry, Move, Packed, Position } from "./types.js" */
 import { Play } from "../engine/play.js";
 
@@ -85,9 +85,7 @@ export class Walk {
       if (!this.rules.passages.has(jump)) return false;
       this.leave(move, `Jumped to ${jump}`, { jump });
     } else if (choice) {
-      const isDetour = "values" in choice;
-      if (isDetour) play.values = /** @type {Values} */ (choice.values);
-      this.leave(move, choice.label, isDetour ? { jump: choice.target } : { choice });
+      this.leave(move, choice.label, { choice });
     } else if (query?.kind === "draw" && "draw" in move) {
       // A hidden roll that can only fall one way decided nothing, whatever was saved for it.
       const value = query.low === query.high ? query.low : move.draw;

@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from edits import CHAIN, EDITS, HARDER, PARTY, RELEASED, SRD, TALLY
+from edits import CHAIN, CHECK, EDITS, HARDER, PARTY, RELEASED, SRD, TALLY
 from support import BUNDLED, flow_of, run, wander
 
 import flowrun
@@ -44,6 +44,14 @@ def test_after_an_edit_a_character_goes_on_from_its_state(edit):
     assert reopened(after, edited).walk.values == after.walk.values
     after.undo()
     assert after.status == status
+
+
+def test_a_verdict_that_is_kept_leads_on_with_its_roll():
+    character = Character(flow_of(CHECK).walk())
+    character.walk.answer("11")
+    walk = reopened(character, flow_of(CHECK.replace("$dc to 10", "$dc to 13"))).walk
+    walk.answer("1")
+    assert walk.text == "With 11. Start"
 
 
 def test_a_step_taken_again_starts_from_the_values_that_it_began_with():

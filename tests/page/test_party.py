@@ -49,17 +49,14 @@ def test_after_an_edit_a_character_from_the_terminal_goes_on_from_its_state(visi
     run("play", write(IFID + twee), input="\n".join(typed) + "\n")
     page = visit(flow_of(IFID + twee))
     open_file(page, next(Path("state").rglob("*.json")))
-    press(page, "Party")
-    with page.expect_download() as download:
-        press(page, "Edit unnamed", "Save file")
-    page.evaluate(STORE, ["unnamed", Path(download.value.path()).read_text()])  # As the page itself writes it.
-    press(page, "Close")
+    press(page, "Restart", "Undo")  # Now the save is as the page writes it.
     log, stored = log_of(page), page.evaluate(STORED)
     republish(page, write, IFID + twee.replace(*change))
     assert (status(page), offered(page), log_of(page), page.evaluate(STORED)) == (expected, waiting, log, stored)
     assert (obstacle or "What has happened stands") in page.inner_text("#notice")
     answer(page, "1")
     moved = status(page), at(page)
+    assert at(page) != "Pass" or "With 11." in page.inner_text("#text")
     page.reload()
     assert (status(page), at(page)) == moved
     press(page, "Undo")

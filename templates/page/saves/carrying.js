@@ -47,7 +47,10 @@ const arrival = (rules, settings, position) => {
   /** @type {(label: string, target: string | null, values?: Packed) => Detour} */
   const detour = (label, target, values = position.values) => /** @type {Detour} */ ({ label, target, link: {}, values: merged(values) });
   const offering = (/** @type {Detour[]} */ ways, obstacle = "") => {
-    const walk = walkFrom(position.values, (play) => /** @type {Ran} */ (play.wait({ choices: ways, ending: !ways.length })));
+    const walk = walkFrom(position.values, function* (play) {
+      const taken = /** @type {Detour} */ ((yield* play.wait({ choices: ways, ending: !ways.length })).choice);
+      [play.values, play.jump] = [taken.values, taken.target];
+    });
     return Object.assign(asSaved(walk, position), { obstacle });
   };
 
