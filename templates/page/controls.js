@@ -51,6 +51,8 @@ const typingControls = (query, answer) => {
   const label = element("label", { htmlFor: "answer", className: "prompt" }, query.prompt, small(hint));
   const few = Array.from({ length: high - low < MOST_KEYS ? high - low + 1 : 0 }, (_, index) => low + index);
   const keys = few.filter((value) => accepts(query, value)).map((value) => button(`${value}`, () => answer(value)));
+  // With large text, the keys can push the label out of sight.
+  if (keys.length && !dice) field.placeholder = query.prompt;
   const form = element("form", { onsubmit }, !keys.length && label, problem, sign, field, element("button", {}, "OK"), roll);
   return keys.length ? [label, element("div", { className: "keys" }, keys), form] : [form];
 };

@@ -9,6 +9,8 @@ import { statusLine } from "./status.js";
 /* In pixels: the margin under the last control, which is no reason to scroll. */
 const SLACK = 16;
 
+const isAnswer = (/** @type {Element} */ block) => block.className === "answer";
+
 export function showStep(/** @type {Table} */ table) {
   const { walk, rules } = table;
   const { scenes, passage } = walk.play;
@@ -21,7 +23,7 @@ export function showStep(/** @type {Table} */ table) {
   const texts = scenes.map((scene) => blocksOf(scene.pieces).map((block) => setBlock(block, taker)));
   const [own, passed] = [texts.pop() ?? [], texts.flat()];
   const all = [...passed, heading, ...own];
-  const older = all.splice(0, all.findLastIndex((block) => block.className === "answer"));
+  const older = all.splice(0, all.findLastIndex(isAnswer));
   const folded = older.filter((block) => block !== heading);
   const fold = element("details", { open: true }, element("summary", {}, "Before this"), folded);
 
@@ -36,7 +38,7 @@ export function showStep(/** @type {Table} */ table) {
   (controls.querySelector(":scope > .usual, form") ?? choices[0])?.classList.add("lead");
   fold.open = main.scrollHeight <= main.clientHeight && main.clientHeight < innerHeight;
   main.scrollTop = 0;
-  if (main.clientHeight > innerHeight) main.scrollIntoView();
+  if (main.clientHeight > innerHeight) (all.find(isAnswer) ?? main).scrollIntoView();
   hintAtMore();
 }
 
