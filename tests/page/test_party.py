@@ -8,12 +8,18 @@ from pathlib import Path
 from random import Random
 from threading import Thread
 
+import programs
 import pytest
 from edits import CHAIN, EDITS, HARDER, PARTY, RELEASED, SRD
 from pages import add, assert_sound, at, log_of, offered, press, status, switch, type_answer, usual
-from support import flow_of, run
+from support import flow_of, run, wander
 
 import flowrun
+from flowrun import limits
+from flowrun.engine.state import Fault
+from flowrun.export.page_saves import page_data
+from flowrun.saves.character import Character
+from flowrun.saves.positions import position_of
 
 IFID = ':: StoryData\n{"ifid": "A5C0BB49-7A0E-43AA-97C1-303C53C7C000"}\n'
 STORED = "Object.fromEntries(Object.entries(localStorage).filter(([key]) => key.startsWith('flowrun:')))"
@@ -226,6 +232,39 @@ def test_random_moves_reloads_restarts_switches_and_edits_lose_no_step(visit, wr
         kept = [[entry["words"] for entry in walk["log"]] for walk in save["walks"]]
         assert kept == [*left[save["name"]], logs[save["name"]]]
     assert sum(map(len, left.values())) > 3
+
+
+RESTORE = """async (cases) => {
+  const modules = ["engine/rules", "page/saves/carrying", "page/saves/positions"].map((name) => import(`/${name}.js`));
+  const { Rules, restored, saved } = Object.assign({}, ...(await Promise.all(modules)));
+  return JSON.stringify(JSON.parse(cases).map(([flow, save]) => [save.edition, "earlier"].map((edition) => {
+    const walk = restored(new Rules(flow), { ...save, edition });
+    return [!!walk.origin, walk.obstacle, saved(Object.assign(walk, { origin: null })).state];
+  })));
+}"""
+
+
+def test_generated_programs_are_taken_up_where_they_stood_by_both_engines(sources, monkeypatch):
+    """Wherever that is: in a loop, a widget, or a passage that has changed in place."""
+
+    def standing(state):
+        values = {name: state["values"].get(name) for name in state["own"]}
+        return state["passage"], values, state.get("question"), state.get("choices")
+
+    monkeypatch.setattr(limits, "JUMPS", 100)  # Many of them jump for ever.
+    cases = []
+    for seed, (name, flow) in enumerate(programs.flows(0, 120)):
+        character = Character(flow.walk(seed=seed))
+        list(wander(character.walk, Random(seed), seed % 7))
+        if not isinstance(character.walk.prompt, Fault):
+            save = json.loads(json.dumps(character.saved()))
+            after = Character.restored(flow.walk(), [save | {"edition": "earlier"}])
+            assert standing(position_of(after.walk, save["state"]["own"], None)) == standing(save["state"]), name
+            cases.append((page_data(flow.job(), flow.program, {}), save, name))
+    for (_, save, name), both in zip(cases, json.loads(sources.evaluate(RESTORE, json.dumps(cases))), strict=True):
+        expected = [(was_carried, "", standing(save["state"])) for was_carried in (False, True)]
+        assert [(was_carried, why, standing(state)) for was_carried, why, state in both] == expected, name
+    assert sum(bool(save["state"]["since"]) for _, save, _ in cases) > 5
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
