@@ -78,7 +78,7 @@ export class Walk {
 
   /** Takes the move, if it is one that the walk waits for. */
   follow(/** @type {Move} */ move) {
-    const { menu, query, play } = this;
+    const { menu, query } = this;
     const { jump } = move;
     const choice = menu && choiceFor(menu, move);
     if (jump !== undefined) {

@@ -69,13 +69,15 @@ def test_keys(visit):
     assert at(page) == "Two"
 
 
-def test_back_leaves_the_page_at_once_and_undoes_nothing(visit):
-    page = visit(flow_of(CHAIN))
+def test_back_leaves_the_page_at_once_and_undoes_nothing(visit, write):
+    page, elsewhere = visit(flow_of(CHAIN)), write("Elsewhere", "elsewhere.html").as_uri()
+    for address in elsewhere, page.url:
+        page.goto(address)
     usual(page, 2)
     add(page, "Mira")
     usual(page)
     page.evaluate("history.back()")
-    page.wait_for_url("about:blank")
+    page.wait_for_url(elsewhere)
     page.go_forward()
     assert at(page) == "One"
     switch(page, "Character 1")
