@@ -181,7 +181,10 @@ def escape(hp, left=4, potion=True, drinks=None):
 def test_best_play_and_its_short_form(stepping):
     (odds,) = flow_of(POTION).odds({"hp": 12}, best="Safe")
     assert odds.outcomes == {"Safe": escape(12), "Dead": 1 - escape(12)}
-    assert odds.strategy.rules[0] == "At Turn: Drink when Hit points is 6 or less; otherwise Run."
+    assert odds.strategy.rules == [
+        "At Turn: Drink when Hit points is 6 or less; otherwise Run.",
+        "At Turn, between Run and Wait: always Run.",
+    ]
     assert (odds.strategy.chance, odds.strategy.gives_up) == (escape(12, drinks=6), escape(12) - escape(12, drinks=6))
 
 

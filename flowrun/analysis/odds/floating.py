@@ -5,6 +5,7 @@ number solves the same equations with all of b at 1, and is bounded by its own r
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -113,7 +114,12 @@ class FloatingSystem:
     def expected(self, rewards: Sequence[Reward]) -> list[list[Number]]:
         results = []
         for constants in map(self.constants, rewards):
-            totals = self.solved(constants)[self.chain.starts].tolist()
+            arrivals = self._arrivals_from_only_start
+            totals = (
+                self.solved(constants)[self.chain.starts].tolist()
+                if arrivals is None
+                else [float(arrivals @ constants)]
+            )
             for row, start in enumerate(self.chain.starts):
                 if totals[row] < limits.ODDS_ERROR:
                     possible = constants[breadth_first_order(self._graph, start, return_predecessors=False)].any()
@@ -127,7 +133,7 @@ class FloatingSystem:
     chances = worth
 
     def arrivals(self, start: int) -> Vector:
-        """Whatever these leave unaccounted for can move the chances of the stops by no more than itself."""
+        """What these leave unaccounted for can move a total by no more than itself times the greatest total."""
         arrivals, residue = self._stretches.solved_transposed(np.eye(1, self.chain.size, start)[0])
         if not residue + self._rounding * np.abs(arrivals).sum() <= limits.ODDS_ERROR:
             raise Imprecise
@@ -135,6 +141,13 @@ class FloatingSystem:
 
     def recurs(self, blocks: Sequence[Block]) -> bool:
         return True  # As far as floating point can tell, which never sees the last of a chance go.
+
+    @cached_property
+    def _arrivals_from_only_start(self) -> Vector | None:
+        """One solve forward then serves for every reward."""
+        with suppress(Imprecise):
+            return self.arrivals(self.chain.starts[0]) if len(self.chain.starts) == 1 else None
+        return None
 
     @cached_property
     def _most_moves(self) -> float:

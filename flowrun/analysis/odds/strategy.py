@@ -68,11 +68,13 @@ class ShortForms:
 
     def for_play(self, arrivals: Vector) -> tuple[list[str], Picks]:
         """The rules in words, and the choices that they make."""
-        lines, picks = [], dict(self.picks)
+        lines, picks, told = [], dict(self.picks), set()
         for (passage, labels), blocks in self.menus.items():
             if cases := [case for block in blocks for case in self._cases(block, arrivals)]:
                 rules = _learnt(cases, len(labels))
-                lines.append(f"At {passage}: {self._worded(rules, labels)}.")
+                place = f"{passage}, between {listed(labels)}" if passage in told else passage
+                lines.append(f"At {place}: {self._worded(rules, labels)}.")
+                told.add(passage)
                 for block in blocks:
                     picks[block] = [next(r.choice for r in rules if r.applies(each)) for each in self.values[block]]
         return lines, picks
