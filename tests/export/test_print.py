@@ -57,7 +57,10 @@ def test_every_word_is_there_legibly_and_no_code_is(name, layout):
 def test_every_connector_is_a_link_to_the_box_that_the_rules_lead_to(name, layout):
     pdf, flow = printed(name, layout), load(name)
     titles = dict(item.title.replace("\xa0", " ").split(None, 1) for item in pdf.reader.outline)
-    headed = {flow.program.heading(place) or place: place for place in flow.program.places}
+    headings = {place: flow.program.heading(place) or place for place in flow.program.places}
+    # A passage that shares its heading goes by its name.
+    title_of = {place: each if [*headings.values()].count(each) == 1 else place for place, each in headings.items()}
+    headed = {title: place for place, title in title_of.items()}
     led_to = []
     for words, page, spot in pdf.jumps():
         number, stated_page = re.fullmatch(r"(?:goto|turnto|→)(\d+)(?:,p\.(\d+))?", words).groups()
@@ -68,7 +71,7 @@ def test_every_connector_is_a_link_to_the_box_that_the_rules_lead_to(name, layou
     def boxes_after(passage):
         """Follow the story's own links through the passages that have no box."""
         for target in flow.program.targets[passage]:
-            yield from [target] if (flow.program.heading(target) or target) in titles.values() else boxes_after(target)
+            yield from [target] if title_of[target] in titles.values() else boxes_after(target)
 
     assert led_to == [box for title in titles.values() for box in boxes_after(headed[title])]
 
