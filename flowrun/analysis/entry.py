@@ -133,7 +133,9 @@ class Entries:
         options = tuple(dict.fromkeys(Const(value) for value in values if isinstance(value, int | float | str)))
         if (usual := self._placeholders.get(name)) and usual in options and isinstance(usual.value, bool):
             yield self._if_lacking([name], (Set(name, usual, sets[0].at),), False)
-        elif len(options) > 1 and None not in values:
+        elif len(options) == 1 and None not in values:
+            yield self._if_lacking([name], (Set(name, options[0], sets[0].at),), False)
+        elif options and None not in values:
             pick = Question("pick", name, options, capitalised(name.replace("_", " ")), False, sets[0].at)
             yield self._if_lacking([name], (pick,), False)
 
