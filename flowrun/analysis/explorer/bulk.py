@@ -58,6 +58,9 @@ class BulkStepper(Stepper):
                 point.untried[key] = untried = untried & ~arrival.effect.relation.guard
                 yield key[1], arrival
 
+    def covering(self, point: Point, fresh: Marks) -> Marks:
+        return min(fresh, point.reach, key=lambda marks: marks.node_count())
+
     def image(self, move: Move, marks: Marks) -> Marks:
         assert move.effect
         self.budget.spend(1)

@@ -110,7 +110,8 @@ class Search:
             self.roots.append((self._point(arrival), marks))
             self._reach(*self.roots[-1])
         while self._frontier:
-            frontier, self._frontier = self._frontier, Region()
+            frontier = {point: stepper.covering(point, fresh) for point, fresh in self._frontier.items()}
+            self._frontier = Region()
             self.depth += 1
             for point, fresh in frontier.items():
                 for move in point.moves:

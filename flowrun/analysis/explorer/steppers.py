@@ -55,6 +55,10 @@ class Stepper:
             state = self.machine.step(state, answer)
         return Arrival(state, stop, forced)
 
+    def covering(self, point: Point, fresh: Marks) -> Marks:
+        """Marks to go on from: the fresh ones, or all that are reached if those are simpler. No others come of them."""
+        return fresh
+
     def image(self, move: Move, marks: Marks) -> Marks:
         return marks
 
