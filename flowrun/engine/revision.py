@@ -8,6 +8,8 @@ from flowrun.program.prose import CHOICE, Layout, Piece, Text
 
 END = Edge(())
 
+_ITEMS_FOR_A_UNIT_OF_WORK = 2
+
 
 class Draft:
     """A page during one step. What is written goes before each cursor of the present depth, or at depth 0 comes last.
@@ -82,6 +84,7 @@ class Draft:
             run.scenes[-1] = run.scenes[-1]._replace(opens=True, pieces=pieces_of(self.items), whole=True)
         marks = (item for item in self.items if not isinstance(item, Text | Layout))
         outline = tuple([(item.link.id, item.slot) if isinstance(item, Choice) else item for item in marks])
+        run.work += len(self.items) // _ITEMS_FOR_A_UNIT_OF_WORK  # A link that repeats can make a page grow for ever.
         run.page = Page(tuple(self.items), outline, self.depth, self.touched, self.stale and goes_on)
 
     def _place(self) -> None:

@@ -2,6 +2,7 @@ import json
 import os
 import signal
 import subprocess
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -178,7 +179,8 @@ def test_a_closed_pipe_and_an_interrupt_end_cleanly():
         with subprocess.Popen([*FLOWRUN, *arguments.split()], **pipes) as process:
             process.stdout.close()
             assert (process.stderr.read(), process.wait()) == (b"", 2)
-    with subprocess.Popen([*FLOWRUN, "play", "forge-dying"], **pipes) as process:
+    hearing = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A test run in the background ignores it.
+    with subprocess.Popen([*FLOWRUN, "play", "forge-dying"], preexec_fn=hearing, **pipes) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         assert (process.wait(), process.stderr.read().strip()) == (2, b"flowrun: Interrupted.")

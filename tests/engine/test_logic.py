@@ -319,3 +319,10 @@ def test_a_program_is_frozen_and_its_expressions_are_told_apart():
 def test_every_operator_has_words_that_fit_its_operands():
     for operator in op.BY_NAME.values():
         assert operator.words.format(*["x"] * operator.least, all="x", rest="x") or operator.effect == "chance"
+
+
+def test_a_page_that_keeps_growing_counts_against_a_searchs_limit():
+    walk = flow_of(':: Start\n(link-repeat: "Ring")[Ding. (if: true)[Dong.]]', "Harlowe").walk()
+    for _ in range(200):
+        walk.answer(1)
+    assert walk.state.work > 10 * walk.steps[0].after.work
