@@ -23,6 +23,8 @@ from flowrun.text import visible
 
 _FEWEST_PASSAGES = 4
 _PASSAGES_TO_A_BOX = 3
+# A denser web takes minutes to route, and could not be followed by eye.
+_FEW_WAYS, _WAYS_TO_A_BOX = 100, 2
 # A screen has no edge to fit, so the chart gets this much more room than it needs, and is laid out in haste.
 _ROOM, _EFFORT = 2.5, 0.1
 _CELL_WIDTH, _CELL_HEIGHT = 124, 64
@@ -30,13 +32,14 @@ _BOX_WIDTH, _BOX_HEIGHT = 104, 22
 
 
 def diagram_data(program: Program, copy: Copy) -> dict[str, Any] | None:
-    """A flow with too many boxes for one chart gets a plain grid of its passages, which the page draws."""
+    """A flow with too many boxes or arrows for one chart gets a plain grid of its passages, which the page draws."""
     if len(program.places) < _FEWEST_PASSAGES:
         return None
     numbers = {name: number for number, name in enumerate(program.story.passages)}
     if len(program.places) <= limits.BOXES_ON_A_PAGE * _PASSAGES_TO_A_BOX:
         figure = figure_of(respelled(copy, visible), "blocks")
-        if len(figure.boxes) <= limits.BOXES_ON_A_PAGE:
+        ways = sum(len(box.ways) for box in figure.boxes.values())
+        if len(figure.boxes) <= limits.BOXES_ON_A_PAGE and ways <= _FEW_WAYS + _WAYS_TO_A_BOX * len(figure.boxes):
             return _chart(_drawn(figure), {key: numbers[each.passage] for key, each in copy.sections.items()})
     cells = grid(program, program.places)
     return {
