@@ -17,6 +17,10 @@ def flows() -> dict[str, Path]:
     return _by_stem(FLOWS, ".twee")
 
 
+def themes() -> dict[str, Path]:
+    return _by_stem(TEMPLATES / "themes", ".toml")
+
+
 def modules_of(flow: Path) -> dict[str, Path]:
     return _by_stem(flow.parent / "modules" / flow.stem, ".twee")
 
@@ -53,6 +57,17 @@ def find_module(name: str | Path, flow: Path) -> Path:
         return Path(name)
     offer = f" The modules of {flow.stem} are {listed(known)}." if known else ""
     raise FlowError(f'There is no module or file called "{name}".{suggestion(str(name), known) or offer}')
+
+
+def find_theme(name: str | Path) -> Path:
+    path, known = Path(name), themes()
+    if isfile(path):
+        return path
+    if str(name) in known:
+        return known[str(name)]
+    neighbours = [str(file) for file in path.parent.glob("*.toml")] if isdir(path.parent) else []
+    hint = suggestion(str(name), [*known, *neighbours]) or f" Use {listed([*known, 'a .toml file'], 'or')}."
+    raise FlowError(f'There is no theme or file called "{name}".{hint}')
 
 
 def template_text(name: str) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from flowrun import limits
-from flowrun.errors import FlowError, Location
+from flowrun.errors import FlowError, Location, suggestion
+from flowrun.text import excerpt, visible
 
 
 def read_text(path: Path) -> str:
@@ -27,6 +28,21 @@ def read_text(path: Path) -> str:
 def refuse_oversize(path: Path, size: int) -> None:
     if size > limits.FILE_BYTES:
         raise FlowError(f"{path} is larger than the limit of {limits.FILE_BYTES >> 20} MB.")
+
+
+def file_inside(folder: Path, name: str, what: str) -> Path:
+    """The file that `name` leads to from the folder, which neither ".." nor a link may lead out of."""
+    shown, root = excerpt(name), folder.resolve()
+    path = Path(os.path.realpath(root / visible(name).replace("\\", "/")))
+    if not path.is_relative_to(root):
+        raise FlowError(f'"{shown}" is outside {what}, so it is not read. Copy the file into that folder.')
+    if not os.path.isfile(path):  # noqa: PTH113 - Unlike that of Path, it takes a name of any length.
+        beside = path.parent.glob("*") if path != root and os.path.isdir(path.parent) else ()  # noqa: PTH112
+        known = [each.relative_to(root).as_posix() for each in beside]
+        raise FlowError(f'There is no file "{shown}" in {what}.{suggestion(name, known)}')
+    if not os.access(path, os.R_OK):
+        raise FlowError(f'Cannot read "{shown}": permission denied.')
+    return path
 
 
 def write_whole(path: Path, content: str | bytes, *, inputs: Iterable[Path] = ()) -> None:

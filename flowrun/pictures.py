@@ -1,0 +1,76 @@
+"""Picture files, read into a form that SVG, HTML and Typst can all hold."""
+
+import io
+import re
+import warnings
+from base64 import b64encode
+from pathlib import Path
+from typing import NamedTuple
+
+from flowrun import limits
+from flowrun.errors import FlowError
+
+_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
+_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
+
+
+class Picture(NamedTuple):
+    """A data: address, and a size in the pixels of CSS."""
+
+    address: str
+    width: float
+    height: float
+
+    def within(self, width: float, height: float) -> tuple[float, float]:
+        """The largest size of its shape that fits."""
+        scale = min(width / self.width, height / self.height)
+        return self.width * scale, self.height * scale
+
+
+def read_picture(path: Path) -> Picture:
+    if path.stat().st_size > limits.PICTURE_BYTES:
+        raise FlowError(f"{path.name} is larger than the limit of {limits.PICTURE_BYTES >> 20} MB for a picture.")
+    return _drawing(path) if path.suffix.lower() == ".svg" else _pixels(path)
+
+
+def _pixels(path: Path) -> Picture:
+    """Saved afresh: upright, no larger than print needs, and without the camera's notes on where it was taken."""
+    from PIL import Image, ImageOps
+
+    too_large = FlowError(f"{path.name} has more than the limit of {limits.PICTURE_PIXELS:,} pixels.")
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as file:
+            if file.width * file.height > limits.PICTURE_PIXELS:
+                raise too_large
+            is_photograph = file.format in ("JPEG", "MPO", "WEBP") and not file.has_transparency_data
+            image = ImageOps.exif_transpose(file).convert("RGBA" if file.has_transparency_data else "RGB")
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except (OSError, SyntaxError, ValueError):
+        raise FlowError(f"{path.name} is not a whole PNG, JPEG, GIF, WebP or SVG picture.") from None
+    size, kind, content = image.size, "jpeg" if is_photograph else "png", io.BytesIO()
+    image.thumbnail((limits.PICTURE_SIDE, limits.PICTURE_SIDE))
+    image.info = {}
+    image.save(content, kind, quality=88)
+    return Picture(_address(kind, content.getvalue()), *size)
+
+
+def _drawing(path: Path) -> Picture:
+    """It is only ever shown as an image, in which an SVG can neither run a script nor fetch anything."""
+    from xml.etree import ElementTree
+
+    content = path.read_bytes()
+    try:
+        root = ElementTree.fromstring(content)
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise FlowError(f"{path.name} is not a whole SVG picture: {error}.") from None
+    sides = [found[0] for side in ("width", "height") if (found := _NUMBER.match(root.get(side, "")))]
+    if len(sides) < 2 or "%" in root.get("width", "") + root.get("height", ""):
+        sides = _NUMBER.findall(root.get("viewBox", ""))[2:]
+    if root.tag != "{http://www.w3.org/2000/svg}svg" or len(sides) != 2 or not all(map(float, sides)):
+        raise FlowError(f"{path.name} is not an SVG picture with a viewBox, or a width and a height.")
+    return Picture(_address("svg+xml", content), *map(float, sides))
+
+
+def _address(kind: str, content: bytes) -> str:
+    return f"data:image/{kind};base64,{b64encode(content).decode()}"

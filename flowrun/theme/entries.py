@@ -1,0 +1,84 @@
+"""The values of a TOML file, each able to say which line it is on."""
+
+import re
+import tomllib
+from bisect import bisect_left
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from flowrun import limits
+from flowrun.errors import FlowError, Location, suggestion
+from flowrun.files import read_text
+from flowrun.text import excerpt, listed
+
+_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
+
+
+class Entry(NamedTuple):
+    """The `value` under those `keys`."""
+
+    file: Path
+    source: str
+    keys: tuple[str, ...]
+    value: Any
+
+    @property
+    def name(self) -> str:
+        return excerpt(self.keys[-1])
+
+    def error(self, message: str) -> FlowError:
+        return FlowError(message, Location(str(self.file), self._line()))
+
+    def text(self) -> str:
+        if not isinstance(self.value, str):
+            raise self.error(f'"{self.name}" takes text, in quotes.')
+        return self.value
+
+    def items(self) -> list["Entry"]:
+        """Those of a list. Any other value is a list of one."""
+        return [self._replace(value=each) for each in self.value] if isinstance(self.value, list) else [self]
+
+    def table(self) -> dict[str, "Entry"]:
+        if not isinstance(self.value, dict):
+            raise self.error(f'"{self.name}" is a table. Write [{self.name}] on a line, with its keys below it.')
+        return {key: self._replace(keys=(*self.keys, key), value=value) for key, value in self.value.items()}
+
+    def one_of(self, known: Collection[str], what: str) -> str:
+        if (word := self.text().strip().lower()) not in known:
+            raise self.error(f'There is no {what} "{excerpt(word)}".{offer(word, known)}')
+        return word
+
+    def _line(self) -> int:
+        """tomllib tells no lines. So find how much of the file must be read, with each value whole, to meet the key."""
+        lines = self.source.split("\n")
+
+        def is_met(count: int) -> bool:
+            for end in range(count, len(lines) + 1):
+                with suppress(tomllib.TOMLDecodeError):
+                    found: Any = tomllib.loads("\n".join(lines[:end]))
+                    break
+            for key in self.keys:
+                found = found.get(key) if isinstance(found, dict) else None
+            return found is not None
+
+        return bisect_left(range(len(lines)), True, key=is_met)
+
+
+def offer(word: str, known: Collection[str]) -> str:
+    return suggestion(word, known) or f" Use {listed(known, 'or', most=16)}."
+
+
+def read_entries(path: Path) -> Entry:
+    if path.stat().st_size > limits.THEME_BYTES:
+        raise FlowError(f"{path} is larger than the limit of {limits.THEME_BYTES:,} bytes for a theme.")
+    source = read_text(path)
+    try:
+        return Entry(path, source, (), tomllib.loads(source))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        place = _PLACE.search(str(error))
+        line = int(place[1]) if place and place[1] else source.rstrip().count("\n") + 1
+        hint = " Put a colour in quotes." * bool(re.search(r"=\s*#", source.split("\n")[line - 1]))
+        cause = _PLACE.sub("", str(error))
+        raise FlowError(f"This is not valid TOML: {cause}.{hint}", Location(str(path), line)) from None
