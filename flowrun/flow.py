@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -114,21 +114,17 @@ class Flow:
 
     def replay(self, record: Record | str | Path, seed: int | None = None) -> tuple[Walk, RuleError | None]:
         """Follow a recorded walk as far as it holds, and return it with what stopped it, if anything did."""
-        from flowrun.engine.machine import Machine
         from flowrun.engine.record import read_record
-        from flowrun.engine.replay import replay
-        from flowrun.engine.walk import Walk
+        from flowrun.engine.replay import replayed
 
         if isinstance(record, str | Path):
             record = read_record(read_text(Path(record)), str(record))
-        machine = self.as_recorded(record)._machine
-        if record.subjects("fault"):  # A witness shows what a check found, even where play would go on.
-            machine = Machine(machine.program, exacting=True)
-        walk = Walk(machine, record.settings, seed, manual=True)
-        problem = replay(record, walk)
-        walk.manual = False
-        walk.advance()
-        return walk, problem
+        for program in self._programs_for_format_1(record) if record.version == 1 else ():
+            with suppress(FlowError):
+                walk, problem = replayed(record, program, seed)
+                if not problem:
+                    return walk, None
+        return replayed(record, self.as_recorded(record).program, seed)
 
     def check(self, max_steps: int | None = None, progress: Progress | None = None) -> Report:
         """Look for faults in the links, and in every state that a play can reach."""
@@ -236,6 +232,16 @@ class Flow:
         from flowrun.export.published import published
 
         return published(self.job(), Path(story_format))
+
+    def _programs_for_format_1(self, record: Record) -> Iterator[Program]:
+        """A bundled flow changes under its users, so their walks may hold to the edition that they were made on."""
+        from flowrun.saves.format1 import as_in_format_1
+
+        is_bundled = self.path.resolve().parent == bundled.FLOWS.resolve()
+        for path in (self.path, *(bundled.editions_of(self.path) if is_bundled else ())):
+            with suppress(FlowError):
+                flow = self if path == self.path else load(path, self.modules, self.start)
+                yield as_in_format_1(flow.as_recorded(record).program)
 
     @cached_property
     def _machine(self) -> Machine:

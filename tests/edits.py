@@ -6,6 +6,23 @@ from pathlib import Path
 from flowrun import bundled
 
 RELEASED = json.loads((Path(__file__).parent / "released/saves.json").read_text(encoding="utf-8"))
+STORIES = json.loads((Path(__file__).parent / "released/stories.json").read_text(encoding="utf-8"))
+# Where each of those opens, with what values, and the step that its story never offers.
+OPENS = {
+    "a list that was not asked": ("Out", {"job": "Cook"}, None),
+    "a check box that opens a way": ("Out", {"brave": True}, None),
+    "a prompt": ("Out", {"name": "Ann"}, None),
+    "a text box before a hidden roll": ("Out", {"name": "Bo"}, None),
+    "a text box that was the last step": ("Start", {"name": "Bo"}, None),
+    "a hidden roll that was not made": ("Out", {"way": "up"}, None),
+    "a link that was offered twice": ("Out", {}, None),
+    "a link that a click shows": ("Out", {}, None),
+    "a fault after an error that play passes": ("Start", {}, None),
+    "a branch that the story never takes": ("Gate", {}, "Hall"),
+    "a link that was replaced": ("Gate", {}, "Hall"),
+    "a start midway": ("Out", {"level": 4}, None),
+    "a jump": ("Out", {"level": 4}, None),
+}
 SRD = (bundled.FLOWS / "editions/0.1.0/srd-death-saves.twee").read_text(encoding="utf-8")
 HARDER = SRD.replace("gte 10 and", "gte 13 and").replace("lte 9", "lte 12").replace("against DC 10", "against DC 13")
 CHAIN = ":: Start\n[[One]]\n:: One\n[[Two]]\n:: Two\n[[Three]]\n:: Three [end]\n"

@@ -33,9 +33,15 @@ def replay_walks(
     coverage, failures = Coverage(flow.program), 0
     for file in files:
         walk, problem = flow.replay(file)
-        coverage.add(walk)
+        played = Path(walk.machine.program.story.top.file)
+        if played in bundled.editions_of(flow.path):
+            remark = f", on edition {played.parent.name}"
+        else:
+            remark = ""
+            coverage.add(walk)
         failures += problem is not None
-        echo(styled("FAIL", fg="red", bold=True) if problem else styled("pass", fg="green"), styled(f"  {file.stem}"))
+        verdict = styled("FAIL", fg="red", bold=True) if problem else styled("pass", fg="green")
+        echo(verdict, styled(f"  {file.stem}{remark}"))
         if problem:
             echo(styled(str(problem)))
     echo(styled(f"{counted(len(files), 'walk')}, {failures} failed.", bold=True))

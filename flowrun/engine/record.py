@@ -11,7 +11,7 @@ from flowrun.engine.walk import Step, Walk
 from flowrun.errors import FlowError, Location, suggestion
 from flowrun.program.values import Answer, shown
 
-VERSION = 1
+VERSION = 2
 _HEADING = re.compile(r"flowrun\s+walk\s+(\d{1,9})")
 _SETUP = ("with", "from", "set", "edition")
 _MOVES = ("choose", "answer", "roll", "draw", "at", "expect", "fault")
@@ -29,6 +29,7 @@ class Line(NamedTuple):
 
 class Record(NamedTuple):
     lines: list[Line]
+    version: int = VERSION
 
     def subjects(self, verb: str) -> list[str]:
         return [line.subject for line in self.lines if line.verb == verb]
@@ -48,9 +49,9 @@ def read_record(text: str, file: str) -> Record:
     at, first = content[0] if content else (Location(file, 1), "")
     if not (heading := _HEADING.fullmatch(first)):
         raise FlowError(f'This is not a walk: its first line must be "flowrun walk {VERSION}".', at)
-    if int(heading[1]) != VERSION:
+    if not 1 <= int(heading[1]) <= VERSION:
         raise FlowError(f"This walk is in format {heading[1]}, which needs a newer flowrun.", at)
-    return Record([_read_line(line, at) for at, line in content[1:]])
+    return Record([_read_line(line, at) for at, line in content[1:]], int(heading[1]))
 
 
 def heading(walk: Walk, modules: Sequence[str]) -> list[str]:

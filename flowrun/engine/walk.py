@@ -1,6 +1,6 @@
 """A walk: a play in progress, which is its first state and a list of answers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from random import Random
 from typing import Any, NamedTuple
@@ -196,21 +196,22 @@ class Walk:
         last = self._last_by_player()
         if last is None and not self._before_restart:
             raise FlowError("There is nothing to undo.")
-        self._rewind(self._before_restart if last is None else self.steps[:last])
+        self.rewind(self._before_restart if last is None else self.steps[:last])
         self._before_restart = [] if last is None else self._before_restart
 
     def restart(self) -> None:
         self._before_restart = self.steps if self._last_by_player() is not None else self._before_restart
-        self._rewind([])
+        self.rewind([])
         self.advance()
+
+    def rewind(self, steps: Sequence[Step]) -> None:
+        """Be where these steps, once taken by this walk, led."""
+        self.steps = list(steps)
+        queries = (step.before.prompt for step in steps if step.by_setting)
+        self._spent = self._spent_before | {query.question.variable for query in queries if isinstance(query, Query)}
 
     def _step(self, answer: Answer, by_player: bool, by_setting: bool = False) -> None:
         self.steps.append(Step(self.state, answer, self.machine.step(self.state, answer), by_player, by_setting))
-
-    def _rewind(self, steps: list[Step]) -> None:
-        self.steps = steps
-        queries = (step.before.prompt for step in steps if step.by_setting)
-        self._spent = self._spent_before | {query.question.variable for query in queries if isinstance(query, Query)}
 
     def _has_verdict(self) -> bool:
         """Whether the only choice is one of several that a rule decides between, after a roll."""

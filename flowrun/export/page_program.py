@@ -1,6 +1,8 @@
 """The Program as JSON for the page's player, which templates/engine runs."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from flowrun import limits
@@ -29,6 +31,7 @@ from flowrun.program.prose import BREAK, Layout, Text
 from flowrun.program.values import NULL
 from flowrun.program.verdicts import verdicts
 from flowrun.program.visits import counted_passages
+from flowrun.saves.format1 import as_in_format_1, skipped_in_format_1
 
 VERSION = 2
 _SUM_OF_DICE = re.compile(r"[-+d0-9 ]+")
@@ -38,14 +41,22 @@ _UNPLAYED = ("at", "id", "keys", "stores", "headings", "reason", "cause", "write
 
 def program_data(program: Program) -> dict[str, Any]:
     entries, frame = Entries(program), program.frame
-    lead_ins: dict[Body, list[str]] = {}
-    for name in program.places:
-        lead_ins.setdefault(entries.lead_in(name, afresh=True), []).append(name)
     operators = sorted((each for each in program.mentioned if isinstance(each, op.Operator)), key=repr)
     encoder = _Encoder(_looks_inside_values(program) or needs_story_engine(program), verdicts(program))
+
+    def entering(opening: Body, lead_in: Callable[[str], Body]) -> dict[str, Any]:
+        lead_ins: dict[Body, list[str]] = {}
+        for name in filter(entries.needs, program.places):
+            lead_ins.setdefault(lead_in(name), []).append(name)
+        jumps = [[names, encoder.encoded(body)] for body, names in lead_ins.items() if body]
+        return {"opening": encoder.encoded(opening), "leadIns": jumps}
+
+    now = entering(frame.opening, partial(entries.lead_in, afresh=True))
+    then = entering(as_in_format_1(program).frame.opening, partial(skipped_in_format_1, entries))
     return {
         "version": VERSION,
-        "leadIns": [[names, encoder.encoded(body)] for body, names in lead_ins.items() if body],
+        **now,
+        "inFormat1": {key: value for key, value in then.items() if value != now[key]},
         "start": program.start,
         "rigour": int(Machine(program).rigour),
         "dialect": program.dialect.name,
@@ -60,7 +71,6 @@ def program_data(program: Program) -> dict[str, Any]:
             "roundsOfALoop": limits.ROUNDS_OF_A_LOOP,
             "dice": LIMITS,
         },
-        "opening": encoder.encoded(frame.opening),
         "before": encoder.encoded(frame.before),
         "after": encoder.encoded(frame.after),
         "caption": encoder.encoded(program.body(frame.caption) if frame.caption else ()),
@@ -74,11 +84,11 @@ def program_data(program: Program) -> dict[str, Any]:
 
 def needs_full_engine(program: Program) -> bool:
     """Whether it needs what the sources label FULL: lists, records, methods, loops, widgets, or dice beyond sums."""
-    dice = (node.arguments[0] for node in program.logic if isinstance(node, Question) and node.kind == "roll")
+    rolls = (node for node in program.logic if isinstance(node, Question) and node.kind == "roll")
     return (
         _looks_inside_values(program)
         or any(isinstance(node, Loop | Each | Call | Capture) for node in program.logic)
-        or not all(isinstance(each, Const) and _SUM_OF_DICE.fullmatch(str(each.value)) for each in dice)
+        or not all(map(_is_a_sum, rolls))
     )
 
 
@@ -92,6 +102,11 @@ def needs_story_engine(program: Program) -> bool:
         or program.dialect is not PLAIN
         or not program.mentioned.isdisjoint(for_stories)
     )
+
+
+def _is_a_sum(roll: Question) -> bool:
+    dice = roll.arguments[0]
+    return not roll.faces and isinstance(dice, Const) and bool(_SUM_OF_DICE.fullmatch(str(dice.value)))
 
 
 def _looks_inside_values(program: Program) -> bool:

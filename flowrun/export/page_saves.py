@@ -8,6 +8,7 @@ from typing import Any
 
 from flowrun.engine.settings import starting_values
 from flowrun.export import Job
+from flowrun.export.page_packing import packed_text
 from flowrun.export.page_program import program_data
 from flowrun.program.model import Program
 from flowrun.program.values import Answer
@@ -23,13 +24,14 @@ def page_data(job: Job, program: Program, settings: Mapping[str, Answer]) -> dic
     stories = [each.story for each in (program, *former)]
     # In format 1 the title was part of the key, and the IFID was as its author wrote it.
     names = [(name, each.title) for each in stories for name in _spellings(each.ifid) or [job.name]]
+    editions = [_edition(each) for each in former if each.edition != program.edition]
     return {
         **_edition(program),
         "id": key,
         "formerIds": sorted({_key(job, *each) for each in names} - {key}),
         "heading": {"flow": identity(program), "modules": _modules(job), "start": job.start},
         "settings": packed(settings),
-        "former": [_edition(each) for each in former if each.edition != program.edition],
+        "former": packed_text(json.dumps(editions, separators=(",", ":"))) if editions else "",
     }
 
 

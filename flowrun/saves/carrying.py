@@ -26,6 +26,8 @@ class Carried(NamedTuple):
 def carried(position: Position, fresh: Walk) -> Carried:
     """`fresh` is a new walk of the new rules, which gives their constants and the start values of new variables."""
     machine, passage, program = fresh.machine, position["passage"], fresh.machine.program
+    if not (passage or position.get("lost")):
+        return Carried(fresh.first)  # Play had yet to reach its first passage.
     opening = {name: value for name, value in _opening_values(fresh).items() if name not in position["own"]}
 
     def merged(saved: Mapping[str, Any]) -> Variables:

@@ -82,6 +82,8 @@ class Character:
         if not is_current:
             obstacle = self._begin(settings, state, saved["log"])
             self.notices.append("The flow has changed. What has happened stands, and the new rules apply from here.")
+        if "notice" in state:
+            self.notices.append(state["notice"])
         if obstacle and not self.walk.steps:
             self.notices.append(obstacle)
         self.walk.manual = False

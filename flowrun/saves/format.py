@@ -54,6 +54,7 @@ class Position(TypedDict):
     prompt: NotRequired[str]
     choices: NotRequired[list[Offer]]
     lost: NotRequired[bool]
+    notice: NotRequired[str]
 
 
 class SavedWalk(TypedDict):

@@ -87,7 +87,7 @@ class Shelf:
 
         record = read_record(read_text(path), str(path))
         flow = self.flow.as_recorded(record)
-        return save_of(flow, name, [upgraded(record, flow.program, flow.former_programs())])
+        return save_of(flow, name, upgraded(record, flow.program, flow.former_programs()))
 
 
 class Slot:

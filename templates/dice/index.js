@@ -26,7 +26,7 @@ export function readDice(written, faces, limits) {
   const resultOf = (/** @type {Thrown} */ thrown) => (hand ? hand.of(thrown).sort((a, b) => b - a) : term.total(thrown) + 0);
 
   const allows = (/** @type {unknown} */ result) => {
-    if (hand) return Array.isArray(result) && result.length === hand.kept && result.every((face, at) => hand.values.includes(face) && !(face > result[at - 1]));
+    FULL: if (hand) return Array.isArray(result) && result.length === hand.kept && result.every((face, at) => hand.values.includes(face) && !(face > result[at - 1]));
     if (typeof result !== "number" || !Number.isInteger(result) || result < term.low || result > term.high) return false;
     return !!(((possible ||= term.possible(1n, 1)) >> BigInt(result - term.low)) & 1n);
   };
@@ -34,7 +34,7 @@ export function readDice(written, faces, limits) {
   const read = (/** @type {string} */ typed) => {
     const words = wordsIn(typed, dice);
     const numbers = words.map(numberIn).sort((a, b) => b - a);
-    if (hand && allows(numbers)) return numbers;
+    FULL: if (hand && allows(numbers)) return numbers;
     if (!hand && numbers.length === 1 && !isNaN(numbers[0])) return allows(numbers[0]) ? numbers[0] : undefined;
     return unlessRefused(() => resultOf(asTyped(dice, words)));
   };

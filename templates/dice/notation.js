@@ -10,7 +10,8 @@ import { fixed, group, sum, times } from "./terms.js";
  * @param {Roll} roll
  */
 export function parse(text, roll) {
-  let rest = text.toLowerCase().replace(/[\s\x1c-\x1f\x85]/g, "").replace(/[−–]/g, "-").replace(/×/g, "*").replace(/≥/g, ">=").replace(/≤/g, "<=");
+  let rest = text.toLowerCase().replace(/[\s\x1c-\x1f\x85]/g, "");
+  FULL: rest = rest.replace(/[−–]/g, "-").replace(/×/g, "*").replace(/≥/g, ">=").replace(/≤/g, "<=");
 
   function take(/** @type {RegExp} */ pattern) {
     const taken = pattern.exec(rest)?.[0] ?? "";
@@ -28,7 +29,7 @@ export function parse(text, roll) {
     const parts = [];
     do {
       let product = signed();
-      while (take(/^[*x]/)) product = times(roll, product, signed());
+      FULL: while (take(/^[*x]/)) product = times(roll, product, signed());
       parts.push(product);
     } while (/^[-+]/.test(rest));
     return sum(roll, parts);
@@ -42,12 +43,14 @@ export function parse(text, roll) {
   }
 
   function operand() {
+    FULL: if (take(/^\(/)) {
+      const term = nested();
+      must(take(/^\)/));
+      return term;
+    }
     const digits = take(/^\d+/);
-    if (digits) return fixed(roll, +digits);
-    must(take(/^\(/));
-    const term = nested();
-    must(take(/^\)/));
-    return term;
+    must(digits);
+    return fixed(roll, +digits);
   }
 
   function nested() {

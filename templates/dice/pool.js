@@ -22,10 +22,9 @@ const throwsOf = ({ once, top }, all, standing, cutOff) => {
 
 /** @type {(keep: Keep, choosy: boolean, modifiers: Modifiers) => string | undefined} */
 const askedFor = (keep, choosy, { test, explodes }) => {
-  if (test) return "how many";
-  if (keep.number !== 1) return undefined;
-  if (choosy) return `the ${explodes ? "total" : "number"} kept`;
-  return explodes ? undefined : "the number rolled";
+  FULL: if (test) return "how many";
+  FULL: if (choosy && keep.number === 1) return `the ${explodes ? "total" : "number"} kept`;
+  return explodes || keep.number !== 1 ? undefined : "the number rolled";
 };
 
 /** @type {(roll: Roll, die: Die, size: number, modifiers: Modifiers) => Term} */
@@ -37,7 +36,7 @@ export const pool = (roll, die, size, modifiers) => {
   const standing = all.filter((face) => !die.reroll?.met(face));
   const showing = die.once ? all : standing;
   must(showing.length);
-  if (choosy || explodes) spend(roll, "faces", size * all.length);
+  FULL: if (choosy || explodes) spend(roll, "faces", size * all.length);
   FULL: if (explodes) {
     must(showing.length > 1 && showing.includes(top) && !(test && (choosy || test.number > top)));
     die.throws = throwsOf(die, all, standing, roll.limits.cutOff);

@@ -22,7 +22,7 @@ export const times = (roll, left, right) => {
   if (left.fixed) return right.fixed ? fixed(roll, left.low * right.low) : times(roll, right, left);
   if (right.fixed && left.scaled) return times(roll, left.scaled[0], fixed(roll, left.scaled[1] * right.low));
   if (right.fixed && right.low === 1) return left;
-  must(right.fixed || (left.high - left.low + 1) * (right.high - right.low + 1) <= roll.limits.pairs);
+  FULL: must(right.fixed || (left.high - left.low + 1) * (right.high - right.low + 1) <= roll.limits.pairs);
   const corners = products([left.low, left.high], [right.low, right.high]);
   return bounded(roll, {
     low: corners[0],
@@ -31,7 +31,7 @@ export const times = (roll, left, right) => {
     scaled: right.fixed ? [left, right.low] : undefined,
     total: (thrown) => left.total(thrown) * right.total(thrown),
     possible(bits, scale) {
-      if (!right.fixed) return plus(bits, products(totals(left), totals(right)), scale);
+      FULL: if (!right.fixed) return plus(bits, products(totals(left), totals(right)), scale);
       return left.low === left.high ? bits : left.possible(bits, scale * right.low);
     },
   });

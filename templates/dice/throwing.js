@@ -38,8 +38,11 @@ export const numberIn = (/** @type {string} */ word) => (/^[-+]?\p{Nd}{1,15}$/u.
  */
 export const wordsIn = (typed, dice) => {
   const words = typed.normalize("NFKC").replace(/[−–]/g, "-").match(/[^\s,、،[\]]+/g) ?? [];
-  const marks = words.join("");
-  return marks.length === dice.filter((die) => die.least < 0).length && /^[-+0]+$/.test(marks) ? [...marks] : words;
+  FULL: {
+    const marks = words.join("");
+    if (marks.length === dice.filter((die) => die.least < 0).length && /^[-+0]+$/.test(marks)) return [...marks];
+  }
+  return words;
 };
 
 /** @type {(dice: Die[], words: string[]) => Thrown} */

@@ -18,7 +18,7 @@ export const keeping = ({ number, sign }, size) => {
 
 /** @type {(die: Die, size: number) => string} */
 const nameOf = ({ least, pieces, top }, size) => {
-  if (least < 0) return `Fudge ${size === 1 ? "die" : "dice"}`;
+  FULL: if (least < 0) return `Fudge ${size === 1 ? "die" : "dice"}`;
   if (pieces > 1) return `d${top} (${pieces > 2 ? "three d6, as hundreds," : "two d6, as"} tens and units)`;
   return top === 66 || top === 666 ? `${top}-sided d${top}` : `d${top}`;
 };

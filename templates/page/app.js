@@ -4,6 +4,7 @@ import { showDiagram } from "./diagram.js";
 import { closeDialog, onBack, openDialog } from "./dialogs.js";
 import { byId, fill } from "./dom.js";
 import { showLog } from "./log.js";
+import { unpackedText } from "./packing.js";
 import { showParty } from "./party.js";
 import { hintAtMore, showStep } from "./step.js";
 import { Table } from "./table.js";
@@ -55,9 +56,16 @@ function onKey(/** @type {KeyboardEvent} */ event) {
   event.preventDefault();
 }
 
-document.onclick = onClick;
-document.onkeydown = onKey;
-addEventListener("scroll", hintAtMore, true);
-onresize = hintAtMore;
-onpopstate = onBack;
-table.open();
+/* Only a save in format 1 must wait for the rules that it was played under. */
+async function start() {
+  const { shelf } = table;
+  FULL: if (flow.former && shelf.names().some((name) => shelf.text(name)?.startsWith('{"version":1'))) shelf.editions = JSON.parse(await unpackedText(flow.former));
+  document.onclick = onClick;
+  document.onkeydown = onKey;
+  addEventListener("scroll", hintAtMore, true);
+  onresize = hintAtMore;
+  onpopstate = onBack;
+  table.open();
+}
+
+start();

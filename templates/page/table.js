@@ -54,6 +54,7 @@ export class Table {
     const walk = restored(this.rules, last);
     [this.walk, this.earlier] = [walk, walks.slice(0, -1)];
     if (walk.origin && walk.last < 0) this.notice = `The rules have changed. ${walk.obstacle || "What has happened stands."}`;
+    this.notice = last.state.notice ?? this.notice;
     return walk;
   }
 

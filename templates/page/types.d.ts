@@ -6,6 +6,8 @@ import type { Choice, Program, Value, Values } from "../engine/types.js";
 export interface Traits extends Program {
   edition: string;
   editionInFormat1: string;
+  /** How an entry midway went then, where that differs. */
+  inFormat1: Partial<Pick<Program, "opening" | "leadIns">>;
   /** The variables that are the character's, and not constants of the rules. */
   own: string[];
   /** The variables whose settings hold from the start. */
@@ -24,7 +26,8 @@ export interface Flow extends Traits {
   formerIds: string[];
   heading: Pick<Save, "flow" | "modules" | "start">;
   settings: Packed;
-  former: Traits[];
+  /** The earlier editions, as packed JSON, if there are any. */
+  former: string;
   diagram: Diagram | null;
 }
 
@@ -73,6 +76,7 @@ export interface Position {
   prompt?: string;
   choices?: Offer[];
   lost?: boolean;
+  notice?: string;
 }
 
 export interface SavedWalk {

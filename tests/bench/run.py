@@ -113,7 +113,7 @@ def targets():
 
 
 def scaling():
-    Path("one.walk").write_text("flowrun walk 1\nat P0\n")
+    Path("one.walk").write_text("flowrun walk 2\nat P0\n")
     heading("Command", *(f"{size:,} passages" for size in SIZES))
     for name, command in COMMANDS.items():
         sizes = [size for size in SIZES if size <= MOST_PRINTED or name not in ("pdf map", "site")]

@@ -204,7 +204,7 @@ def test_a_roll_that_is_never_made_needs_no_die():
 
 def test_a_walk_from_when_such_a_roll_was_made_all_the_same_still_replays():
     flow = flow_of(":: Start\n<<set $n to 6>><<set $a to false ? random(1, $n) : 0, $b to random(1, 6)>>")
-    walk, problem = flow.replay(read_record("flowrun walk 1\ndraw 5\ndraw 2\nexpect a = 0\nexpect b = 2", "w"))
+    walk, problem = flow.replay(read_record("flowrun walk 2\ndraw 5\ndraw 2\nexpect a = 0\nexpect b = 2", "w"))
     assert (problem, walk.ended) == (None, True)
 
 

@@ -138,16 +138,16 @@ def test_a_record_keeps_hidden_rolls_settings_and_awkward_text():
 )
 def test_a_walk_that_no_longer_holds_says_where(lines, problem):
     with pytest.raises(RuleError, match=problem):
-        raise flow_of(FIGHT).replay(read_record(f"flowrun walk 1\n{lines}", "a.walk"))[1]
+        raise flow_of(FIGHT).replay(read_record(f"flowrun walk 2\n{lines}", "a.walk"))[1]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("", "not a walk"),
-        ("flowrun walk 2", "newer"),
-        ("flowrun walk 1\nchose A", ':2: .*"choose"'),
-        ("flowrun walk 1\nroll 3", "like"),
+        ("flowrun walk 3", "newer"),
+        ("flowrun walk 2\nchose A", ':2: .*"choose"'),
+        ("flowrun walk 2\nroll 3", "like"),
     ],
 )
 def test_an_unreadable_walk_says_why(text, message):
@@ -161,6 +161,7 @@ def test_the_bundled_walks_pass_and_cover_every_passage_and_link(name):
     coverage = Coverage(flow.program)
     assert coverage.missed_passages
     for path in bundled.walks_in(bundled.walks_folder(flow.path)):
+        assert path.read_text(encoding="utf-8").startswith("flowrun walk 2")  # Or an earlier edition could pass it.
         walk, problem = flow.replay(path)
         assert problem is None
         coverage.add(walk)
@@ -169,7 +170,7 @@ def test_the_bundled_walks_pass_and_cover_every_passage_and_link(name):
 
 def test_a_module_name_that_no_file_could_have_is_refused():
     with pytest.raises(FlowError, match="no module"):
-        flow_of(FIGHT).replay(read_record(f"flowrun walk 1\nwith {'a' * 5000}", "a.walk"))
+        flow_of(FIGHT).replay(read_record(f"flowrun walk 2\nwith {'a' * 5000}", "a.walk"))
 
 
 def test_a_midway_start_asks_for_what_it_skipped_and_a_setting_answers_that():

@@ -10,7 +10,7 @@ from threading import Thread
 
 import programs
 import pytest
-from edits import CHAIN, EDITS, HARDER, PARTY, RELEASED, SRD
+from edits import CHAIN, EDITS, HARDER, OPENS, PARTY, RELEASED, SRD, STORIES
 from pages import add, assert_sound, at, log_of, offered, press, status, switch, type_answer, usual
 from support import flow_of, run, wander
 
@@ -162,6 +162,7 @@ def test_saves_in_format_1_open_whole(visit):
         stored = {f"{old['prefix']}Old {number}": old["page"] for number, old in enumerate(saves)}
         page.evaluate("(stored) => Object.assign(localStorage, stored)", stored)
         page.reload()
+        page.wait_for_selector("#passage")
         for number, old in enumerate(saves):
             switch(page, f"Old {number}")
             assert page.inner_text("#notice") in ("", "The rules have changed. What has happened stands.")
@@ -169,6 +170,18 @@ def test_saves_in_format_1_open_whole(visit):
             (kept, _) = next(json.loads(text)["walks"] for key, text in page.evaluate(STORED).items() if key.endswith(f"Old {number}"))  # fmt: skip
             assert (kept["state"]["passage"], kept["state"]["values"].items() >= old["values"].items()) == (old["passage"], True)  # fmt: skip
             assert [entry["words"] for entry in kept["log"] if entry["words"] in old["log"]] == old["log"]
+
+
+@pytest.mark.parametrize("old", STORIES, ids=lambda old: old["name"])
+def test_a_save_in_format_1_of_a_story_opens_as_far_as_the_story_goes(visit, write, old):
+    page, (passage, values, missing) = visit(flowrun.load(write(old["twee"]), start=old["start"])), OPENS[old["name"]]
+    page.evaluate("([key, text]) => (localStorage[key] = text)", [old["key"], old["page"]])
+    page.reload()
+    assert (at(page), f'next step, "{missing}"' in page.inner_text("#notice")) == (passage, bool(missing))
+    press(page, "Restart")
+    *earlier, opened, _ = json.loads(*page.evaluate(STORED).values())["walks"]
+    assert opened["state"]["values"].items() >= values.items()
+    assert [each["log"][-1]["words"] for each in earlier] == ["Out"] * bool(missing)
 
 
 def test_a_save_in_format_1_of_rules_that_are_gone_is_not_judged_again(visit):

@@ -33,6 +33,7 @@ const carried = (rules, settings, origin, past) => {
 /** @type {(rules: Edition, settings: Packed, position: Position) => Walk} */
 const arrival = (rules, settings, position) => {
   const { passage, entry, choices } = position;
+  if (!passage && !position.lost) return new Walk(rules, settings); // Play had yet to reach its first passage.
   const { visits, values: firstValues } = new Walk(rules, settings).drawAll().play;
   const opening = [...(visits[0]?.[1] ?? firstValues)].filter(([name]) => !position.own.includes(name));
   const merged = (/** @type {Packed} */ values) => new Map([...opening, ...unpackedValues(values), ...opening.filter(([name]) => name[0] !== "#")]);

@@ -1,5 +1,5 @@
 /* One key in the browser's storage for each character. Where storage is blocked or full, they last as long as the page. */
-/** @import { Flow, Save, SavedWalk } from "../types.js" */
+/** @import { Flow, Save, SavedWalk, Traits } from "../types.js" */
 import { attempt } from "../../engine/values.js";
 import { upgraded } from "./format1.js";
 
@@ -12,6 +12,8 @@ const namesUnder = (/** @type {string} */ prefix) =>
 export class Shelf {
   /** @type {Map<string, string>} What the browser would not store. */
   unstored = new Map();
+  /** @type {Traits[]} The earlier ones, once they are unpacked. */
+  editions = [];
 
   /** What is filed under a former id moves to the present one. */
   constructor(/** @type {Flow} */ flow) {
@@ -54,7 +56,7 @@ export class Shelf {
   walksIn(text = "") {
     return attempt(() => {
       const save = JSON.parse(text);
-      if (save.version === 1) return [upgraded(save, this.flow)];
+      if (save.version === 1) return upgraded(save, [this.flow, ...this.editions], this.flow.settings);
       const isWhole = (/** @type {SavedWalk} */ { log, state }) => log.every((entry) => entry.words.at) && state.status.at;
       return save.version === VERSION && save.flow === this.flow.heading.flow && save.walks.every(isWhole) ? save.walks : undefined;
     });
