@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from flowrun.program.values import Answer
     from flowrun.progress import Progress
     from flowrun.story.model import Story
+    from flowrun.theme.model import Theme
 
 
 def load(
@@ -197,18 +198,30 @@ class Flow:
         settings: Mapping[str, Answer] = {},
         progress: Progress | None = None,
         orientation: str | None = None,
+        *,
+        theme: str | Path | Theme = "default",
+        card: str | None = None,
     ) -> bytes:
         """The flow in one of the export formats. With `settings`, paper is one character's sheet."""
         from flowrun.export import render
 
-        job = self.job()._replace(layout=layout, paper=paper, orientation=orientation)
+        job = self.job(theme)._replace(layout=layout, paper=paper, orientation=orientation, card=card)
         return render(job._replace(settings=settings, progress=progress), format)
 
-    def job(self) -> Job:
+    def job(self, theme: str | Path | Theme = "default") -> Job:
         """The flow as the exporters take it."""
         from flowrun.export import Job
+        from flowrun.theme.reading import load_theme
 
-        return Job(self.name, self.story, self.start, self.modules, lambda: self.program, self.former_programs)
+        return Job(
+            self.name,
+            self.story,
+            self.start,
+            self.modules,
+            lambda: self.program,
+            load_theme(theme),
+            self.former_programs,
+        )
 
     def export(
         self,
@@ -219,12 +232,18 @@ class Flow:
         settings: Mapping[str, Answer] = {},
         progress: Progress | None = None,
         orientation: str | None = None,
+        *,
+        theme: str | Path | Theme = "default",
+        card: str | None = None,
     ) -> None:
         """Write the file whole, or not at all. Its suffix picks the format, unless one is given."""
         from flowrun.export import format_for
+        from flowrun.theme.reading import load_theme
 
-        refuse_unwritable(Path(path), self.story.sources)
-        content = self.render(format or format_for(Path(path)), layout, paper, settings, progress, orientation)
+        theme = load_theme(theme)
+        refuse_unwritable(Path(path), [*self.story.sources, *theme.sources])
+        format = format or format_for(Path(path))
+        content = self.render(format, layout, paper, settings, progress, orientation, theme=theme, card=card)
         write_whole(Path(path), content)
 
     def published(self, story_format: str | Path) -> bytes:

@@ -4,6 +4,8 @@ import io
 import re
 import warnings
 from base64 import b64encode
+from functools import lru_cache
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +13,7 @@ from flowrun import limits
 from flowrun.errors import FlowError
 
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
+_ICON_HEIGHT = 48
 _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 
 
@@ -20,6 +23,22 @@ class Picture(NamedTuple):
     address: str
     width: float
     height: float
+
+    @property
+    def id(self) -> str:
+        return f"p{_digest(self.address)}"
+
+    @property
+    def symbol(self) -> str:
+        """For SVG, which then holds it once however often it is used."""
+        size = f'width="{self.width:g}" height="{self.height:g}"'
+        view = f'viewBox="0 0 {self.width:g} {self.height:g}"'
+        return f'<symbol id="{self.id}" {view}><image {size} href="{self.address}"/></symbol>'
+
+    @property
+    def is_icon(self) -> bool:
+        """An icon stands in the line, as high as a capital. Any other picture has a line to itself."""
+        return self.height <= _ICON_HEIGHT and self.width <= 4 * self.height
 
     def within(self, width: float, height: float) -> tuple[float, float]:
         """The largest size of its shape that fits."""
@@ -70,6 +89,11 @@ def _drawing(path: Path) -> Picture:
     if root.tag != "{http://www.w3.org/2000/svg}svg" or len(sides) != 2 or not all(map(float, sides)):
         raise FlowError(f"{path.name} is not an SVG picture with a viewBox, or a width and a height.")
     return Picture(_address("svg+xml", content), *map(float, sides))
+
+
+@lru_cache(maxsize=64)
+def _digest(address: str) -> str:
+    return sha256(address.encode()).hexdigest()[:12]
 
 
 def _address(kind: str, content: bytes) -> str:

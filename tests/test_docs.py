@@ -56,7 +56,10 @@ def test_every_finding_has_an_entry_that_shows_it():
 
 def test_every_limit_is_stated():
     page = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
-    spelled = {name: f"{getattr(limits, name) >> 20} MB" for name in ("FILE_BYTES", "FONT_BYTES", "PICTURE_BYTES")}
+    spelled = {
+        name: f"{getattr(limits, name) >> 20} MB"
+        for name in ("FILE_BYTES", "FONT_BYTES", "PICTURE_BYTES", "ALL_PICTURES_BYTES")
+    }
     spelled |= {"INTEGER": "2^53", "ODDS_ERROR": "1e-9"}
     stated = {name: spelled.get(name, f"{value:,}") for name, value in vars(limits).items() if name.isupper()}
     assert [name for name, value in stated.items() if f"| {value}" not in page] == []

@@ -28,9 +28,9 @@ class Part(NamedTuple):
     layout: Layout
 
 
-def area_of(box: Box, classic: bool) -> float:
+def area_of(box: Box, figure: Figure) -> float:
     """With its share of the gutters."""
-    frame = Framer(box, classic).at(TYPICAL_WIDTH)
+    frame = Framer(box, figure).at(TYPICAL_WIDTH)
     return (max(frame.width, 0.7 * TYPICAL_WIDTH) + _GUTTER) * (frame.height + _GUTTER + LEADING * len(box.ways) / 2)
 
 
@@ -43,7 +43,7 @@ class Cutter:
         self._keys = keys = _in_groups(self.figure)
         self._position = position = {key: index for index, key in enumerate(keys)}
         areas = areas if len(boxes) == len(figure.boxes) else {}
-        self._totals = [0, *accumulate(areas.get(key) or area_of(boxes[key], figure.classic) for key in keys)]
+        self._totals = [0, *accumulate(areas.get(key) or area_of(boxes[key], figure) for key in keys)]
         self._page = at_least_type[0] * at_least_type[1]
         self._sources: defaultdict[str, set[int]] = defaultdict(set)
         change = Counter[int]()
@@ -84,7 +84,8 @@ class Cutter:
                 for index, way in enumerate(box.ways):
                     if way.target and pages[way.target] != pages[key]:
                         *others, tag = rows[index].tags
-                        words = words_of(self._connector(way.target, pages[way.target]), BOLD).set(tag.words.width)
+                        connector = self._connector(way.target, pages[way.target])
+                        words = words_of(connector, BOLD, self.figure.look).set(tag.words.width)
                         rows[index] = rows[index]._replace(tags=[*others, tag._replace(words=words)])
                 frames[key] = frames[key]._replace(rows=rows)
             return layout._replace(drawing=layout.drawing._replace(frames=frames))

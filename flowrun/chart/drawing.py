@@ -8,7 +8,6 @@ from math import dist
 from flowrun.chart.figure import ENDINGS, Box, Shape
 from flowrun.chart.frames import ICON, Frame, Panel, Tag
 from flowrun.chart.geometry import Point, Rect, bounds
-from flowrun.chart.palette import ACCENT, ARROW, BAND, BUSY, FAINT, INK, PAINTS, ROW_FILLS, RULE, WHITE
 from flowrun.chart.pen import Pen, towards
 from flowrun.chart.spacing import Drawing
 
@@ -17,10 +16,14 @@ _BUSY_FROM, _LONG = 3, 125
 
 
 def draw(pen: Pen, drawing: Drawing, ids: Mapping[str, str]) -> None:
+    colours = pen.colours
     for band in drawing.bands:
-        pen.path(pen.rectangle(band, 5), BAND, more=' class="band"')
+        if colours.band == colours.paper:
+            pen.path(pen.rectangle(band, 5), "none", colours.line, 0.6, ' class="band" stroke-dasharray="1 2"')
+        else:
+            pen.path(pen.rectangle(band, 5), colours.band, more=' class="band"')
     for rect, words in drawing.titles.values():
-        pen.words(words, rect.left, rect.top, FAINT)
+        pen.words(words, rect.left, rect.top, colours.faint)
     for key, box in drawing.figure.boxes.items():
         pen.out.append(f'<g class="box" id="{ids[key]}">')
         _box(pen, box, drawing.frames[key], drawing.rects[key], ids)
@@ -62,9 +65,9 @@ def _outline(pen: Pen, shape: Shape, rect: Rect, listed: bool, cut_off: bool = F
 
 
 def _box(pen: Pen, box: Box, frame: Frame, rect: Rect, ids: Mapping[str, str]) -> None:
-    paint, ending = PAINTS[box.shape], box.shape in ENDINGS
+    paint, ending = pen.colours.paint(box.shape), box.shape in ENDINGS
     outline, weight = _outline(pen, box.shape, rect, box.listed), 1.6 if ending else 0.9
-    pen.path(outline, WHITE if box.listed else paint.fill, paint.line, weight)
+    pen.path(outline, pen.colours.box if box.listed else paint.fill, paint.line, weight)
     if box.listed:
         head = rect._replace(bottom=rect.top + frame.rows[0].top)
         pen.path(_outline(pen, box.shape, head, True, cut_off=True), paint.fill)
@@ -72,19 +75,19 @@ def _box(pen: Pen, box: Box, frame: Frame, rect: Rect, ids: Mapping[str, str]) -
             top = rect.top + row.top
             if way.ending:
                 bottom = rect.bottom if row is frame.rows[-1] else top + row.height
-                pen.path(pen.rectangle(Rect(rect.left, top, rect.right, bottom), 1), ROW_FILLS[way.ending])
-            line = paint.line if row is frame.rows[0] else RULE
+                pen.path(pen.rectangle(Rect(rect.left, top, rect.right, bottom), 1), pen.colours.paint(way.ending).row)
+            line = paint.line if row is frame.rows[0] else pen.colours.line
             pen.path(pen.through((rect.left, top), (rect.right, top)), stroke=line, weight=0.5)
         if box.is_paired:
             middle, top = rect.centre[0], rect.top + frame.rows[-1].top
-            pen.path(pen.through((middle, top), (middle, rect.bottom)), stroke=RULE, weight=0.5)
+            pen.path(pen.through((middle, top), (middle, rect.bottom)), stroke=pen.colours.line, weight=0.5)
         pen.path(outline, stroke=paint.line, weight=weight)
     for tag in frame.head.tags:
         if tag.kind == "icon":
             _icon(pen, box.shape, (rect.left + tag.rect.left + 4.6, rect.top + tag.rect.centre[1]))
     _panel(pen, frame.head, rect, paint.ink, "", frame.centred_in)
     for way, row in zip(box.ways, frame.rows, strict=False):
-        _panel(pen, row, rect, INK, ids.get(way.target or "", ""))
+        _panel(pen, row, rect, pen.colours.ink, ids.get(way.target or "", ""))
 
 
 def _panel(pen: Pen, panel: Panel, rect: Rect, ink: str, target: str, centred_in: float | None = None) -> None:
@@ -96,36 +99,36 @@ def _panel(pen: Pen, panel: Panel, rect: Rect, ink: str, target: str, centred_in
 
 def _tag(pen: Pen, tag: Tag, box: Rect, target: str) -> None:
     left, top, right, bottom = rect = tag.rect.moved(box.left, box.top)
-    middle = (top + bottom) / 2
+    middle, accent, ground = (top + bottom) / 2, pen.colours.emphasis, pen.colours.box
     if tag.kind == "mark":
-        pen.path(pen.rectangle(rect, 2), ACCENT, WHITE, 0.5)
-        pen.words(tag.words, left + 4, top, WHITE)
+        pen.path(pen.rectangle(rect, 2), accent, ground, 0.5)
+        pen.words(tag.words, left + 4, top, ground)
     elif tag.kind == "connector":
         pen.out.append(f'<g class="jump" data-to="{target}">')
         upper, lower = top + 0.7, bottom - 0.2
         points = [(left, upper), (right - 6, upper), (right, middle), (right - 6, lower), (left, lower)]
-        pen.path(pen.polygon(points, [2, 0, 0, 0, 2]), WHITE, ACCENT, 0.7)
-        pen.words(tag.words, left + 4, top, ACCENT)
+        pen.path(pen.polygon(points, [2, 0, 0, 0, 2]), ground, accent, 0.7)
+        pen.words(tag.words, left + 4, top, accent)
         pen.out.append("</g>")
     elif tag.kind != "icon":
         _icon(pen, tag.kind, (left + 6, middle), on_light=True)
-        pen.words(tag.words, left + ICON, top, PAINTS[tag.kind].line)
+        pen.words(tag.words, left + ICON, top, pen.colours.paint(tag.kind).sign)
 
 
 def _icon(pen: Pen, shape: Shape, centre: Point, on_light: bool = False) -> None:
     """A die, a tick in a disc, a cross in an octagon, or a square in a disc."""
     x, y = centre
-    square, paint = Rect(x, y, x, y).grown(4.6), PAINTS[shape]
+    square, paint, blank = Rect(x, y, x, y).grown(4.6), pen.colours.paint(shape), pen.colours.box
 
-    def stroke(*points: Point, ink: str = WHITE) -> None:
-        pen.path(pen.through(*((x + across, y + down) for across, down in points)), stroke=ink, weight=1.3)
+    def stroke(*points: Point, ink: str = blank) -> None:
+        pen.path(pen.through(*((x + across * pen.across, y + down) for across, down in points)), stroke=ink, weight=1.3)
 
     if shape == "roll":
-        pen.path(pen.rectangle(square.grown(-0.3), 1.8), WHITE, paint.line, 0.8)
+        pen.path(pen.rectangle(square.grown(-0.3), 1.8), blank, paint.line, 0.8)
         for step in (-2.1, 0, 2.1):
             pen.path(pen.rectangle(Rect(x, y, x, y).grown(0.85).moved(step, -step), 0.85), paint.line)
     elif shape == "bad":
-        ground, ink = (paint.fill, WHITE) if on_light else (WHITE, paint.fill)
+        ground, ink = (paint.sign, blank) if on_light or paint.ink != blank else (blank, paint.sign)
         corners = [(-2, -4.7), (2, -4.7), (4.7, -2), (4.7, 2), (2, 4.7), (-2, 4.7), (-4.7, 2), (-4.7, -2)]
         pen.path(pen.polygon([(x + across, y + down) for across, down in corners]), ground)
         stroke((-2, -2), (2, 2), ink=ink)
@@ -135,15 +138,16 @@ def _icon(pen: Pen, shape: Shape, centre: Point, on_light: bool = False) -> None
         if shape == "good":
             stroke((-2.3, 0.1), (-0.7, 1.8), (2.3, -1.7))
         else:
-            pen.path(pen.rectangle(square.grown(-2.8)), WHITE)
+            pen.path(pen.rectangle(square.grown(-2.8)), blank)
 
 
 def colours_of(drawing: Drawing) -> dict[str, str]:
     """For the boxes that most lead to. Blocks, whose arrows share narrow gutters, are coloured sooner."""
     links = dict.fromkeys((arrow.source, arrow.target) for arrow in drawing.paths if arrow.source != arrow.target)
     least = _BUSY_FROM - (not drawing.figure.classic and len(links) > 16)
-    arrivals = Counter(target for _, target in links).most_common(len(BUSY))
-    return dict(zip((key for key, count in arrivals if count >= least), BUSY, strict=False))
+    busy = drawing.figure.look.theme.colours.arrows
+    arrivals = Counter(target for _, target in links).most_common(len(busy))
+    return dict(zip((key for key, count in arrivals if count >= least), busy, strict=False))
 
 
 def _arrows(pen: Pen, drawing: Drawing, ids: Mapping[str, str]) -> None:
@@ -156,14 +160,14 @@ def _arrows(pen: Pen, drawing: Drawing, ids: Mapping[str, str]) -> None:
     }
     heads: dict[tuple[Point, Point], str] = {}
     for arrow, path in drawing.paths.items():
-        colour = colours.get(arrow.target, ARROW)
+        colour = colours.get(arrow.target, pen.colours.arrow)
         data = _course(pen, path, [post[:3] for post in posts if post[3] != arrow.target])
         pen.path(data, stroke=colour, weight=1, more=f' class="arrow" data-to="{ids[arrow.target]}"')
         heads[path[-1], towards(path[-1], path[-2], _HEAD)] = colour
         if drawing.figure.boxes[arrow.source].listed:
             pen.path(pen.rectangle(Rect(*path[0], *path[0]).grown(1.9), 1.9), colour)
     for tip, back, target in _pointers(drawing):
-        heads[tip, back] = colours.get(target, ARROW)
+        heads[tip, back] = colours.get(target, pen.colours.arrow)
     for ((x, y), (back_x, back_y)), colour in heads.items():
         across, down = (back_y - y) * 0.48, (back_x - x) * 0.48
         tip = towards((x, y), (back_x, back_y), -0.5)

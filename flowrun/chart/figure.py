@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
+from flowrun.paper.look import Look
 from flowrun.program.prose import Block
 from flowrun.sheet.copy import Mood
 
@@ -73,6 +74,7 @@ class Figure(NamedTuple):
 
     boxes: Mapping[str, Box]
     classic: bool
+    look: Look
 
     def arrows(self) -> Iterator[Arrow]:
         for key, box in self.boxes.items():

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Literal, TypeAlias
 
 from flowrun.chart.figure import UNTITLED, Box, Figure, Shape, Way
+from flowrun.paper.look import Look
 from flowrun.program.prose import BOLD, ITALIC, REASON, Block, Text
 from flowrun.sheet.copy import Copy, Line, Section, is_filler, joined, paragraph
 from flowrun.text import capitalised, excerpt, slug
@@ -21,13 +22,13 @@ _FANS = range(2, 6)
 _OWN_BOX = {"chart-box", "chart-row", "chart-page", "chart-connector"}
 
 
-def figure_of(copy: Copy, style: Style) -> Figure:
+def figure_of(copy: Copy, style: Style, look: Look) -> Figure:
     boxes, classic = _Folder(copy, style).boxes(), style == "classic"
     sizes = Counter(box.group for box in boxes.values())
     lone = {group for group, size in sizes.items() if size in (1, len(boxes))}
     order = reading_order(boxes)
     return Figure(
-        {key: boxes[key]._replace(group="") if boxes[key].group in lone else boxes[key] for key in order}, classic
+        {key: boxes[key]._replace(group="") if boxes[key].group in lone else boxes[key] for key in order}, classic, look
     )
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from math import sqrt
 from typing import Literal, NamedTuple, TypeAlias
 
-from flowrun.chart.figure import ENDINGS, Box, Way
+from flowrun.chart.figure import ENDINGS, Box, Figure, Way
 from flowrun.chart.geometry import LEADING, PITCH, Rect
 from flowrun.chart.lettering import Galley, Prose, words_of
+from flowrun.paper.look import Look
 from flowrun.program.prose import BOLD, ITALIC, Block, Text
 from flowrun.sheet.copy import Mood, paragraph
 
@@ -62,17 +63,19 @@ class _Passage(NamedTuple):
 class Framer:
     """Measures one box."""
 
-    def __init__(self, box: Box, classic: bool) -> None:
+    def __init__(self, box: Box, figure: Figure) -> None:
+        classic, look = figure.classic, figure.look
         self.box, self._classic = box, classic
-        self._rows = [list(_passages(way)) for way in box.ways] if box.listed else []
-        self._mark = words_of(box.mark, BOLD).set(_TAG_WIDTH) if box.mark else None
+        self._rows = [list(_passages(way, look)) for way in box.ways] if box.listed else []
+        self._mark = words_of(box.mark, BOLD, look).set(_TAG_WIDTH) if box.mark else None
         self.labels = [
-            words_of(way.cue, BOLD).balanced(_LABEL_WIDTH) if way.cue and box.is_labelled else None for way in box.ways
+            words_of(way.cue, BOLD, look).balanced(_LABEL_WIDTH) if way.cue and box.is_labelled else None
+            for way in box.ways
         ]
         self._end = _PADDING + (0 if box.listed else _ENDS.get(box.shape, 0) + 2 * classic)
         self._signs = ICON * (box.shape in _WITH_ICONS) + (self._mark.width + 10 if self._mark else 0)
         text = [paragraph(Text(box.title, BOLD)), *box.text] if box.title else box.text
-        self._head = Prose(text, self._signs * box.listed)
+        self._head = Prose(text, look, self._signs * box.listed)
         self._left = self._end + self._signs * (not box.listed)
         self._margins = self._left + self._end
         # Arrows with no labels leave side by side from the bottom.
@@ -135,13 +138,13 @@ class Framer:
         )
 
 
-def _passages(way: Way) -> Iterator[_Passage]:
-    words = Prose(_run_in(way))
+def _passages(way: Way, look: Look) -> Iterator[_Passage]:
+    words = Prose(_run_in(way), look)
     if way.ending:
-        yield _Passage(words, way.ending, words_of("End", BOLD))
-        words = words_of(way.again, ITALIC)
+        yield _Passage(words, way.ending, words_of("End", BOLD, look))
+        words = words_of(way.again, ITALIC, look)
     if way.connector:
-        yield _Passage(words, "connector", words_of(way.connector, BOLD))
+        yield _Passage(words, "connector", words_of(way.connector, BOLD, look))
     elif way.again or not way.ending:
         yield _Passage(words)
 

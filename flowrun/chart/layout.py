@@ -109,7 +109,7 @@ def _plans(figures: Sequence[Figure], rooms: Sequence[Point], effort: float, *, 
     annealers = []
     for index, whole in enumerate(figures):
         figure = lettered(with_jumps(whole, restarts(whole)))
-        framers = {key: Framer(box, figure.classic) for key, box in figure.boxes.items()}
+        framers = {key: Framer(box, figure) for key, box in figure.boxes.items()}
         frames = [framer.at(TYPICAL_WIDTH) for framer in framers.values()]
         bulks = [frame.height / LEADING for frame in frames] if by_size else list(map(bulk_of, figure.boxes.values()))
         annealers.append(partial(_annealed, figure, framers, bulks, rooms))
@@ -132,8 +132,8 @@ def _stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float) -> list
     firsts = {box.group: key for key, box in reversed(list(whole.boxes.items())) if not box.group.startswith(UNTITLED)}
     titles = {key: group for group, key in firsts.items()}
     boxes = {key: box._replace(group="", title=box.title or titles.get(key, "")) for key, box in whole.boxes.items()}
-    figure = lettered(with_jumps(Figure(boxes, classic=False), restarts(whole)))
-    framers = {key: Framer(box, classic=False) for key, box in figure.boxes.items()}
+    figure = lettered(with_jumps(whole._replace(boxes=boxes, classic=False), restarts(whole)))
+    framers = {key: Framer(box, figure) for key, box in figure.boxes.items()}
     width, height = (side * TYPE / LEAST_TYPE for side in rooms[0])
     options: list[tuple[float, int, list[float]]] = []
     narrowest = max(100, *(framer.narrowest for framer in framers.values()))
@@ -252,7 +252,7 @@ def _untangled(trial: _Trial, rooms: Sequence[Point], effort: float) -> _Trial:
 
 def _with_connectors(plan: _Plan, arrows: list[Arrow]) -> _Plan:
     figure = lettered(with_jumps(plan.figure, arrows))
-    framers = {key: Framer(box, figure.classic) for key, box in figure.boxes.items()}
+    framers = {key: Framer(box, figure) for key, box in figure.boxes.items()}
     sides = {arrow: side for arrow, side in plan.placement.sides.items() if not figure.boxes[arrow.source].listed}
     return plan._replace(figure=figure, framers=framers, placement=plan.placement._replace(sides=sides))
 

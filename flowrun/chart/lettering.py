@@ -3,21 +3,27 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, groupby
+from math import ceil
 from typing import NamedTuple
 
 from flowrun.chart.geometry import LEADING, PITCH, TYPE, Rect
 from flowrun.paper.fonts import width_of
-from flowrun.program.prose import BOLD, Block, Cell, Text
+from flowrun.paper.look import Look
+from flowrun.pictures import Picture
+from flowrun.program.prose import BOLD, ITALIC, PICTURE, Block, Cell, Text
 from flowrun.sheet.copy import paragraph
+from flowrun.theme.typefaces import Fonts
 
-REGULAR, HEAVY = 400, 650
+# A style beyond those of prose: in the theme's typeface for headings.
+DISPLAY = 1 << 15
 # A line may break after a space, and between the characters of scripts that have none. "Dying 2" stays together.
 _WORD = re.compile(r"[\u2e80-\ud7ff]|[A-Z]\w{0,11} [-−+]?\d{1,3}\b[^ ]* *|[^ \u2e80-\ud7ff]+ *| +")
 _LONGEST_WORD = 96
 _CELL_PADDING, _INDENT, _BLANK = 3, 10, 26
 # A column of a table that is no wider holds figures, which are centred.
 _FIGURES = 32
+_PICTURE_ROOM, _POINTS_TO_A_PIXEL = (124, 96), 0.75
 
 
 class Word(NamedTuple):
@@ -26,6 +32,8 @@ class Word(NamedTuple):
     spans: tuple[Text, ...]
     width: float
     ink: float
+    picture: Picture | None = None
+    height: float = LEADING
 
 
 class Run(NamedTuple):
@@ -44,6 +52,20 @@ class Run(NamedTuple):
             spans.append(span._replace(text=spans.pop().text + span.text) if joins else span)
         return spans
 
+    @property
+    def height(self) -> float:
+        return self.words[0].height
+
+    def pieces(self) -> Iterator["Run"]:
+        """Each picture, and each stretch of words between them."""
+        x = self.x
+        for picture, group in groupby(self.words, lambda word: word.picture):
+            for words in ([word] for word in group) if picture else [list(group)]:
+                advance = sum(word.width for word in words)
+                if width := advance - words[-1].width + words[-1].ink:
+                    yield Run(x, self.y, words, width)
+                x += advance
+
 
 class Galley(NamedTuple):
     """Set text, with the `cells` of its tables. It is `flowing` if it is only paragraphs, which may be centred."""
@@ -58,9 +80,11 @@ class Galley(NamedTuple):
 class Prose:
     """Blocks, measured once and then set at any width. The first line leaves a `lead` free."""
 
-    def __init__(self, blocks: Sequence[Block], lead: float = 0) -> None:
-        self._lead = lead
-        self._blocks = [(kind, [[_words(cell) for cell in line] for line in lines]) for kind, lines in _styled(blocks)]
+    def __init__(self, blocks: Sequence[Block], look: Look, lead: float = 0) -> None:
+        self._look, self._lead = look, lead
+        self._blocks = [
+            (kind, [[_words(cell, look) for cell in line] for line in lines]) for kind, lines in _styled(blocks)
+        ]
         self._galleys: dict[float, Galley] = {}
         cells = [cell for _, lines in self._blocks for line in lines for cell in line]
         self.length = sum(word.width for cell in cells for word in cell)
@@ -97,23 +121,25 @@ class Prose:
             indent = 0 if kind in ("paragraph", "heading") else _INDENT + 5 * (kind == "number" and len(lines) > 9)
             for number, line in enumerate(lines, 1):
                 if kind in ("bullet", "number"):
-                    runs += _wrapped(_words([Text("•" if kind == "bullet" else f"{number}.")]), width, 0, y)
+                    runs += _wrapped(_words([Text("•" if kind == "bullet" else f"{number}.")], self._look), width, 0, y)
                 more = _wrapped(
                     [word for cell in line for word in cell], width - indent, indent, y, 0 if y else self._lead
                 )
                 runs += more
-                y += LEADING * len(more)
+                y += sum(run.height for run in more)
         right = max([run.x + run.width for run in runs] + [cell.right for cell in cells], default=0)
         return Galley(runs, cells, right, y, all(kind in ("paragraph", "heading") for kind, _ in self._blocks))
 
 
-def blanks_set(blanks: Sequence[tuple[str, str]], width: float) -> Galley:
+def blanks_set(blanks: Sequence[tuple[str, str]], look: Look, width: float) -> Galley:
     """Each name with its value, or with a cell to write in."""
     runs: list[Run] = []
     cells: list[Rect] = []
     x = y = right = 0.0
     for name, value in blanks:
-        words = Prose([paragraph(Text(f"{name}: " if value else name), Text(value, BOLD))]).set(width - _BLANK - 4)
+        words = Prose([paragraph(Text(f"{name}: " if value else name), Text(value, BOLD))], look).set(
+            width - _BLANK - 4
+        )
         breadth = words.width + (0 if value else _BLANK + 4)
         if x and (x + breadth > width or words.height > LEADING):
             x, y = 0, y + LEADING + 3
@@ -124,8 +150,8 @@ def blanks_set(blanks: Sequence[tuple[str, str]], width: float) -> Galley:
     return Galley(runs, cells, right, y + LEADING, flowing=False)
 
 
-def words_of(text: str, style: int = 0) -> Prose:
-    return Prose([paragraph(Text(text, style))])
+def words_of(text: str, style: int, look: Look) -> Prose:
+    return Prose([paragraph(Text(text, style))], look)
 
 
 def _styled(blocks: Sequence[Block]) -> Iterator[Block]:
@@ -140,38 +166,54 @@ def _bold(span: Text) -> Text:
     return span._replace(style=span.style | BOLD)
 
 
-def _words(cell: Cell) -> list[Word]:
+def _words(cell: Cell, look: Look) -> list[Word]:
     words: list[Word] = []
     for span in cell:
-        more = [word for text in _WORD.findall(span.text) for word in _measured(text, span.style, span.href)]
-        if words and more and words[-1].width == words[-1].ink and words[-1].ink + more[0].ink <= _LONGEST_WORD:
+        if picture := look.gallery.of(span):
+            words.append(_pictured(picture))
+            continue
+        href, fonts = "" if span.style & PICTURE else span.href, look.theme.fonts
+        more = [word for text in _WORD.findall(span.text) for word in _measured(text, span.style, href, fonts)]
+        joins = words and more and words[-1].width == words[-1].ink and not words[-1].picture
+        if joins and words[-1].ink + more[0].ink <= _LONGEST_WORD:
             last, first = words.pop(), more[0]
             more[0] = Word(last.spans + first.spans, last.width + first.width, last.width + first.ink)
         words += more
     return words
 
 
+def _pictured(picture: Picture) -> Word:
+    room = (4 * TYPE, TYPE) if picture.is_icon else _PICTURE_ROOM
+    width, height = picture.within(min(room[0], picture.width * _POINTS_TO_A_PIXEL), room[1])
+    return Word((), width, width, picture, LEADING if picture.is_icon else PITCH * max(3, ceil(height / PITCH + 0.5)))
+
+
 @lru_cache(maxsize=50_000)
-def _measured(text: str, style: int, href: str) -> tuple[Word, ...]:
+def _measured(text: str, style: int, href: str, fonts: Fonts) -> tuple[Word, ...]:
     """One word, or the pieces of one that is too long for a box."""
-    weight = HEAVY if style & BOLD else REGULAR
-    ink = width_of(text.rstrip(" "), TYPE, weight)
-    if ink <= _LONGEST_WORD:
-        return (Word((Text(text, style, href),), width_of(text, TYPE, weight), ink),)
+    face = fonts.heading if style & DISPLAY else fonts.text, bool(style & BOLD), bool(style & ITALIC)
+    ink = width_of(text.rstrip(" "), TYPE, *face)
+    if ink <= _LONGEST_WORD or len(text) < 2:
+        return (Word((Text(text, style, href),), width_of(text, TYPE, *face), ink),)
     size = min(len(text) // 2, 8)
-    return tuple(word for at in range(0, len(text), size) for word in _measured(text[at : at + size], style, href))
+    return tuple(
+        word for at in range(0, len(text), size) for word in _measured(text[at : at + size], style, href, fonts)
+    )
 
 
 def _wrapped(words: list[Word], width: float, x: float, y: float, lead: float = 0) -> list[Run]:
     runs: list[Run] = []
     first, used, ink = 0, lead, 0.0
-    for index, (_, advance, its_ink) in enumerate(words):
-        if used + its_ink > width + 0.01 and index > first:
-            runs.append(Run(x + lead, y + LEADING * len(runs), words[first:index], ink - lead))
-            first, used, lead = index, 0, 0
+    for index, (_, advance, its_ink, _, height) in enumerate(words):
+        apart = height > LEADING or words[first].height > LEADING
+        if (used + its_ink > width + 0.01 or apart) and index > first:
+            if apart and not its_ink:
+                continue
+            runs.append(Run(x + lead, y, words[first:index], ink - lead))
+            first, used, lead, y = index, 0, 0, y + words[first].height
         ink = used + its_ink
         used += advance
-    return [*runs, Run(x + lead, y + LEADING * len(runs), words[first:], ink - lead)] if words else []
+    return [*runs, Run(x + lead, y, words[first:], ink - lead)] if words else []
 
 
 def _column_widths(lines: list[list[list[Word]]], *, least: bool) -> list[float]:
@@ -198,7 +240,7 @@ def _table(lines: list[list[list[Word]]], width: float, y: float, runs: list[Run
                 _wrapped(cell, edges[at + 1] - edges[at] - 2 * _CELL_PADDING, edges[at] + _CELL_PADDING, y)
                 for at, cell in enumerate(row)
             ]
-            height = LEADING * max(1, *map(len, settings))
+            height = max(LEADING, *(sum(run.height for run in setting) for setting in settings))
             for at, setting in enumerate(settings):
                 spare = (edges[at + 1] - edges[at]) / 2 - _CELL_PADDING
                 runs += (

@@ -29,7 +29,7 @@ def overview_of(figure: Figure, runs: Sequence[Sequence[str]], first_page: int, 
             text.append(paragraph(Text(f"Leads to p.\xa0{listed(map(str, others), most=6)}", ITALIC)))
         ways = tuple(Way("", [], f"\0page {other}") for other in others if linked)
         boxes[f"\0page {page}"] = Box(f"Page {page}", "step", title, text, ways)
-    return Figure(boxes, classic=True)
+    return figure._replace(boxes=boxes, classic=True)
 
 
 def name_of(figure: Figure, keys: Sequence[str]) -> str:

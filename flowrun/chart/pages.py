@@ -12,6 +12,7 @@ from flowrun.chart.layout import Layout, laid_out
 from flowrun.chart.overview import name_of, overview_of
 from flowrun.chart.surround import Matter, Surround, hoisted, matter_of, surround, with_key
 from flowrun.chart.svg import Page
+from flowrun.paper.look import Look
 from flowrun.paper.sizes import Paper, paper_named
 from flowrun.program.prose import Block, Text
 from flowrun.progress import Progress
@@ -23,19 +24,19 @@ _FULLEST, _AIRY = 1.7, 0.62
 _MOST_ADVISED_WITH_CARE = 24
 
 
-def pages_of(copy: Copy, paper: Paper, progress: Progress | None = None) -> list[Page]:
-    return _Chart(copy, progress).pages(paper)
+def pages_of(copy: Copy, look: Look, paper: Paper, progress: Progress | None = None) -> list[Page]:
+    return _Chart(copy, look, progress).pages(paper)
 
 
 class _Chart:
-    def __init__(self, copy: Copy, progress: Progress | None) -> None:
+    def __init__(self, copy: Copy, look: Look, progress: Progress | None) -> None:
         copy, tables = hoisted(copy)
-        self.matter, self.progress = matter_of(copy, tables), progress
-        self.figures = [figure_of(copy, "blocks")]
+        self.matter, self.progress = matter_of(copy, look, tables), progress
+        self.figures = [figure_of(copy, "blocks", look)]
         if len(self.figures[0].boxes) <= limits.BOXES_ON_A_PAGE:
-            self.figures.append(figure_of(copy, "classic"))
-        self.tight = partial(figure_of, copy, "tight")
-        self.areas = [{key: area_of(box, each.classic) for key, box in each.boxes.items()} for each in self.figures]
+            self.figures.append(figure_of(copy, "classic", look))
+        self.tight = partial(figure_of, copy, "tight", look)
+        self.areas = [{key: area_of(box, each) for key, box in each.boxes.items()} for each in self.figures]
 
     def pages(self, paper: Paper) -> list[Page]:
         asked = any(box.starts == "page" for box in list(self.figures[0].boxes.values())[2:])
@@ -67,7 +68,10 @@ class _Chart:
                 around = surrounds[layout.room]
                 if len(colours_of(layout.drawing)) > 1:
                     around = with_key(
-                        around, "Colours only tell the lines apart.", min(layout.type_size, COMFORTABLE_TYPE)
+                        around,
+                        "Colours only tell the lines apart.",
+                        self.matter.look,
+                        min(layout.type_size, COMFORTABLE_TYPE),
                     )
                 return Page(excerpt(self.matter.title), around, layout)
         return None
@@ -96,7 +100,8 @@ class _Chart:
                 ],
             )
         if surround(running, paper, "Page").room.height < paper.height / 2:
-            first, running, spilled = Matter(first.title), Matter(first.title), [*spilled, *first.tables, *first.credit]
+            spilled += [*first.tables, *first.credit]
+            first = running = Matter(first.title, first.look)
         folio = "Page 0000 of 0000"
         light = len(self.areas) > 1 and sum(self.areas[1].values()) < 1.5 * sum(self.areas[0].values())
         cutter = Cutter(self.figures[light], _size(surround(running, paper, folio)), self.areas[light])

@@ -6,15 +6,18 @@ from math import hypot
 from typing import NamedTuple
 
 from flowrun.chart.geometry import LEADING, TYPE, Point, Rect
-from flowrun.chart.lettering import HEAVY, Galley, Run
-from flowrun.chart.palette import ACCENT, FAINT, INK, RULE, WHITE
+from flowrun.chart.lettering import DISPLAY, Galley, Run
+from flowrun.paper.look import Look
+from flowrun.pictures import Picture
 from flowrun.program.prose import BOLD, ITALIC, NOTICE, REASON, STRIKE, UNDERLINE, Text
+from flowrun.theme.styles import family_list
+from flowrun.theme.typefaces import HEAVY
 
 _BASELINE = 0.5 * LEADING + 0.32 * TYPE
 
 
 class SetLine(NamedTuple):
-    """A line of text where it falls on the page, with the ink of each span."""
+    """A line of text, from where it starts on the page, with the ink of each span."""
 
     x: float
     baseline: float
@@ -22,17 +25,32 @@ class SetLine(NamedTuple):
     spans: list[tuple[str, int, str, str]]
 
 
-class Pen:
-    """Given a list for its `lines`, it leaves text out of the SVG and puts it there, for Typst to set."""
+class Canvas:
+    """What pens write on. Given a list for its `lines`, it leaves text out of the SVG, for Typst to set."""
 
-    def __init__(self, out: list[str], scale: float, origin: Point, lines: list[SetLine] | None = None) -> None:
-        self.out, self.scale, self.origin, self.lines = out, scale, origin, lines
+    def __init__(self, look: Look, lines: list[SetLine] | None = None) -> None:
+        self.look, self.lines = look, lines
+        self.out: list[str] = []
+        self.pictures: dict[Picture, None] = {}
+
+
+class Pen:
+    """For a flow that runs from right to left, it mirrors all that it draws within the page's `width`."""
+
+    def __init__(self, canvas: Canvas, scale: float, origin: Point, width: float) -> None:
+        self._canvas, self.out, self.colours = canvas, canvas.out, canvas.look.theme.colours
+        self.scale, self.across = scale, -1 if canvas.look.backwards else 1
+        self._origin = width - origin[0] if canvas.look.backwards else origin[0], origin[1]
+
+    def point(self, x: float, y: float) -> Point:
+        return self._origin[0] + x * self.scale * self.across, self._origin[1] + y * self.scale
 
     def at(self, x: float, y: float) -> str:
-        return f"{self.origin[0] + x * self.scale:.2f} {self.origin[1] + y * self.scale:.2f}"
+        return "{:.2f} {:.2f}".format(*self.point(x, y))
 
     def on_page(self, rect: Rect) -> Rect:
-        return Rect(*(side * self.scale for side in rect)).moved(*self.origin)
+        (one, top), (other, bottom) = self.point(rect.left, rect.top), self.point(rect.right, rect.bottom)
+        return Rect(min(one, other), top, max(one, other), bottom)
 
     def path(self, data: str, fill: str = "none", stroke: str = "", weight: float = 0.8, more: str = "") -> None:
         line = f' stroke="{stroke}" stroke-width="{weight * self.scale:.2f}"' if stroke else ""
@@ -60,42 +78,61 @@ class Pen:
         first, *curve = (self.at(*towards(corner, other, radius * share)) for other, share in ends)
         return f"L{first}C{' '.join(curve)}"
 
-    def words(self, galley: Galley, x: float, y: float, ink: str = INK, centred_in: float | None = None) -> None:
+    def picture(self, picture: Picture, rect: Rect) -> None:
+        self._canvas.pictures[picture] = None
+        rect = self.on_page(rect)
+        place = f'x="{rect.left:.2f}" y="{rect.top:.2f}" width="{rect.width:.2f}" height="{rect.height:.2f}"'
+        self.out.append(f'<use href="#{picture.id}" {place}/>')
+
+    def words(self, galley: Galley, x: float, y: float, ink: str = "", centred_in: float | None = None) -> None:
         for cell in galley.cells:
-            self.path(self.rectangle(cell.moved(x, y)), stroke=RULE, weight=0.5)
-        for run in galley.runs:
-            self._line(run, x + (run.x if centred_in is None else (centred_in - run.width) / 2), y + run.y, ink)
+            self.path(self.rectangle(cell.moved(x, y)), stroke=self.colours.line, weight=0.5)
+        for whole in galley.runs:
+            shift = x if centred_in is None else x + (centred_in - whole.width) / 2 - whole.x
+            for run in whole.pieces():
+                if picture := run.words[0].picture:
+                    height = run.width * picture.height / picture.width
+                    rect = Rect(0, 0, run.width, height).moved(shift + run.x, y + run.y + (run.height - height) / 2)
+                    self.picture(picture, rect)
+                else:
+                    self._line(run, shift + run.x, y + run.y, ink or self.colours.ink)
 
     def _line(self, run: Run, x: float, y: float, ink: str) -> None:
-        spans = run.spans
-        spans[-1] = spans[-1]._replace(text=spans[-1].text.rstrip(" "))
-        left, baseline = self.at(x, y + _BASELINE).split()
+        look, spans = self._canvas.look, run.spans
+        spans = look.directed([*spans[:-1], spans[-1]._replace(text=spans[-1].text.rstrip(" "))])
         size = f"{TYPE * self.scale:.4g}"
-        if self.lines is not None:
-            inked = [(*span, _ink_of(span, ink)) for span in spans]
-            self.lines.append(SetLine(float(left), float(baseline), float(size), inked))
+        if self._canvas.lines is not None:
+            start, baseline = map(float, self.at(x, y + _BASELINE).split())
+            inked = [(*span, self._ink_of(span, ink)) for span in spans]
+            self._canvas.lines.append(SetLine(start, baseline, float(size), inked))
             return
+        # Viewers disagree on which end of a right-to-left line is its start, but not on its middle.
+        left, base = self.at(x + run.width / 2 * look.backwards, y + _BASELINE).split()
+        marks = f'x="{left}" y="{base}" font-size="{size}" fill="{ink}"'
+        marks += ' direction="rtl" text-anchor="middle"' * look.backwards
+        if spans[0].style & DISPLAY and look.theme.fonts.heading != look.theme.fonts.text:
+            marks += f' font-family="{family_list(look.theme.fonts.heading)}"'
         # A viewer that lacks the typeface sets the line to the same length.
-        length = f' textLength="{run.width * self.scale:.1f}" lengthAdjust="spacingAndGlyphs"'
-        content = "".join(_span(span, ink) for span in spans)
-        self.out.append(f'<text x="{left}" y="{baseline}" font-size="{size}" fill="{ink}"{length}>{content}</text>')
+        marks += f' textLength="{run.width * self.scale:.1f}" lengthAdjust="spacingAndGlyphs"'
+        self.out.append(f"<text {marks}>{''.join(self._span(span, ink) for span in spans)}</text>")
+
+    def _ink_of(self, span: Text, ink: str) -> str:
+        colours = self.colours
+        if ink == colours.box:
+            return ink
+        return colours.emphasis if span.style & REASON else colours.faint if span.style & NOTICE else ink
+
+    def _span(self, span: Text, ink: str) -> str:
+        text, style, href = span
+        marks = [f'font-weight="{HEAVY}"'] * bool(style & BOLD) + ['font-style="italic"'] * bool(style & ITALIC)
+        if style & (UNDERLINE | STRIKE) or href:
+            marks.append(f'text-decoration="{"line-through" if style & STRIKE else "underline"}"')
+        if self._ink_of(span, ink) != ink:
+            marks.append(f'fill="{self._ink_of(span, ink)}"')
+        words = escape(text, quote=False)
+        return f"<tspan {' '.join(marks)}>{words}</tspan>" if marks else words
 
 
 def towards(origin: Point, goal: Point, distance: float) -> Point:
     share = distance / (hypot(goal[0] - origin[0], goal[1] - origin[1]) or 1)
     return origin[0] + (goal[0] - origin[0]) * share, origin[1] + (goal[1] - origin[1]) * share
-
-
-def _ink_of(span: Text, ink: str) -> str:
-    return ink if ink == WHITE else ACCENT if span.style & REASON else FAINT if span.style & NOTICE else ink
-
-
-def _span(span: Text, ink: str) -> str:
-    text, style, href = span
-    marks = [f'font-weight="{HEAVY}"'] * bool(style & BOLD) + ['font-style="italic"'] * bool(style & ITALIC)
-    if style & (UNDERLINE | STRIKE) or href:
-        marks.append(f'text-decoration="{"line-through" if style & STRIKE else "underline"}"')
-    if _ink_of(span, ink) != ink:
-        marks.append(f'fill="{_ink_of(span, ink)}"')
-    words = escape(text, quote=False)
-    return f"<tspan {' '.join(marks)}>{words}</tspan>" if marks else words

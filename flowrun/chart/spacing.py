@@ -12,7 +12,7 @@ from flowrun.chart.draft import Draft
 from flowrun.chart.figure import UNTITLED, Arrow, Figure
 from flowrun.chart.frames import Frame
 from flowrun.chart.geometry import CLEARANCE, LEADING, PITCH, Point, Rect, bounds
-from flowrun.chart.lettering import Galley, words_of
+from flowrun.chart.lettering import DISPLAY, Galley, words_of
 from flowrun.chart.routing import ACROSS, ALONG, Route
 from flowrun.program.prose import BOLD
 
@@ -84,7 +84,7 @@ class Spacer:
 
     def _title(self, group: str) -> Caption:
         """Above the group's boxes, in the first gap between arrows that holds it."""
-        band, prose = self._band(group).grown(-_BAND_MARGIN), words_of(group, BOLD)
+        band, prose = self._band(group).grown(-_BAND_MARGIN), words_of(group, BOLD | DISPLAY, self.draft.figure.look)
         posts = sorted(
             one[0]
             for path in self.paths.values()

@@ -17,7 +17,7 @@ def within_size(figure: Figure, room: Point) -> Figure:
 
     def is_too_tall(box: Box) -> bool:
         small = _length(box.text) + _length_of_ways(box) < height * width / _CHARACTER
-        return not small and Framer(box, figure.classic).at(width).height + LEADING * len(box.ways) > height
+        return not small and Framer(box, figure).at(width).height + LEADING * len(box.ways) > height
 
     boxes: dict[str, Box] = {}
     for key, whole in figure.boxes.items():

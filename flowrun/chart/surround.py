@@ -6,15 +6,15 @@ from math import inf
 from typing import NamedTuple
 
 from flowrun.chart.geometry import LEAST_TYPE, TYPE, Rect
-from flowrun.chart.lettering import Galley, Prose, blanks_set
-from flowrun.chart.palette import FAINT, INK
+from flowrun.chart.lettering import DISPLAY, Galley, Prose, blanks_set, words_of
+from flowrun.paper.look import Look
 from flowrun.paper.sizes import Paper
 from flowrun.program.prose import BOLD, ITALIC, REASON, Block, Text
 from flowrun.sheet.copy import Copy, paragraph
 from flowrun.text import excerpt
 
-MARGIN = 28.35
-_TITLE, _CREDIT = 18, 7
+_TITLE, _CREDIT, _HEADER = 18, 7, 8
+_LOGO_HEIGHT = 28
 _GAP = 7
 
 
@@ -23,7 +23,7 @@ class Notice(NamedTuple):
     x: float
     y: float
     size: float
-    ink: str = INK
+    ink: str = ""
 
     @property
     def rect(self) -> Rect:
@@ -37,6 +37,7 @@ class Surround(NamedTuple):
     paper: Paper
     notices: list[Notice]
     room: Rect
+    logo: Rect | None
 
 
 def hoisted(copy: Copy) -> tuple[Copy, list[Block]]:
@@ -63,6 +64,7 @@ class Matter(NamedTuple):
     """The words round a chart."""
 
     title: str
+    look: Look
     notes: Sequence[Block] = ()
     blanks: Sequence[tuple[str, str]] = ()
     preparation: Sequence[Block] = ()
@@ -70,49 +72,64 @@ class Matter(NamedTuple):
     credit: Sequence[Block] = ()
 
 
-def matter_of(copy: Copy, tables: list[Block]) -> Matter:
-    return Matter(copy.title, copy.summary, copy.blanks, copy.preparation, tables, copy.source)
+def matter_of(copy: Copy, look: Look, tables: list[Block]) -> Matter:
+    return Matter(copy.title, look, copy.summary, copy.blanks, copy.preparation, tables, copy.source)
 
 
 def surround(matter: Matter, paper: Paper, folio: str = "", size: float = LEAST_TYPE) -> Surround:
     """Tables stand beside the title where there is room. `size` is that of the notes."""
-    width, bottom = paper.width - 2 * MARGIN, paper.height - MARGIN
+    look, theme, faint = matter.look, matter.look.theme, matter.look.theme.colours.faint
+    upper, after, lower, before = theme.margins
+    left, right = (after, paper.width - before) if look.backwards else (before, paper.width - after)
+    width, bottom = right - left, paper.height - lower
 
-    def notice(text: Sequence[Block], size: float, y: float, within: float, ink: str = INK) -> Notice:
-        return Notice(Prose(text).set(within * TYPE / size), MARGIN, y, size, ink)
+    def notice(text: Sequence[Block], size: float, x: float, y: float, within: float, ink: str = "") -> Notice:
+        return Notice(Prose(text, look).set(within * TYPE / size), x, y, size, ink)
 
     def to_the_right(each: Notice) -> Notice:
-        return each._replace(x=paper.width - MARGIN - each.rect.width)
+        return each._replace(x=right - each.rect.width)
 
-    corner = [to_the_right(notice([paragraph(Text(folio))], size, MARGIN + 4, width, FAINT))] if folio else []
-    table = notice(matter.tables, size, MARGIN - 2.5 + 20 * bool(folio), width)
-    beside = bool(matter.tables) and table.rect.width < 0.55 * width
+    header = [notice(_line(theme.header), _HEADER, left, upper - 2, width, faint)] if theme.header else []
+    upper = header[0].rect.bottom + 5 if header else upper
+    corner = [to_the_right(notice(_line(folio), size, left, upper + 4, width, faint))] if folio else []
+    logo = Rect(0, 0, *theme.logo.within(width / 5, _LOGO_HEIGHT)).moved(left, upper - 1) if theme.logo else None
+    indent = logo.right + _GAP if logo else left
+    table = notice(matter.tables, size, left, upper - 2.5 + 20 * bool(folio), width)
+    beside = bool(matter.tables) and table.rect.width < 0.55 * (right - indent)
     corner += [to_the_right(table)] * beside
-    within = width - max((each.rect.width + _GAP for each in corner), default=0)
-    top = [
-        notice([paragraph(Text(excerpt(matter.title, 90), BOLD))], _TITLE if width > 330 else 13, MARGIN - 4, within)
-    ]
+    within = right - indent - max((each.rect.width + _GAP for each in corner), default=0)
+    title = _line(excerpt(matter.title, 90), BOLD | DISPLAY)
+    top = [notice(title, _TITLE if width > 330 else 13, indent, upper - 4, within, theme.colours.emphasis)]
     if matter.notes:
-        top.append(notice(matter.notes, size, top[-1].rect.bottom - 0.5, within, FAINT))
+        top.append(notice(matter.notes, size, indent, top[-1].rect.bottom - 0.5, within, faint))
+
+    def below() -> float:
+        return max(logo.bottom if logo else 0, *(each.rect.bottom for each in (*top, *corner)))
+
     texts = filter(None, (matter.preparation, () if beside else matter.tables))
-    galleys = [blanks_set(matter.blanks, width * TYPE / size)] * bool(matter.blanks)
-    for words in (*galleys, *(notice(text, size, 0, width).words for text in texts)):
-        top.append(Notice(words, MARGIN, max(each.rect.bottom for each in (top[-1], *corner)) + 3, size))
-    foot = [notice(matter.credit, _CREDIT, 0, width, FAINT)] if matter.credit else []
+    galleys = [blanks_set(matter.blanks, look, width * TYPE / size)] * bool(matter.blanks)
+    for words in (*galleys, *(notice(text, size, left, 0, width).words for text in texts)):
+        top.append(Notice(words, left, below() + 3, size))
+    credit = [*matter.credit, *_line(theme.footer, BOLD)]
+    foot = [notice(credit, _CREDIT, left, 0, width, faint)] if credit else []
     foot = [each._replace(y=bottom + 1 - each.rect.height) for each in foot]
     gap = 6 if size == LEAST_TYPE else 12
-    upper, lower = max(each.rect.bottom for each in [*top, *corner]) + gap, foot[0].y + 2 - gap if foot else bottom
-    return Surround(paper, [*top, *corner, *foot], Rect(MARGIN, upper, MARGIN + width, lower))
+    room = Rect(left, below() + gap, right, foot[0].y + 2 - gap if foot else bottom)
+    return Surround(paper, [*top, *header, *corner, *foot], room, logo)
 
 
-def with_key(around: Surround, key: str, size: float) -> Surround:
+def with_key(around: Surround, key: str, look: Look, size: float) -> Surround:
     """With a line on how to read the chart, if the top of the page has room for it."""
-    words, right = Prose([paragraph(Text(key, ITALIC))]).set(inf), around.room.right
-    top = [notice for notice in around.notices if notice.y < around.room.top]
-    for y in (MARGIN + 4, *(notice.y for notice in top[1:])):
-        notice = Notice(words, right - words.width * size / TYPE, y, size, FAINT)
+    words, right = words_of(key, ITALIC, look).set(inf), around.room.right
+    title, *others = top = [notice for notice in around.notices if notice.y < around.room.top]
+    for y in (title.y + 8, *(notice.y for notice in others)):
+        notice = Notice(words, right - words.width * size / TYPE, y, size, look.theme.colours.faint)
         left, _, _, bottom = notice.rect
         clear = all(each.rect.right < left - 12 or each.rect.bottom < y + 0.1 or each.y > bottom for each in top)
-        if clear and left > MARGIN and bottom < around.room.top:
+        if clear and left > title.x and bottom < around.room.top:
             return around._replace(notices=[*around.notices, notice])
     return around
+
+
+def _line(words: str, style: int = 0) -> list[Block]:
+    return [paragraph(Text(words, style))] if words else []

@@ -24,6 +24,7 @@ from flowrun.files import refuse_unwritable, write_whole
 from flowrun.terminal.output import progress, say
 
 Paper = Annotated[str, typer.Option(metavar="P", help="a5 to a0, letter, legal, tabloid, or a size such as 280x215mm.")]
+THEME_HELP = "Fonts, colours, logo, footer and words: default, ink, fantasy, or a TOML file."
 
 
 def export(
@@ -39,6 +40,10 @@ def export(
     landscape: Annotated[
         bool | None, typer.Option("--landscape/--portrait", help="By default, a chart takes whichever suits it.")
     ] = None,
+    theme: Annotated[str, typer.Option(metavar="NAME_OR_FILE", help=THEME_HELP)] = "default",
+    card: Annotated[
+        str | None, typer.Option(metavar="SIZE", help="Cards to cut out: poker, tarot, index, or such as 70x70mm.")
+    ] = None,
     settings: Settings = None,
     modules: Modules = None,
     start: Start = None,
@@ -51,14 +56,18 @@ def export(
     flow = load(source, modules or (), start, story)
     mention_guessed_start(flow)
     if story_format:
-        _publish(flow, output, story_format, plain=not settings and format in (None, "html"))
+        _publish(
+            flow, output, story_format, plain=not (settings or card) and format in (None, "html") and theme == "default"
+        )
         return
     orientation = None if landscape is None else "landscape" if landscape else "portrait"
     with progress() as report:
         if output != "-":
-            flow.export(output, format, layout, paper, pairs(settings), report, orientation)
+            flow.export(output, format, layout, paper, pairs(settings), report, orientation, theme=theme, card=card)
         elif format:
-            sys.stdout.buffer.write(flow.render(format, layout, paper, pairs(settings), report, orientation))
+            sys.stdout.buffer.write(
+                flow.render(format, layout, paper, pairs(settings), report, orientation, theme=theme, card=card)
+            )
         else:
             raise FlowError(f"Standard output has no suffix to go by. Add --format with one of {', '.join(FORMATS)}.")
 
@@ -66,7 +75,7 @@ def export(
 def _publish(flow: Flow, output: str, story_format: Path, *, plain: bool) -> None:
     if not plain or (output != "-" and Path(output).suffix.lower() not in (".html", ".htm")):
         raise FlowError(
-            "--story-format writes the whole story as a page. Name an .html file, with no --set or --format."
+            "--story-format writes the whole story as a page. Name an .html file, with no --set, --theme or --format."
         )
     if output == "-":
         sys.stdout.buffer.write(flow.published(story_format))

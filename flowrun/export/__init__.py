@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from flowrun.errors import FlowError, suggestion
-from flowrun.paper.sizes import Paper, paper_named
+from flowrun.paper.sizes import Paper, card_named, paper_named
 from flowrun.text import listed
 
 if TYPE_CHECKING:
     from flowrun.program.model import Program
     from flowrun.program.values import Answer
     from flowrun.progress import Progress
+    from flowrun.sheet.copy import Copy
     from flowrun.story.model import Story
+    from flowrun.theme.model import Theme
 
 LAYOUTS = ("chart", "cards", "book", "map")
 FORMATS = {
@@ -41,21 +43,32 @@ class Job(NamedTuple):
     start: str | None
     modules: Sequence[str]
     compiled: Callable[[], Program]
+    theme: Theme
     former: Callable[[], Sequence[Program]] = tuple
     layout: str = "chart"
     paper: str = "a4"
     settings: Mapping[str, Answer] = {}
     progress: Progress | None = None
     orientation: str | None = None
+    card: str | None = None
 
     @property
     def size(self) -> Paper:
         return paper_named(self.paper, self.orientation)
 
+    def copy(self, *, quietly: bool = False) -> Copy:
+        from flowrun.sheet.writing import copy_of
+
+        return copy_of(self.compiled(), self.settings, quietly=quietly)
+
 
 def render(job: Job, format: str) -> bytes:
     format = _one_of(_SUFFIXES.get(format.lower(), format), tuple(FORMATS), "format")
     job = job._replace(layout=_one_of(job.layout, LAYOUTS, "layout"))
+    if job.card is not None:
+        card_named(job.card)
+        if job.layout != "cards":
+            raise FlowError("--card is the size of cards. Add --layout cards.")
     paper_named(job.paper, job.orientation)
     if job.layout in ("cards", "book") and format != "pdf":
         raise FlowError(f"The {job.layout} layout is for pdf only. Use chart or map for {format}.")

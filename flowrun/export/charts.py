@@ -3,24 +3,25 @@
 from collections.abc import Sequence
 from typing import Any
 
-from flowrun.chart.lettering import HEAVY
+from flowrun.chart.lettering import DISPLAY
 from flowrun.chart.pages import pages_of
 from flowrun.chart.pen import SetLine
 from flowrun.chart.svg import Page, ids_of, picture, size_of
 from flowrun.export import Job
+from flowrun.paper.look import Look
 from flowrun.paper.typesetting import stand_ins_for
 from flowrun.sheet.copy import respelled
-from flowrun.sheet.writing import copy_of
 from flowrun.text import visible
+from flowrun.theme.typefaces import HEAVY
 
 
-def chart_svg(job: Job) -> str:
-    copy = respelled(copy_of(job.compiled(), job.settings), visible)
-    pages = pages_of(copy, job.size, job.progress)
+def chart_svg(job: Job, look: Look) -> str:
+    copy = respelled(job.copy(), visible)
+    pages = pages_of(copy, look, job.size, job.progress)
     return picture(copy.title, pages, ids_of(pages))
 
 
-def chart_document(job: Job, *, as_one_picture: bool) -> dict[str, Any]:
+def chart_document(job: Job, look: Look, *, as_one_picture: bool) -> dict[str, Any]:
     """What stands in for a character that no font has must be there when the words are measured."""
     letters: set[str] = set()
 
@@ -28,10 +29,10 @@ def chart_document(job: Job, *, as_one_picture: bool) -> dict[str, Any]:
         letters.update(words := visible(words))
         return words
 
-    copy = respelled(copy_of(job.compiled(), job.settings), noted)
-    if stand_ins := stand_ins_for(letters):
+    copy = respelled(job.copy(), noted)
+    if stand_ins := stand_ins_for(letters, look.theme.fonts):
         copy = respelled(copy, lambda words: words.translate(stand_ins))
-    pages = pages_of(copy, job.size, job.progress)
+    pages = pages_of(copy, look, job.size, job.progress)
     ids = ids_of(pages)
     wanted = {key for page in pages for key, _ in page.connectors()}
 
@@ -50,4 +51,11 @@ def chart_document(job: Job, *, as_one_picture: bool) -> dict[str, Any]:
         }
 
     sheets = [sheet(pages)] if as_one_picture else [sheet([page]) for page in pages]
-    return {"title": copy.title, "heavy": HEAVY, "pages": sheets}
+    return {
+        "title": copy.title,
+        "heavy": HEAVY,
+        "display": DISPLAY,
+        "language": look.tongue,
+        "backwards": look.backwards,
+        "pages": sheets,
+    }

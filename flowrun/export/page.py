@@ -10,6 +10,7 @@ from flowrun.export import Job
 from flowrun.export.page_diagram import diagram_data
 from flowrun.export.page_program import needs_full_engine, needs_story_engine
 from flowrun.export.page_saves import page_data
+from flowrun.paper.look import look_of
 from flowrun.paper.steps import arranged
 from flowrun.program.model import Program
 from flowrun.sheet.writing import copy_of
@@ -21,7 +22,7 @@ def to_html(job: Job, home: str = "", manifest: str = "") -> str:
     """`home` is a page to link back to. With a `manifest` the page can be installed, and needs a site's files."""
     program = job.compiled()
     copy, settings = copy_of(program, job.settings, quietly=True), checked(program, job.settings)
-    data = page_data(job, program, settings) | {"diagram": diagram_data(program, copy)}
+    data = page_data(job, program, settings) | {"diagram": diagram_data(program, copy, look_of(job.story, job.theme))}
     steps = arranged(copy.sections, program.start, folding=False)
     return rendered(
         "page/page.html",

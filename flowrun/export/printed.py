@@ -1,14 +1,18 @@
 """PDF, SVG and PNG."""
 
 from math import sqrt
+from typing import Any
 
 from flowrun import limits
+from flowrun.chart.surround import hoisted
 from flowrun.errors import FlowError
 from flowrun.export import Job
 from flowrun.export.charts import chart_document, chart_svg
 from flowrun.paper.document import document
+from flowrun.paper.look import Look, look_of
+from flowrun.paper.sizes import Paper, card_named
 from flowrun.paper.typesetting import Typesetter
-from flowrun.sheet.writing import copy_of
+from flowrun.theme.units import POINTS
 
 _PPI, _LEAST_PPI = 144, 60
 _MOST_STEPS_SET_WHOLE = 200
@@ -16,48 +20,73 @@ _MOST_PIXELS = 64_000_000
 
 
 def to_pdf(job: Job) -> bytes:
-    _refuse_past(limits.PRINTED_PASSAGES, job)
+    look = _look_of(job, limits.PRINTED_PASSAGES)
     if job.layout == "chart":
-        return Typesetter("chart.typ", chart_document(job, as_one_picture=False), job.progress).compile("pdf")
+        return _typesetter("chart", chart_document(job, look, as_one_picture=False), job).compile("pdf")
     if job.layout == "map":
         from flowrun.export.maps import map_document
 
-        return Typesetter("map.typ", map_document(job), job.progress).compile("pdf")
-    program = job.compiled()
-    content = document(program, copy_of(program, job.settings), job.layout, job.size)
+        return _typesetter("map", map_document(job, look), job).compile("pdf")
+    if job.card:
+        return _deck(job, look, card_named(job.card))
+    copy = job.copy()
+    notes = job.compiled().note_blocks()[1:] if job.layout == "book" else copy.source
+    content = document(copy, notes, look, job.layout, job.size)
     if len(content["steps"]) > _MOST_STEPS_SET_WHOLE:
         from flowrun.paper.binding import bound
 
-        return bound(f"{job.layout}.typ", content, job.progress)
-    return Typesetter(f"{job.layout}.typ", content, job.progress).compile("pdf")
+        return bound(_typesetter(job.layout, content, job), content, job.progress)
+    return _typesetter(job.layout, content, job).compile("pdf")
 
 
 def to_svg(job: Job) -> str:
-    _refuse_past(limits.PRINTED_PASSAGES, job)
+    look = _look_of(job, limits.PRINTED_PASSAGES)
     if job.layout == "chart":
-        return chart_svg(job)
+        return chart_svg(job, look)
     from flowrun.export.maps import map_svg
 
-    return map_svg(job, typeset=False)[0]
+    return map_svg(job, look, typeset=False)[0]
 
 
 def to_png(job: Job) -> bytes:
-    _refuse_past(limits.PICTURED_PASSAGES, job)
+    look = _look_of(job, limits.PICTURED_PASSAGES)
     if job.layout == "chart":
-        content = chart_document(job, as_one_picture=True)
-        return Typesetter("chart.typ", content, job.progress).compile("png", _resolution(*content["pages"][0]["size"]))
+        content = chart_document(job, look, as_one_picture=True)
+        return _typesetter("chart", content, job).compile("png", _resolution(*content["pages"][0]["size"]))
     from flowrun.export.maps import map_svg
 
-    svg, width, height = map_svg(job, typeset=True)
-    return Typesetter("picture.typ", {"svg": svg, "width": width}, job.progress).compile(
-        "png", _resolution(width, height)
-    )
+    svg, width, height = map_svg(job, look, typeset=True)
+    return _typesetter("picture", {"svg": svg, "width": width}, job).compile("png", _resolution(width, height))
 
 
-def _refuse_past(limit: int, job: Job) -> None:
+def _deck(job: Job, look: Look, card: Paper) -> bytes:
+    """A table that several steps repeat goes on the first card."""
+    from flowrun.paper.deck import MARGINS, deck, grid_of
+
+    if len(job.story.passages) > limits.PICTURED_PASSAGES:
+        raise FlowError(f"Cards to cut out have a limit of {limits.PICTURED_PASSAGES:,} passages. Leave out --card.")
+    grid, (copy, tables) = grid_of(card, job.size), hoisted(job.copy())
+    look = look._replace(theme=look.theme._replace(margins=MARGINS))
+    content = document(copy._replace(preparation=copy.preparation + tables), copy.source, look, "deck", card)
+    return deck(_typesetter("deck", content, job), content, grid)
+
+
+def _typesetter(template: str, content: dict[str, Any], job: Job) -> Typesetter:
+    return Typesetter(f"{template}.typ", content, job.theme.fonts, job.progress)
+
+
+def _look_of(job: Job, limit: int) -> Look:
+    """Once it is known that the flow and the margins are within the limits."""
     if len(job.story.passages) > limit:
         other = "Use pdf, svg or html." if limit < limits.PRINTED_PASSAGES else "Use html, which can be printed too."
         raise FlowError(f"This format and layout have a limit of {limit:,} passages. {other}")
+    (top, right, bottom, left), least = job.theme.margins, limits.LEAST_WITHIN_MARGINS_MM
+    if not job.card and min(job.size[1:3]) - max(left + right, top + bottom) < least * POINTS["mm"]:
+        raise FlowError(
+            f"The margins in {job.theme.sources[0]} leave less than {least} mm of {job.size.name} paper."
+            " Narrow them, or use a larger paper."
+        )
+    return look_of(job.story, job.theme)
 
 
 def _resolution(width: float, height: float) -> float:

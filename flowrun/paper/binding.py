@@ -17,8 +17,8 @@ _STEPS_TO_A_VOLUME = 100
 _PLACEHOLDER = "flowrun:"
 
 
-def bound(template: str, document: dict[str, Any], progress: Progress | None) -> bytes:
-    steps, typesetter = document["steps"], Typesetter(template, document)
+def bound(typesetter: Typesetter, document: dict[str, Any], progress: Progress | None) -> bytes:
+    steps = document["steps"]
     with ExitStack() as open_files:
         book = open_files.enter_context(pikepdf.new())
         bookmarks: list[pikepdf.OutlineItem] = []

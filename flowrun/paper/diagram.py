@@ -12,6 +12,7 @@ from typing import NamedTuple
 from flowrun.paper.fonts import width_of, wrapped
 from flowrun.program.model import Program
 from flowrun.text import excerpt, visible
+from flowrun.theme.typefaces import Typeface
 
 Point = tuple[int, int]
 TYPE_SIZE, LINE_HEIGHT = 10, 12
@@ -47,9 +48,9 @@ class Diagram(NamedTuple):
     groups: list[Box]
 
 
-def box_for(name: str, label: str, remarks: Sequence[str] = ()) -> Box:
-    lines = wrapped(visible(excerpt(label, 120)), TYPE_SIZE, _TEXT_WIDTH)
-    width = max(width_of(line, TYPE_SIZE) for line in (*lines, *remarks))
+def box_for(name: str, label: str, remarks: Sequence[str], typeface: Typeface) -> Box:
+    lines = wrapped(visible(excerpt(label, 120)), TYPE_SIZE, _TEXT_WIDTH, typeface)
+    width = max(width_of(line, TYPE_SIZE, typeface, bold=True) for line in (*lines, *remarks))
     return Box(name, lines, list(remarks), round(width) + 2 * _PADDING, LINE_HEIGHT * (len(lines) + len(remarks)) + 8)
 
 
@@ -82,7 +83,7 @@ def reading_order(program: Program, arrows: Mapping[str, list[Arrow]]) -> list[s
     return list(ordered)
 
 
-def laid_out(boxes: Sequence[Box], arrows: Sequence[Arrow], groups: Mapping[str, str]) -> Diagram:
+def laid_out(boxes: Sequence[Box], arrows: Sequence[Arrow], groups: Mapping[str, str], typeface: Typeface) -> Diagram:
     """Graphviz places boxes of the sizes given: it is shown no text, which it would measure with other fonts."""
     import pygraphviz
 
@@ -119,7 +120,7 @@ def laid_out(boxes: Sequence[Box], arrows: Sequence[Arrow], groups: Mapping[str,
     placed = [_placed(box, *points(graph.get_node(ids[box.name]).attr["pos"])[0]) for box in boxes]
     paths = (_path(points(edge.attr["pos"] or ""), backward) for edge, backward in edges)
     curves = [arrow._replace(path=path) for arrow, path in zip(arrows, paths, strict=True)]
-    frames = [_frame(group, *points(cluster.graph_attr["bb"])) for group, cluster in clusters.items()]
+    frames = [_frame(group, typeface, *points(cluster.graph_attr["bb"])) for group, cluster in clusters.items()]
     return Diagram(round(width), round(height), placed, curves, frames)
 
 
@@ -131,11 +132,11 @@ def _placed(box: Box, x: float, y: float) -> Box:
     return box._replace(x=round(x - box.width / 2), y=round(y - box.height / 2))
 
 
-def _frame(name: str, bottom_left: Point, top_right: Point) -> Box:
+def _frame(name: str, typeface: Typeface, bottom_left: Point, top_right: Point) -> Box:
     (left, bottom), (right, top) = bottom_left, top_right
     return Box(
         name,
-        wrapped(visible(name), TYPE_SIZE, right - left - 2 * _PADDING)[:1],
+        wrapped(visible(name), TYPE_SIZE, right - left - 2 * _PADDING, typeface)[:1],
         [],
         right - left,
         bottom - top,

@@ -2,104 +2,154 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
+from flowrun.paper.backdrop import backdrop, drawing
+from flowrun.paper.look import Look
 from flowrun.paper.sizes import Paper
 from flowrun.paper.steps import Branch, Step, arranged, length_of, size_of
-from flowrun.paper.typesetting import MARGIN
-from flowrun.program.model import Program
-from flowrun.program.prose import Block, Cell, plain
-from flowrun.sheet.copy import Copy, is_filler
+from flowrun.pictures import Picture
+from flowrun.program.prose import PICTURE, Block, Cell, Text, plain
+from flowrun.sheet.copy import Copy, Section, is_filler
 from flowrun.text import capitalised, excerpt, visible
+from flowrun.theme.model import Margins
+from flowrun.theme.words import Printed
 
 _LONG_WORD = re.compile(r"[^\s\u2e80-\U0010ffff]{21,}")
 _NUMBERED_NAME = re.compile(r"\b([A-Z]\w{0,11}) (?=\d{1,3}\b)")
 # In characters: a step with more may not fit on one page, and is allowed to run on to the next.
 _ALWAYS_FITS = 1500
-# In characters: the width of a table in the narrowest column, each cell counting its longest word and its padding.
-_TABLE_WIDTH = 58
+# In points: the width that a column aims at, and a character of a table, where each cell counts its longest word.
+_COLUMN, _CHARACTER = 265, 4.55
+_SHAPES = ("step", "question", "roll", "good", "bad", "plain")
+_HINTS: dict[str, Printed] = {
+    "cards": "Start at card 1. Take the line that applies, and go to the card that it points to.",
+    "deck": "Start at 1. Take the line that applies, and go to its number.",
+    "book": "Start at 1. Read the section, take the line that applies, and turn to its number.",
+}
 
 
-def document(program: Program, copy: Copy, layout: str, paper: Paper) -> dict[str, Any]:
+def document(copy: Copy, notes: list[Block], look: Look, layout: str, paper: Paper) -> dict[str, Any]:
+    """For the "deck" layout, the paper is one card."""
     steps = arranged(copy.sections, copy.start, folding=layout != "book")
-    numbers = {step.key: number for number, step in enumerate(steps, 1)}
+    width = paper.width - look.theme.margins.left - look.theme.margins.right
+    columns = 1 if layout == "deck" else max(1, round(width / _COLUMN))
+    setter = _Setter(look, {step.key: number for number, step in enumerate(steps, 1)}, width / columns)
     return {
-        **front_matter(program, paper),
-        "inputs": [[_breakable(name), _breakable(value)] for name, value in copy.blanks],
-        "preparation": _blocks(copy.preparation),
-        "steps": [_step(step, numbers) for step in steps],
-        "notes": _blocks(program.note_blocks()[1:] if layout == "book" else copy.source),
+        **front_matter(copy.title, look, paper),
+        "columns": columns,
+        "summary": setter.blocks(copy.summary),
+        "hint": setter.words(look.theme.say(_HINTS[layout])),
+        "end": setter.words(look.theme.say("End")),
+        "inputs": [[setter.words(name), setter.words(value)] for name, value in copy.blanks],
+        "preparation": setter.blocks(copy.preparation),
+        "steps": list(map(setter.step, steps)),
+        "notes": setter.blocks(notes),
+        "pictures": {each.id: _picture(each) for each in look.gallery.pictures.values()},
     }
 
 
-def front_matter(program: Program, paper: Paper) -> dict[str, Any]:
+def front_matter(title: str, look: Look, paper: Paper) -> dict[str, Any]:
+    theme, colours = look.theme, look.theme.colours
     return {
-        "title": _breakable(excerpt(program.title, 200)),
-        "footer": visible(excerpt(" + ".join(dict.fromkeys(Path(file).name for file in _files(program))), 60)),
-        "short-title": visible(excerpt(program.title, 30)),
-        "summary": _blocks(program.note_blocks()[:1]),
-        "page": {"width": paper.width, "height": paper.height, "margin": MARGIN},
+        "title": _breakable(excerpt(title, 200)),
+        "header": look.line(theme.header),
+        "footer": look.line(theme.footer or visible(excerpt(title, 40))),
+        "logo": theme.logo and _picture(theme.logo),
+        "ornate": theme.border == "ornate",
+        "language": look.tongue,
+        "backwards": look.backwards,
+        "colours": colours._asdict() | {"accent": colours.emphasis},
+        "paints": {shape: colours.paint(shape)._asdict() for shape in _SHAPES},
+        "page": {"width": paper.width, "height": paper.height, "margins": theme.margins._asdict()},
+        "backdrops": [_backdrop(look, *sides, theme.margins) for sides in (paper[1:3], paper[2:0:-1])],
     }
 
 
-def _files(program: Program) -> list[str]:
-    story = program.story
-    return [story.file, *(str(path) for path in story.sources if not path.is_relative_to(story.file))]
+def _backdrop(look: Look, width: float, height: float, margins: Margins) -> str:
+    return drawing(backdrop(look.theme, width, height, margins), width, height)
 
 
-def _step(step: Step, numbers: dict[str, int]) -> dict[str, Any]:
-    key, section, branches = step
-    size = length_of(section.title) + size_of(section.text)
-    return {
-        "number": numbers[key],
-        "name": _breakable(section.title),
-        "text": _blocks(section.text),
-        "brief": len(section.text) == 1 == len(section.text[0].lines) and section.text[0].kind == "paragraph" and size,
-        "ending": bool(section.ending),
-        "branches": [_branch(branch, numbers) for branch in branches],
-        "long": size + sum(map(_size, branches)) + 40 * len(branches) > _ALWAYS_FITS,
-    }
+def _picture(picture: Picture) -> dict[str, Any]:
+    """Typst reads no file: the picture goes to it inside an SVG."""
+    svg = drawing(f'{picture.symbol}<use href="#{picture.id}"/>', picture.width, picture.height)
+    return {"svg": svg, "width": picture.width, "height": picture.height, "icon": picture.is_icon}
+
+
+class _Setter:
+    def __init__(self, look: Look, numbers: dict[str, int], column: float) -> None:
+        self._look, self._numbers, self._table_width = look, numbers, column / _CHARACTER
+
+    def step(self, step: Step) -> dict[str, Any]:
+        key, section, branches = step
+        size, text = length_of(section.title) + size_of(section.text), section.text
+        pictured = any(map(_has_picture, [text, *(branch.text for branch in branches)]))
+        return {
+            "number": self._numbers[key],
+            "name": self.words(section.title),
+            "shape": _shape_of(section),
+            "text": self.blocks(text),
+            "brief": len(text) == 1 == len(text[0].lines) and text[0].kind == "paragraph" and not pictured and size,
+            "ending": section.ending,
+            "branches": list(map(self._branch, branches)),
+            "long": pictured or size + sum(map(_size, branches)) + 40 * len(branches) > _ALWAYS_FITS,
+        }
+
+    def words(self, text: str) -> str:
+        return self._look.directed([Text(_breakable(text))])[0].text
+
+    def blocks(self, text: list[Block]) -> list[Any]:
+        parts = [part for block in text for part in (self._narrowed(block) if block.kind == "table" else [block])]
+        return [[block.kind, [list(map(self._spans, line)) for line in block.lines]] for block in parts]
+
+    def _branch(self, branch: Branch) -> dict[str, Any]:
+        way, number = branch.way, self._numbers.get(branch.target or "", 0)
+        cue = ": ".join(filter(None, (capitalised(way.when), "" if is_filler(way.label) and way.when else way.label)))
+        onward = "" if is_filler(branch.onward) else branch.onward + "."
+        runs_on = (branch.text or onward) and all(block.kind == "paragraph" for block in branch.text)
+        return {
+            "cue": self.words(cue + "." * bool(cue and runs_on and cue[-1] not in ".!?:…؟")),
+            "text": self.blocks(branch.text),
+            "ending": branch.ending,
+            "onward": self.words(onward),
+            "to": number,
+            "turn": self.words(self._look.theme.say("turn to {number}", number=number).replace(" ", "\xa0")),
+        }
+
+    def _narrowed(self, table: Block) -> Iterator[Block]:
+        """Square the table off, and set columns that would not fit as a further table below."""
+        count = max(map(len, table.lines))
+        rows = [line + [[]] * (count - len(line)) for line in table.lines]
+        first = used = 0
+        for column in range(count):
+            words = (word for row in rows for word in plain(row[column]).split())
+            width = 2 + min(20, max(map(length_of, words), default=0))
+            if used and used + width > self._table_width:
+                yield Block("table", [row[first:column] for row in rows])
+                first, used = column, 0
+            used += width
+        yield Block("table", [row[first:] for row in rows])
+
+    def _spans(self, cell: Cell) -> list[Any]:
+        spans = self._look.directed([Text(_breakable(text), style, href) for text, style, href in cell])
+        return list(map(self._span, spans))
+
+    def _span(self, span: Text) -> list[Any]:
+        if picture := self._look.gallery.of(span):
+            return [span.text, PICTURE, picture.id]
+        return [span.text, span.style & ~PICTURE, "" if span.style & PICTURE else span.href[:2000]]
+
+
+def _shape_of(section: Section) -> str:
+    return section.ending or ("roll" if section.rolls else "question" if len(section.lines) > 1 else "step")
+
+
+def _has_picture(text: list[Block]) -> bool:
+    return any(span.style & PICTURE for block in text for line in block.lines for cell in line for span in cell)
 
 
 def _size(branch: Branch) -> int:
     return size_of(branch.text) + length_of(branch.way.when + branch.way.label + branch.onward)
-
-
-def _branch(branch: Branch, numbers: dict[str, int]) -> dict[str, Any]:
-    way = branch.way
-    return {
-        "when": _breakable(capitalised(way.when)),
-        "label": _breakable(way.label),
-        "filler": is_filler(way.label),
-        "text": _blocks(branch.text),
-        "ending": branch.ending,
-        "onward": "" if is_filler(branch.onward) else _breakable(branch.onward),
-        "to": numbers.get(branch.target or "", 0),
-    }
-
-
-def _blocks(text: list[Block]) -> list[Any]:
-    parts = [part for block in text for part in (_narrowed(block) if block.kind == "table" else [block])]
-    return [[block.kind, [[_spans(cell) for cell in line] for line in block.lines]] for block in parts]
-
-
-def _narrowed(table: Block) -> Iterator[Block]:
-    """Square the table off, and set columns that would not fit as a further table below."""
-    count = max(map(len, table.lines))
-    rows = [line + [[]] * (count - len(line)) for line in table.lines]
-    first = used = 0
-    for column in range(count):
-        width = 2 + min(20, max((length_of(word) for row in rows for word in plain(row[column]).split()), default=0))
-        if used + width > _TABLE_WIDTH:
-            yield Block("table", [row[first:column] for row in rows])
-            first, used = column, 0
-        used += width
-    yield Block("table", [row[first:] for row in rows])
-
-
-def _spans(cell: Cell) -> list[Any]:
-    return [[_breakable(span.text), span.style, span.href[:2000]] for span in cell]
 
 
 def _breakable(text: str) -> str:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from flowrun import limits
 from flowrun.errors import FlowError, suggestion
 from flowrun.text import excerpt, listed
+from flowrun.theme.units import POINTS
 
 ORIENTATIONS = ("portrait", "landscape")
-_UNITS = {"mm": 72 / 25.4, "cm": 720 / 25.4, "in": 72, "pt": 1}
 _SIZE = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,6})?) *[x×] *([0-9]{1,6}(?:\.[0-9]{1,6})?) *(mm|cm|in|pt)")
 NAMED = {
     "a5": "148x210mm",
@@ -21,6 +21,7 @@ NAMED = {
     "legal": "8.5x14in",
     "tabloid": "11x17in",
 }
+CARDS = {"poker": "2.5x3.5in", "tarot": "2.75x4.75in", "index": "5x3in"}
 
 
 class Paper(NamedTuple):
@@ -38,15 +39,24 @@ class Paper(NamedTuple):
 
 def paper_named(written: str, orientation: str | None = None) -> Paper:
     """A size that is given in figures lies as it is written, unless an orientation says otherwise."""
-    name = written.strip().lower()
     if orientation not in (None, *ORIENTATIONS):
         raise FlowError(f'There is no orientation "{orientation}". Use {listed(ORIENTATIONS, "or")}.')
-    if not (size := _SIZE.fullmatch(NAMED.get(name, name))):
-        offer = f"Use {listed(NAMED, 'or')}, or a size such as 280x215mm."
-        raise FlowError(f'There is no paper "{excerpt(written)}".{suggestion(name, NAMED)} {offer}')
-    sides = [round(float(side) * _UNITS[size[3]], 2) for side in size.groups()[:2]]
-    least, most = limits.LEAST_PAPER_MM, limits.MOST_PAPER_MM
-    if not all(least - 0.01 <= side / _UNITS["mm"] <= most + 0.01 for side in sides):
-        raise FlowError(f'The paper "{written}" is past the limits: each side must be from {least} to {most:,} mm.')
+    name, *sides = _measured(written, "paper", NAMED, "280x215mm", limits.LEAST_PAPER_MM)
     width, height = sorted(sides, reverse=orientation == "landscape") if orientation else sides
     return Paper(name, width, height, bool(orientation) or name not in NAMED)
+
+
+def card_named(written: str) -> Paper:
+    return Paper(*_measured(written, "card", CARDS, "70x70mm", limits.LEAST_CARD_MM), fixed=True)
+
+
+def _measured(written: str, what: str, known: dict[str, str], example: str, least: int) -> tuple[str, float, float]:
+    name = written.strip().lower()
+    if not (size := _SIZE.fullmatch(known.get(name, name))):
+        offer = f"Use {listed(known, 'or')}, or a size such as {example}."
+        raise FlowError(f'There is no {what} "{excerpt(written)}".{suggestion(name, known)} {offer}')
+    width, height = (round(float(side) * POINTS[size[3]], 2) for side in size.groups()[:2])
+    most = limits.MOST_PAPER_MM
+    if not all(least - 0.01 <= side / POINTS["mm"] <= most + 0.01 for side in (width, height)):
+        raise FlowError(f'The {what} "{written}" is past the limits: each side must be from {least} to {most:,} mm.')
+    return name, width, height

@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from flowrun.program.prose import ITALIC, Block, Text
-from flowrun.sheet.copy import Line, Section, is_filler
+from flowrun.sheet.copy import Line, Mood, Section, is_filler
 
 # In characters: how much text may be folded under one choice, and how much repeating it may add in all.
 _ROOM_UNDER_A_CHOICE = 330
@@ -21,7 +21,7 @@ class Branch(NamedTuple):
     way: Line
     text: list[Block]
     through: list[str]
-    ending: bool
+    ending: Mood | None
     onward: str
     target: str | None
 
@@ -84,7 +84,8 @@ def _is_plain(section: Section, arrivals: int) -> bool:
 
 
 def _branch(way: Line, sections: Mapping[str, Section], plain: set[str]) -> Branch:
-    text, through, ending, onward, target = way.text, list[str](), False, "", way.target
+    text, through, onward, target = way.text, list[str](), "", way.target
+    ending: Mood | None = None
     while target in plain and target not in through and len(through) < _MOST_FOLDED and not ending:
         section = sections[target]
         if size_of(text + section.text) > _ROOM_UNDER_A_CHOICE:
@@ -92,7 +93,7 @@ def _branch(way: Line, sections: Mapping[str, Section], plain: set[str]) -> Bran
         through.append(target)
         following = section.lines[0] if section.lines else Line("", None, [])
         text = text + _led_by(onward, section.told) + following.text
-        ending, onward, target = bool(section.ending), following.label, following.target
+        ending, onward, target = section.ending, following.label, following.target
     return Branch(way, text, through, ending, onward, target if target in sections else None)
 
 

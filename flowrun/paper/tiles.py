@@ -15,6 +15,7 @@ from flowrun.paper.diagram import (
     reading_order,
 )
 from flowrun.paper.fonts import fallbacks
+from flowrun.paper.look import Look
 from flowrun.program.model import Program
 from flowrun.progress import Progress
 from flowrun.sheet.groups import groups_of
@@ -34,10 +35,14 @@ class Part(NamedTuple):
 
 class Tiling:
     def __init__(
-        self, program: Program, fits: Callable[[Diagram], bool], progress: Progress | None, *, typeset: bool
+        self, program: Program, look: Look, fits: Callable[[Diagram], bool], progress: Progress | None, *, typeset: bool
     ) -> None:
         """A map that is `typeset` here needs room for what stands in for the characters that no font has."""
-        self._stand_ins = fallbacks(set(visible("".join(program.places)))).stand_ins if typeset else {}
+        self.look, self._typeface = look, look.theme.fonts.text
+        self.pointer = "→" if ord("→") in self._typeface.face().codes else "»"
+        self._stand_ins = (
+            fallbacks(set(visible("".join(program.places))), look.theme.fonts).stand_ins if typeset else {}
+        )
         program.require_start()
         self.program, self._fits, self._progress = program, fits, progress
         self.faults: dict[str, dict[str, None]] = {}
@@ -69,7 +74,7 @@ class Tiling:
             jumps = {name: self._jumps(name, inside) for name in names}
             boxes = [self._box(name, jumps[name], numbered=len(names) < len(self.numbers)) for name in names]
             for groups in [self._groups, {}][: 2 if inside & self._groups.keys() else 1]:
-                diagram = laid_out(boxes, arrows, groups)
+                diagram = laid_out(boxes, arrows, groups, self._typeface)
                 if self._fits(diagram) or len(names) == 1:
                     yield Part(diagram, jumps)
                     return
@@ -91,7 +96,9 @@ class Tiling:
         ]
 
     def _box(self, name: str, jumps: list[list[int]], numbered: bool) -> Box:
-        remarks = ["→ " + ", ".join(map(str, line)) for line in jumps]
-        remarks += ["and more"] * (len(jumps) == _MOST_JUMPS) + [f"! {code}" for code in self.faults.get(name, ())]
+        remarks = [f"{self.pointer} " + ", ".join(map(str, line)) for line in jumps]
+        remarks += [self.look.theme.say("and more")] * (len(jumps) == _MOST_JUMPS) + [
+            f"! {code}" for code in self.faults.get(name, ())
+        ]
         label = visible(name).translate(self._stand_ins)
-        return box_for(name, f"{self.numbers[name]} · {label}" if numbered else label, remarks)
+        return box_for(name, f"{self.numbers[name]} · {label}" if numbered else label, remarks, self._typeface)

@@ -1,9 +1,13 @@
 """Handing a document to Typst. The flow's text travels as JSON, so it can never be read as Typst code."""
 
 import json
+import shutil
 import warnings
+import weakref
 from collections.abc import Callable
 from itertools import count
+from pathlib import Path
+from tempfile import mkdtemp
 from threading import Thread
 from typing import Any, Literal, TypeVar, cast
 
@@ -11,16 +15,16 @@ import typst
 
 from flowrun.bundled import TEMPLATES
 from flowrun.errors import FlowError
-from flowrun.paper import fonts
+from flowrun.paper.fonts import fallbacks
 from flowrun.progress import Progress
 from flowrun.text import listed, visible
+from flowrun.theme.typefaces import Fonts, gather
 
 Result = TypeVar("Result")
-MARGIN = 30
 
 
-def stand_ins_for(letters: set[str]) -> dict[int, str]:
-    found = fonts.fallbacks(letters)
+def stand_ins_for(letters: set[str], fonts: Fonts) -> dict[int, str]:
+    found = fallbacks(letters, fonts)
     _name(found.missing)
     return found.stand_ins
 
@@ -32,12 +36,15 @@ def _name(missing: list[str]) -> None:
 
 
 class Typesetter:
-    def __init__(self, template: str, document: dict[str, Any], progress: Progress | None = None) -> None:
+    def __init__(self, template: str, document: dict[str, Any], fonts: Fonts, progress: Progress | None = None) -> None:
         text = json.dumps(document, ensure_ascii=False)
-        families, missing, self._stand_ins = fonts.fallbacks(set(text))
+        others, missing, self._stand_ins = fallbacks(set(text), fonts)
         _name(missing)
-        self._families = json.dumps([fonts.FAMILY, *families])
-        book = typst.Fonts(include_system_fonts=bool(families), include_embedded_fonts=False, font_paths=[fonts.FOLDER])
+        self._families = json.dumps([[each.family for each in (first, *others)] for first in fonts])
+        case = Path(mkdtemp(prefix="flowrun-"))
+        weakref.finalize(self, shutil.rmtree, case, ignore_errors=True)
+        gather(dict.fromkeys(face.path for each in (*fonts, *others) for face in each.faces), case)
+        book = typst.Fonts(include_system_fonts=False, include_embedded_fonts=False, font_paths=[case])
         folder = TEMPLATES / "print"
         self._compiler = typst.Compiler(folder / template, root=folder, font_paths=book, sys_inputs=self._inputs(text))
         self._progress = progress

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from flowrun.patterns import pattern
 
-BOLD, ITALIC, UNDERLINE, STRIKE, CODE, CHOICE, NOTICE, REASON = (1 << bit for bit in range(8))
+BOLD, ITALIC, UNDERLINE, STRIKE, CODE, CHOICE, NOTICE, REASON, PICTURE = (1 << bit for bit in range(9))
 
 BlockKind = Literal["paragraph", "heading", "bullet", "number", "quote", "table", "rule"]
 _BLANKS = pattern(r"[ \t\n]+")
@@ -15,7 +15,7 @@ _STYLING = pattern(r"</?(?:[biusa]|em|strong|span|font|[uo]l)\b[^<>]*>|''|(?<!:)
 
 
 class Text(NamedTuple):
-    """A run of text in one style. `href` makes it a web link."""
+    """A run of text in one style. `href` makes it a web link, or is the file of a `PICTURE` that it stands for."""
 
     text: str
     style: int = 0
@@ -91,7 +91,7 @@ def _tidied(cell: Cell) -> Cell:
         text = _BLANKS.sub(" ", span.text)
         if not spans or spans[-1].text.endswith(" "):
             text = text.lstrip(" ")
-        if spans and spans[-1][1:] == span[1:]:
+        if spans and spans[-1][1:] == span[1:] and not span.style & PICTURE:
             text = spans.pop().text + text
         if text:
             spans.append(Text(text, span.style, span.href))

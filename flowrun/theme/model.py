@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from flowrun.pictures import Picture
 from flowrun.theme.palette import Palette
 from flowrun.theme.typefaces import Fonts
+from flowrun.theme.words import Printed
 
 Border: TypeAlias = Literal["none", "line", "ornate"]
 
@@ -30,6 +31,9 @@ class Theme(NamedTuple):
     logo: Picture | None = None
     header: str = ""
     footer: str = ""
-    language: str = "en"
+    language: str = ""
     words: Mapping[str, str] = {}
     sources: tuple[Path, ...] = ()
+
+    def say(self, phrase: Printed, /, **fields: object) -> str:
+        return self.words.get(phrase, phrase).format(**fields)

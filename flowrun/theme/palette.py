@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from colorsys import hls_to_rgb, rgb_to_hls
+from functools import lru_cache
 from typing import NamedTuple
 
 LEGIBLE, READABLE = 3, 4.5  # Contrast ratios: the least for any words, and what small ones should have.
@@ -38,10 +39,21 @@ class Palette(NamedTuple):
             return Paint(fill, line, ink, mixed(fill, self.box, 0.75), line)
         return Paint(fill, line, ink, mixed(with_lightness(fill, 0.5), self.box, 0.14), fill)
 
+    @property
+    def emphasis(self) -> str:
+        """The accent, as words are set in it."""
+        return self.readable(self.accent, self.paper)
+
+    def readable(self, colour: str, ground: str) -> str:
+        """With as much of the ink in it as it needs."""
+        shades = (mixed(self.ink, colour, step / 10) for step in range(10))
+        return next((shade for shade in shades if contrast(shade, ground) >= READABLE + 0.7), self.ink)
+
     def ink_on(self, fill: str) -> str:
         return max(self.ink, self.box, key=lambda ink: contrast(ink, fill))
 
 
+@lru_cache(maxsize=256)
 def mixed(colour: str, ground: str, share: float) -> str:
     """That `share` of the colour, and the rest of the ground."""
     pairs = zip(_channels(colour), _channels(ground), strict=True)
@@ -53,6 +65,7 @@ def with_lightness(colour: str, lightness: float, most_saturation: float = 0.7) 
     return _written(*hls_to_rgb(hue, lightness, min(saturation, most_saturation)))
 
 
+@lru_cache(maxsize=256)
 def contrast(one: str, other: str) -> float:
     """As WCAG reckons it, from 1 to 21."""
     darker, lighter = sorted(map(_luminance, (one, other)))

@@ -34,6 +34,14 @@ class Face:
         uharfbuzz.shape(font, buffer, {"kern": False, "liga": False, "clig": False})
         return float(sum(glyph.x_advance for glyph in buffer.glyph_positions) / font.face.upem)
 
+    def subset(self, letters: str) -> bytes:
+        import uharfbuzz
+
+        wanted, face = uharfbuzz.SubsetInput(), self._fonts[False].face
+        wanted.unicode_set.update(set(map(ord, letters)))
+        wanted.flags = uharfbuzz.SubsetFlags.NO_HINTING
+        return bytes(uharfbuzz.subset(face, wanted).blob.data)
+
     @cached_property
     def _fonts(self) -> Sequence[Any]:
         import uharfbuzz

@@ -12,8 +12,8 @@ from flowrun.theme import typefaces
 from flowrun.theme.entries import Entry
 from flowrun.theme.palette import with_lightness
 from flowrun.theme.typefaces import Typeface
+from flowrun.theme.units import POINTS
 
-POINTS = {"mm": 72 / 25.4, "cm": 720 / 25.4, "in": 72, "pt": 1}
 _SIZE = re.compile(r"(-?[0-9]{0,9}[.,]?[0-9]{1,9}) *([^\W\d]*)")
 _FONT_FILE = re.compile(r"\.(?:[ot]t[fc]|woff2?)$|[/\\]", re.IGNORECASE)
 

@@ -2,26 +2,29 @@
 #import "common.typ": *
 #show: sheet.with(10pt)
 
-#let turn(branch) = if branch.to > 0 { jump(branch.to, text(accent, weight: 600)[turn~to~#branch.to]) }
+#let turn(branch) = if branch.to > 0 { jump(branch.to, text(accent, weight: 650, branch.turn)) }
 
 #let ways(step) = {
-  let rows = step.branches.map(branch => (run-in(branch), turn(branch)))
-  grid(columns: (1fr, auto), column-gutter: 0pt, inset: (y: 3.2pt, left: 8pt), align: (left, right + bottom), stroke: (top: 0.3pt + luma(190)), ..rows.flatten())
+  let rows = step.branches.map(branch => (none, run-in(branch), none, turn(branch)))
+  grid(columns: (8pt, 1fr, 8pt, auto), inset: (y: 3.2pt), align: (start, start, start, end + bottom), stroke: (top: 0.3pt + hairline.paint), ..rows.flatten())
 }
 
-#title[Start at 1. Read the section, take the line that applies, and turn to its number.]
-#columns(2, gutter: 20pt, {
-  for step in doc.steps {
-    block(width: 100%, below: 13pt, breakable: step.long, {
-      block(width: 100%, sticky: true, inset: (y: 4pt, x: 3pt), fill: if step.ending { shade }, stroke: (top: if step.ending { heavy } else { 0.8pt + accent }), below: 4pt, {
-        step-heading(step)
-        if step.ending [#h(1fr)#end-mark]
-      })
-      pad(x: 3pt, {
-        prose(step.text)
-        ways(step)
-      })
+#let head(step) = {
+  let ends = step.ending != none
+  let rule = if ends { 1.6pt + paint(step.ending).sign } else if not doc.ornate { 0.8pt + accent }
+  block(width: 100%, sticky: true, below: 4pt, {
+    block(width: 100%, spacing: 0pt, inset: (y: 4pt, x: 3pt), fill: if ends { paint(step.ending).row }, stroke: (top: rule), {
+      set text(accent) if doc.ornate
+      grid(columns: (1fr, auto), step-heading(step, accent), if ends { end-mark(step.ending) })
     })
+    if not ends { pad(x: 3pt, top: -4pt, flourish) }
+  })
+}
+
+#title()
+#columns(doc.columns, gutter: 20pt, {
+  for step in doc.steps {
+    block(width: 100%, below: 13pt, breakable: step.long, head(step) + pad(x: 3pt, prose(step.text) + ways(step)))
   }
   notes()
 })

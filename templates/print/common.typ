@@ -1,24 +1,33 @@
-// What every layout shares: the page, the title, and prose.
-#let doc = json(bytes(sys.inputs.document))
-#let fonts = json(bytes(sys.inputs.fonts))
+// What every layout shares: the theme, the page, the title, and prose.
+#import "inputs.typ": anchor, doc, fonts, heading-fonts
 
-#let ink = luma(25)
-#let grey = luma(95)
-#let accent = rgb("#1d4f7a")
-#let tint = rgb("#e9f0f6")
-#let shade = luma(236)
-#let hairline = 0.5pt + luma(150)
-#let heavy = 1.6pt + ink
+#let (ink, faint, accent, band, blank) = ("ink", "faint", "accent", "band", "box").map(name => rgb(doc.colours.at(name)))
+#let hairline = 0.5pt + rgb(doc.colours.line)
+#let paint(shape) = doc.paints.at(shape).pairs().map(((part, colour)) => (part, rgb(colour))).to-dict()
+#let display(body, ..style) = text(font: heading-fonts, weight: 700, ..style, body)
+#let drawing(svg, ..style) = image(bytes(svg), format: "svg", ..style)
+
+// As large as its pixels ask for, up to the room that there is.
+#let fitted(picture, width, height, alt: none) = {
+  let scale = calc.min(0.75pt, width / picture.width, height / picture.height)
+  drawing(picture.svg, width: picture.width * scale, alt: alt)
+}
+
+#let illustration(picture, words) = if picture.icon { box(drawing(picture.svg, height: 1em, alt: words), baseline: 0.15em) } else {
+  let tallest = calc.min(170, doc.page.height / 2.5) * 1pt
+  box(width: 100%, inset: (y: 2pt), layout(room => align(center, fitted(picture, room.width, tallest, alt: words))))
+}
 
 // The bits are those of flowrun.program.prose.
 #let span((words, style, href)) = {
   if style == 0 and href == "" { return words }
+  if style.bit-and(256) != 0 { return illustration(doc.pictures.at(href), words) }
   if style.bit-and(1) != 0 { words = strong(words) }
   if style.bit-and(2) != 0 { words = emph(words) }
   if style.bit-and(4) != 0 { words = underline(words) }
   if style.bit-and(8) != 0 { words = strike(words) }
-  if style.bit-and(64) != 0 { words = text(grey, words) }
-  if style.bit-and(128) != 0 { words = text(accent, weight: 600, words) }
+  if style.bit-and(64) != 0 { words = text(faint, words) }
+  if style.bit-and(128) != 0 { words = text(accent, words) }
   if href == "" { words } else { link(href, underline(words)) }
 }
 
@@ -29,8 +38,8 @@
     let wordy = lines.any(line => line.slice(1).any(spans => spans.map(span => span.at(0).len()).sum(default: 0) > 8))
     table(
       columns: lines.first().len(),
-      align: (x, _) => if x == 0 or wordy { left } else { center },
-      inset: (x: 0.4em, y: 0.33em),
+      align: (x, _) => if x == 0 or wordy { start } else { center },
+      inset: (x: 0.36em, y: 0.33em),
       stroke: hairline,
       ..lines.map(line => line.map(cell)).flatten(),
     )
@@ -40,78 +49,93 @@
     else if kind == "heading" { block(sticky: true, strong(items.join(linebreak()))) }
     else if kind == "bullet" { list(..items) }
     else if kind == "number" { enum(..items) }
-    else if kind == "quote" { pad(left: 1em, items.join(linebreak())) }
+    else if kind == "quote" { pad(x: 1em, items.join(linebreak())) }
     else { line(length: 100%, stroke: hairline) }
   }
 }
-
-#let anchor(number) = label("step" + str(number))
 
 // A volume of a long document knows nothing of other pages: see flowrun/paper/binding.py.
 #let whole = "pages-before" not in doc
 #let jump(number, body) = link(if whole { anchor(number) } else { "flowrun:" + str(number) }, body)
 
 // A step's number and name, which is also its bookmark and the target of links to it.
-#let step-heading(step) = [#heading[#text(accent, weight: 700, str(step.number))#h(0.55em)#" "#step.name]#anchor(step.number)]
+#let step-heading(step, colour) = [#heading[#text(colour, weight: 700, str(step.number))#h(0.4em)#" "#step.name]#anchor(step.number)]
 
-#let end-mark = text(weight: 700)[■~End.]
-
-// A step's head and text. Text of at most `room` characters, with the name, shares the head's line.
-#let step-top(step, inset, room) = {
-  let brief = step.brief != false and step.brief <= room
-  block(spacing: 0pt, inset: 0.5pt, sticky: true, block(width: 100%, inset: inset, radius: 1.5pt, fill: if step.ending { shade } else { tint }, grid(
-    columns: if brief { (auto, 1fr, auto) } else { (1fr, 0pt, auto) },
-    step-heading(step), if brief { pad(left: 1.2em, prose(step.text)) }, if step.ending { end-mark },
-  )))
-  if step.text.len() > 0 and not brief { block(width: 100%, spacing: 0pt, inset: inset, prose(step.text)) }
-}
-
-// What takes a branch: its condition, and then its label.
-#let cue(branch) = {
-  let label = if not branch.filler or branch.when == "" { branch.label } else { "" }
-  text(weight: 600, (branch.when, label).filter(words => words != "").join(": "))
+// A tick, a cross or a square, as in the chart.
+#let end-mark(mood, colour: auto, ground: blank) = {
+  let colour = if colour == auto { paint(mood).sign } else { colour }
+  let stroke(..points) = place(curve(stroke: 0.13em + ground, curve.move(points.at(0)), ..points.pos().slice(1).map(curve.line)))
+  let sign = box(width: 0.9em, height: 0.9em, baseline: 0.13em, fill: colour, radius: if mood == "bad" { 22% } else { 50% }, {
+    set align(left + top)
+    if mood == "good" { stroke((24%, 52%), (43%, 70%), (76%, 32%)) }
+    else if mood == "bad" { stroke((28%, 28%), (72%, 72%)) + stroke((28%, 72%), (72%, 28%)) }
+    else { place(center + horizon, square(size: 0.36em, fill: ground)) }
+  })
+  box(text(colour, weight: 700)[#sign~#doc.end])
 }
 
 // A branch as one paragraph, where its text allows.
 #let run-in(branch) = {
-  let onward = if branch.onward != "" { emph(branch.onward + ".") }
-  if branch.text.any(((kind, _)) => kind != "paragraph") { return par(cue(branch)) + prose(branch.text) + onward }
+  let cue = if branch.cue != "" { text(weight: 650, branch.cue) }
+  let last = (if branch.ending != none { end-mark(branch.ending) }, if branch.onward != "" { emph(branch.onward) })
+  if branch.text.any(((kind, _)) => kind != "paragraph") { return par(cue) + prose(branch.text) + last.join() }
   let lines = branch.text.map(((_, lines)) => lines.map(line => line.map(cell).join()).join(" "))
-  let lead = if branch.when != "" or branch.label != "" {
-    let said = if branch.filler { branch.when } else { branch.label }
-    cue(branch) + if (lines.len() > 0 or onward != none) and not said.ends-with(regex("[.!?:…]")) { strong(".") }
+  (cue, ..lines, ..last).filter(part => part != none).join(" ")
+}
+
+// A rule that tapers to a point, in an ornate theme.
+#let flourish = if doc.ornate {
+  let (root, tip) = if doc.backwards { (100%, 0%) } else { (0%, 100%) }
+  block(width: 100%, height: 1.8pt, spacing: 4pt, place(left, polygon(fill: accent, (root, 0pt), (tip, 0.9pt), (root, 1.8pt))))
+}
+
+#let folio = if whole { context counter(page).display("1 / 1", both: true) } else { context doc.pages-before + here().page() }
+
+#let sheet(size, body, small: 9pt, header: doc.header, folio: text(dir: ltr, folio)) = {
+  let (top, right, bottom, left) = doc.page.margins.pairs().map(((side, room)) => (side, room * 1pt)).to-dict()
+  let type(body) = {
+    set text(font: fonts, size: size, fill: ink, weight: 400, fallback: false, ligatures: false, hyphenate: false)
+    set text(lang: doc.language, dir: if doc.backwards { rtl } else { ltr })
+    set par(leading: 0.5em, spacing: 0.62em, linebreaks: "simple")
+    body
   }
-  (lead, ..lines, if branch.ending { end-mark }, onward).filter(part => part != none).join(" ")
-}
-
-#let sheet(size, body) = {
-  let folio = if whole { context counter(page).display("1 / 1", both: true) } else { context doc.pages-before + here().page() }
-  let margin = doc.page.margin * 1pt
+  show: type
   set document(title: doc.title, date: none)
-  set text(font: fonts, size: size, fill: ink, weight: 400, fallback: false, ligatures: false, hyphenate: false)
-  set par(leading: 0.5em, spacing: 0.62em, linebreaks: "simple")
   set block(spacing: 0.62em)
-  show heading: it => text(size: size, weight: 600, it.body)
-  set page(
-    width: doc.page.width * 1pt,
-    height: doc.page.height * 1pt,
-    margin: (x: margin, top: margin, bottom: margin + 12pt),
-    footer-descent: 9pt,
-    footer: text(9pt, grey)[#doc.short-title · Source: #doc.footer #h(1fr) #folio],
-  )
-  body
+  show heading: it => display(it.body, size: size)
+  let head = if header != "" { text(small, faint, header) }
+  let foot = text(small, faint, grid(columns: (1fr, auto), column-gutter: 1em, doc.footer, folio))
+  context {
+    let room(body) = if body == none { 0pt } else { measure(body, width: doc.page.width * 1pt - left - right).height + 0.8 * small }
+    set page(
+      width: doc.page.width * 1pt,
+      height: doc.page.height * 1pt,
+      margin: (top: top + room(head), right: right, bottom: bottom + room(foot), left: left),
+      background: context pdf.artifact(drawing(doc.backdrops.at(int(page.flipped)), width: 100%, height: 100%)),
+      header: head,
+      header-ascent: 0.8 * small,
+      footer: foot,
+      footer-descent: 0.8 * small,
+    )
+    body
+  }
 }
 
-#let title(hint) = if doc.at("pages-before", default: 0) == 0 { block(below: 10pt, width: 100%, {
-  text(19pt, weight: 700, doc.title)
-  v(2pt)
+#let with-logo(height, body) = if doc.logo == none { body } else {
+  let scale = calc.min(height / doc.logo.height, doc.page.width * 0.2pt / doc.logo.width)
+  grid(columns: (auto, 1fr), column-gutter: 7pt, align: horizon, pdf.artifact(drawing(doc.logo.svg, width: doc.logo.width * scale)), body)
+}
+
+#let title(size: 19pt) = if doc.at("pages-before", default: 0) == 0 { block(below: 1em, width: 100%, {
+  with-logo(1.5 * size, display(doc.title, size: size, fill: accent))
+  if doc.ornate { flourish } else { v(1pt) }
   prose(doc.summary)
-  par(text(grey, hint))
+  par(text(faint, doc.hint))
   if doc.inputs.len() > 0 {
-    let blank = box(width: 3.2em, height: 1.15em, stroke: (bottom: 0.6pt + ink))
-    par(doc.inputs.map(((name, value)) => box[#name:~#if value == "" { blank } else { strong(value) }]).join([ #h(1em) ]))
+    let space = box(width: 3.2em, height: 1.15em, stroke: (bottom: 0.6pt + ink))
+    par(doc.inputs.map(((name, value)) => box[#name:~#if value == "" { space } else { strong(value) }]).join([ #h(1em) ]))
   }
   prose(doc.preparation)
 }) }
 
-#let notes() = if doc.notes.len() > 0 { block(above: 12pt, text(9pt, grey, prose(doc.notes))) }
+#let notes(size: 9pt) = if doc.notes.len() > 0 { block(above: 1.2em, text(size, faint, prose(doc.notes))) }

@@ -2,24 +2,22 @@
 #import "common.typ": *
 #show: sheet.with(10pt)
 
-#let picture(svg, width) = image(bytes(svg), format: "svg", width: width)
-
 #for part in doc.parts {
-  let unit = part.scale * 1pt
-  let (first, last) = part.range
-  page(flipped: part.turned, {
-    block(height: 20pt, below: 2pt, {
-      text(15pt, weight: 700, doc.title.clusters().slice(0, count: calc.min(40, doc.title.clusters().len())).join())
-      h(1fr)
-      heading(if doc.parts.len() > 1 [Boxes #first to #last] else [Map])
-    })
-    picture(doc.legend.svg, doc.legend.width * 1pt)
-    align(center, block(above: 10pt, width: part.size.at(0) * unit, height: part.size.at(1) * unit, {
-      picture(part.svg, 100%)
-      for (number, x, y) in part.anchors { place(top + left, dx: x * unit, dy: y * unit)[#metadata(none)#anchor(number)] }
-      for (number, x, y, width, height) in part.links {
-        place(top + left, dx: x * unit, dy: y * unit, link(anchor(number), box(width: width * unit, height: height * unit)))
-      }
-    }))
-  })
+  page(flipped: part.turned, grid(
+    rows: (24pt, 24pt, 1fr),
+    columns: 100%,
+    with-logo(20pt, grid(columns: (1fr, auto), align: bottom, display(doc.short-title, size: 15pt, fill: accent), heading(part.name))),
+    layout(room => drawing(doc.legend.svg, width: calc.min(room.width, doc.legend.width * 0.9pt))),
+    layout(room => {
+      let (across, down) = part.size
+      let unit = calc.min(part.scale * 1pt, room.height / down)
+      align(center, block(width: across * unit, height: down * unit, {
+        drawing(part.svg, width: 100%)
+        for (number, x, y) in part.anchors { place(top + left, dx: x * unit, dy: y * unit)[#metadata(none)#anchor(number)] }
+        for (number, x, y, width, height) in part.links {
+          place(top + left, dx: x * unit, dy: y * unit, link(anchor(number), box(width: width * unit, height: height * unit)))
+        }
+      }))
+    }),
+  ))
 }

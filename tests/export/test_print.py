@@ -142,7 +142,7 @@ def test_a_long_document_is_bound_with_live_links_and_running_page_numbers(layou
     jumps = [(int(re.search(r"\d+", words)[0]), spot) for words, _, spot in pdf.jumps()]
     assert [number - 1 for number, _ in jumps] == [to for n in range(230) for to in ((n + 1) % 230, n * 7 % 230)]
     assert all(spot.startswith(f"{number}P{number - 1}") for number, spot in jumps)
-    assert (len(pdf.reader.outline), pdf.text.endswith(f"twee{len(pdf.sizes)}"), pdf.text.count("Startat")) == (
+    assert (len(pdf.reader.outline), pdf.text.endswith(f"Test{len(pdf.sizes)}"), pdf.text.count("Startat")) == (
         230,
         True,
         1,

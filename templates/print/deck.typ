@@ -1,0 +1,13 @@
+// Cards of a real size, one to a page. Each holds as many whole decisions as fit.
+#import "card.typ": *
+#let size = doc.at("size", default: 9) * 1pt
+#show: sheet.with(size, small: 6pt, header: "")
+#set par(leading: 0.4em)
+
+#if doc.header != "" { par(text(6pt, faint, doc.header)) }
+#title(size: 1.5 * size)
+#for step in doc.steps {
+  let room = doc.page.width * 1pt / size * 1.9
+  layout(space => card(step, room, measure(card(step, room, false), width: space.width).height > space.height))
+}
+#notes(size: 6pt)
