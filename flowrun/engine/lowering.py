@@ -8,6 +8,7 @@ from typing import NamedTuple, assert_never
 from flowrun import limits
 from flowrun.engine import control
 from flowrun.engine.evaluation import Evaluator, Rigour, broken, condition, evaluator, present
+from flowrun.engine.halving import halved
 from flowrun.engine.queries import query_for
 from flowrun.engine.revision import END
 from flowrun.engine.state import Broken, Choice, Edge, Instruction, Query, Run, Variables
@@ -94,7 +95,7 @@ class Lowering:
                 pieces.append(node)
                 continue
             following = self.text(pieces[::-1], after, scope)
-            after, pieces = self.node(node, following, scope), []
+            after, pieces = self.node(halved(node) if isinstance(node, If) else node, following, scope), []
             if self.forgives and not isinstance(node, Group | Table | Unsupported | Loop) and after is not following:
                 after = self.forgiven(after, self.past_error(node, following, scope), scope)
         return self.text(pieces[::-1], after, scope)
