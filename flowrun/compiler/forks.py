@@ -5,10 +5,11 @@ from functools import partial, reduce
 
 from flowrun.compiler.taint import Taint
 from flowrun.compiler.unknowns import Unknowns
+from flowrun.errors import Location
 from flowrun.program import operators as op
 from flowrun.program.expressions import FORK, Const, Expr, Var, applied, conjuncts
 from flowrun.program.model import Program
-from flowrun.program.nodes import Body, If, Node, Question, numbered, only_shows
+from flowrun.program.nodes import Assert, Body, If, Node, Question, numbered, only_shows
 
 
 def forked(unknowns: Unknowns) -> Program:
@@ -24,6 +25,8 @@ class Forks(Unknowns):
         self.doubtful = Taint(self.program, unknowns.sources, by_branches=False).doubtful
 
     def replacement(self, node: Node, certain: bool) -> Body:
+        if certain and isinstance(node, Assert) and self.doubts(node.test):
+            return _fork(1, node.at), node._replace(test=self.going(0, node.test))
         if not (certain and isinstance(node, If)):
             return super().replacement(node, certain)
         arms = [arm._replace(body=self.marked_in(arm.body)) for arm in node.arms]
@@ -33,10 +36,17 @@ class Forks(Unknowns):
         if all(only_shows(arm.body) for arm in arms):
             return ()
         for way, index in enumerate(unknown):
-            known = [part for part in conjuncts(arms[index].test or Const(True)) if not self.doubts(part)]
-            chosen: Expr = applied(op.IS, Var(FORK), Const(way))
-            arms[index] = arms[index]._replace(test=reduce(partial(applied, op.AND), known, chosen))
+            arms[index] = arms[index]._replace(test=self.going(way, arms[index].test or Const(True)))
         # One more way takes none of them, unless the author has said that one must apply.
         last = len(unknown) - (node.exclusive and len(unknown) == len(arms))
-        fork = Question("draw", FORK, (Const(0), Const(last)), "", False, node.at)
-        return fork, If(tuple(arms), "implied", node.at)
+        return _fork(last, node.at), If(tuple(arms), "implied", node.at)
+
+    def going(self, way: int, test: Expr) -> Expr:
+        """The test, with what is unknown in it holding only if the fork goes that way."""
+        known = [part for part in conjuncts(test) if not self.doubts(part)]
+        chosen: Expr = applied(op.IS, Var(FORK), Const(way))
+        return reduce(partial(applied, op.AND), known, chosen)
+
+
+def _fork(last: int, at: Location) -> Question:
+    return Question("draw", FORK, (Const(0), Const(last)), "", False, at)
