@@ -131,10 +131,7 @@ class Flow:
         """Look for faults in the links, and in every state that a play can reach."""
         from flowrun.analysis.checks.report import check
 
-        report = check(self.program, max_steps, progress)
-        implied = () if self.modules else self.story.followers
-        kept = [each for each in report.findings if each.code != "unreachable" or each.at.passage not in implied]
-        return report._replace(findings=kept)
+        return check(self.program, max_steps, progress)
 
     def odds(
         self,

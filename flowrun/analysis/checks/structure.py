@@ -56,7 +56,8 @@ class Structure:
             yield Finding("unreachable", "warning", self.passages[lost[0]].at, message)
             return
         caveat = ", unless a script or a computed link does" if doubt else ""
-        for name in lost:
+        implied = () if self.program.modules else self.program.story.followers
+        for name in (name for name in lost if name not in implied):
             message = f'No path from "{self.program.start}" leads to "{name}"{caveat}. Link to it, or remove it.'
             yield Finding("unreachable", "warning" if doubt else "error", self.passages[name].at, message)
 
