@@ -38,11 +38,14 @@ class Budget:
         self.most_nodes = min(int(limits.DIAGRAM_NODES * max(scale, 1)), 1 << 30)
         self.seconds = limits.SEARCH_SECONDS * max(scale, 1)
         self.spent, self._next_glance, self._progress = 0, 0, progress
-        self._began, self._binding = process_time(), True
+        self._began, self._is_lifted = process_time(), False
 
     def spend(self, steps: int) -> None:
+        if self._is_lifted:
+            self.report("looking for the way to each fault", self.elapsed / self.seconds)
+            return
         self.spent += steps
-        if self._binding and self.spent >= self._next_glance:
+        if self.spent >= self._next_glance:
             if self.spent > self.most:
                 raise Exhausted
             self._next_glance = min(self.spent + _STEPS_BETWEEN_GLANCES, self.most + 1)
@@ -50,7 +53,7 @@ class Budget:
 
     def report(self, words: str, share: float) -> None:
         """Tell how far the work has come, and stop it if its time is up."""
-        if self.elapsed > self.seconds:
+        if self.elapsed > self.seconds * (1 + self._is_lifted):
             raise Exhausted
         if self._progress:
             self._progress(Stage(words, share))
@@ -66,14 +69,18 @@ class Budget:
             text += _BYTES_FOR_AN_ITEM * sum(len(part) for part in fingerprint(values) if isinstance(part, tuple))
         self.spent += _STEPS_FOR_A_STATE + len(state.values) // 4 + text // _BYTES_FOR_A_STEP
 
+    def wait(self, seconds: float) -> None:
+        """Count time that another process has spent."""
+        self._began -= seconds
+
     @contextmanager
     def lifted(self) -> Iterator[None]:
-        """For going back over what a search has found, which costs no more than finding it did."""
-        self._binding = False
+        """For going back over what a search has found, which takes no steps, and may take as long again."""
+        self._is_lifted = True
         try:
             yield
         finally:
-            self._binding = True
+            self._is_lifted = False
 
     @property
     def limit(self) -> str:

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, TypeVar
 
 from flowrun.program.expressions import possible_values
 from flowrun.program.model import Program
-from flowrun.program.nodes import Goto, If, Link, Question, logic_in
+from flowrun.program.nodes import Call, Goto, If, Include, Link, Question, logic_in
 from flowrun.program.values import shown
 
 if TYPE_CHECKING:
     import networkx as nx
 
 Node = TypeVar("Node", bound=Hashable)
+Source = TypeVar("Source")
 
 
 def passage_graph(program: Program) -> "nx.MultiDiGraph[str]":
@@ -41,8 +42,8 @@ def reached(roots: Iterable[Node], successors: Callable[[Node], Iterable[Node] |
     return found
 
 
-def reversed_edges(edges: Iterable[tuple[Node, Iterable[Node]]]) -> dict[Node, list[Node]]:
-    sources: dict[Node, list[Node]] = {}
+def reversed_edges(edges: Iterable[tuple[Source, Iterable[Node]]]) -> dict[Node, list[Source]]:
+    sources: dict[Node, list[Source]] = {}
     for source, targets in edges:
         for target in targets:
             if target in sources:
@@ -54,16 +55,10 @@ def reversed_edges(edges: Iterable[tuple[Node, Iterable[Node]]]) -> dict[Node, l
 
 def closed_groups(successors: Mapping[Node, Iterable[Node]]) -> list[set[Node]]:
     """The strongly connected groups that nothing leads out of. Edges to other nodes than the keys are ignored."""
-    if not successors:
-        return []
-    import networkx as nx
-
-    graph: nx.DiGraph[Node] = nx.DiGraph()
-    graph.add_nodes_from(successors)
-    graph.add_edges_from(
-        (node, target) for node, targets in successors.items() for target in targets if target in successors
-    )
-    return list(nx.attracting_components(graph))
+    nodes, numbers = list(successors), {node: number for number, node in enumerate(successors)}
+    targets = [[numbers[target] for target in successors[node] if target in numbers] for node in nodes]
+    groups = map(set, groups_of(targets))
+    return [{nodes[each] for each in group} for group in groups if all(group.issuperset(targets[n]) for n in group)]
 
 
 def groups_of(targets: Sequence[Sequence[int]]) -> Iterator[list[int]]:
@@ -103,7 +98,9 @@ def jump_loops(program: Program) -> set[str]:
         links = [node for node in nodes if isinstance(node, Link)]
         chosen = {inner.id for link in links if link.action != "soon" for inner in logic_in(link.body)}
         goals = [possible_values(node.target) for node in nodes if isinstance(node, Goto) and node.id not in chosen]
-        goals += [[None] for link in links if link.action == "soon"]
+        unasked = [link for link in links if link.action == "soon"]
+        goals += [possible_values(link.target) for link in unasked if link.target]
+        goals += [[name] for link in unasked if any(isinstance(node, Include | Call) for node in logic_in(link.body))]
         first = next((node for node in body if isinstance(node, Question | Goto | If)), None)
         waits = isinstance(first, Question) and not first.once
         anywhere = any(None in goal for goal in goals)

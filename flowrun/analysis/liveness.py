@@ -10,6 +10,7 @@ from operator import or_
 from typing import NamedTuple, assert_never
 
 from flowrun import limits
+from flowrun.analysis.bags import as_bag, bags_of
 from flowrun.analysis.ceilings import Ceilings
 from flowrun.analysis.graph import reversed_edges
 from flowrun.analysis.magnitudes import Magnitudes
@@ -106,6 +107,7 @@ class Liveness:
         logic = [*program.logic, *(Set(name, value, program.story.top) for name, value in scalars)]
         self.magnitudes = Magnitudes(logic)
         self.ceilings = Ceilings(logic, self.magnitudes, watched).by_variable() if self.magnitudes.growing else {}
+        self.bags = {name: cap for name, cap in bags_of(program).items() if name not in watched}
         self.at_entry: dict[str, int] = {}
         self.at_node: dict[str, int] = {}
         self.names = cache(self._names)
@@ -122,7 +124,7 @@ class Liveness:
         """Equal for states from which every play goes alike."""
         steering, needed = self.names(self.live(state))
         values, prompt = state.values, state.prompt
-        is_capped = self.counted or self.ceilings
+        is_capped = self.counted or self.ceilings or self.bags
         held = tuple([self.value(state, name) for name in steering] if is_capped else map(values.get, steering))
         place = (prompt.resume, prompt.listed, prompt.dice) if isinstance(prompt, Query) else None
         offered: tuple[object, ...] = tuple(
@@ -152,6 +154,8 @@ class Liveness:
     def value(self, state: State, name: str) -> object:
         if not name.startswith(VISITS):
             value = state.values.get(name)
+            if type(value) is list and name in self.bags:
+                return as_bag(value, self.bags[name])
             return min(value, self.ceilings.get(name, value)) if type(value) is int else value
         passage = name.removeprefix(VISITS)
         return min(state.values.get(VISITS, {}).get(passage, 0), self.counted[passage])

@@ -35,23 +35,30 @@ def counted_passages(program: Program) -> dict[str, float]:
 
 def asked_by(node: Logic, here: str | None) -> Iterator[tuple[str | None, float]]:
     """The passages whose visits the node reads when it runs `here`, with None for any that is computed."""
-    matters = 0 if isinstance(node, Print) else 1 if isinstance(node, If | Assert | Loop) else inf
     for expr in expressions_of(node):
-        yield from _asked(expr, matters, here)
+        yield from _asked(expr, matters_in(node), here)
+
+
+def matters_in(node: Logic) -> float:
+    """How far a count matters as an expression of the node: its values from there up all have one effect."""
+    return 0 if isinstance(node, Print) else 1 if isinstance(node, If | Assert | Loop) else inf
+
+
+def matters_within(expr: Op, matters: float) -> float:
+    """How far a count matters as an operand, in an expression that matters so far."""
+    operator, operands = expr
+    bounds = [number(operand.value) for operand in operands if isinstance(operand, Const)]
+    if (operator in op.COMPARISONS or operator is op.AMONG) and len(bounds) == len(operands) - 1:
+        return max(0, *bounds) + 1
+    return 1 if operator is op.NOT else max(matters, 1) if operator.lazy else inf
 
 
 def _asked(expr: Expr, matters: float, here: str | None) -> Iterator[tuple[str | None, float]]:
-    """Values of the expression from `matters` up all have one effect."""
     if not isinstance(expr, Op):
         return
     operator, operands = expr
     for name in operands[1:] if operator in (op.VISITED, op.HAS_VISITED) else ():
         for value in [here] if name == Var(PASSAGE) else possible_values(name):
             yield None if value is None else shown(value), matters if operator is op.VISITED else 1
-    bounds = [number(operand.value) for operand in operands if isinstance(operand, Const)]
-    if (operator in op.COMPARISONS or operator is op.AMONG) and len(bounds) == len(operands) - 1:
-        matters = max(0, *bounds) + 1
-    else:
-        matters = 1 if operator is op.NOT else max(matters, 1) if operator.lazy else inf
     for operand in operands:
-        yield from _asked(operand, matters, here)
+        yield from _asked(operand, matters_within(expr, matters), here)

@@ -133,6 +133,58 @@ def test_a_fault_is_an_error_if_it_is_certain_whatever_is_unknown(start, expecte
     assert all(replays(flow, finding) for finding in findings if finding.witness or finding.severity == "error")
 
 
+@pytest.mark.parametrize(("test", "severity"), [("$t", "warning"), ("$t and $k", "error"), ("$t or $k", "warning")])
+def test_an_assertion_about_what_is_unknown_may_fail(test, severity):
+    twee = f":: Start\n<<set $t to Date.now() % 2>><<set $k to random(1)>><<assert {test}>>[[End]]{END}"
+    assert [each.severity for each in flow_of(twee).check().findings if each.code == "assertion"] == [severity]
+
+
+@pytest.mark.parametrize(
+    ("test", "moves"),
+    [
+        ('not $bag.includesAll("a", "b", "c")', 3),
+        ("$bag.length lt 7", 7),
+        ('$bag.count("b") isnot 4 or $bag.includes("a")', 4),
+    ],
+)
+def test_an_inventory_can_grow_without_end_and_in_any_order(test, moves, stepping):
+    takes = "".join(f'<<link "{item}" "Start">><<run $bag.push("{item}")>><</link>>' for item in "abc")
+    finding = only_finding(f":: StoryInit\n<<set $bag to []>>\n:: Start\n$bag <<assert {test}>>{takes}[[End]]")
+    assert len(finding.witness.values["bag"]) == moves
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        '<<assert $bag[0] isnot "b">>',
+        '<<assert $bag.join("") isnot "ba">>',
+        '<<set _same to $bag>><<assert _same.last() isnot "a">>',
+        '<<assert $bag + "" isnot "b,a">>',
+    ],
+)
+def test_the_order_of_a_list_is_kept_where_it_matters(test):
+    takes = "".join(f'<<link "{item}" "Start">><<run $bag.pushUnique("{item}")>><</link>>' for item in "ab")
+    start = f":: Start\n<<if $bag.length is 2>>{test}<</if>>{takes}[[End]]"
+    assert only_finding(f":: StoryInit\n<<set $bag to []>>\n{start}").witness.values["bag"] == ["b", "a"]
+
+
+@pytest.mark.parametrize(
+    ("odd", "code", "roll"), [("|80|x|", "gap", 79), ("|79-81|x|", "overlap", 81), ("|79-80, 3|x|", "overlap", 3)]
+)
+def test_one_slip_in_a_long_table(odd, code, roll, stepping):
+    rows = "\n".join(odd if low == 79 else f"|{low}-{low + 1}|x|" for low in range(1, 200, 2))
+    finding = only_finding(f':: Start\n<<ask "$r" 1 200 "R">><<table $r>>\n{rows}\n<</table>>[[End]]')
+    assert (finding.code, finding.witness.values["r"]) == (code, roll)
+
+
+def test_each_value_takes_its_own_row_of_a_long_table():
+    rows = "\n".join(f"|{3 * n}-{3 * n + 1}|{n}|" for n in range(1, 50))
+    table = f'<<table $r "$n">>\n|1 or less|0|\n{rows}\n|150+|50|\n|else|-1|\n<</table>>'
+    rule = "$r gte 150 ? 50 : $r lte 1 ? 0 : $r % 3 is 2 ? -1 : Math.floor($r / 3)"
+    report = flow_of(f':: Start\n<<ask "$r" -5 160 "R">>{table}<<assert $n is ({rule})>>[[End]]{END}').check()
+    assert (report.findings, report.complete) == ([], True)
+
+
 def test_coverage_tells_apart_two_links_on_one_line():
     flow = flow_of(f":: Start\n[[End]] [[End]]{END}")
     walk, coverage = flow.walk(), Coverage(flow.program)

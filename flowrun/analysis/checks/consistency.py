@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from flowrun.analysis.budget import Budget
+from flowrun.analysis.budget import Budget, Exhausted
 from flowrun.analysis.checks.certainty import Certainty
 from flowrun.analysis.checks.dead_branches import DeadBranches
 from flowrun.analysis.checks.plan import EveryPlay
@@ -43,7 +44,7 @@ class Consistency:
         self.searched = replace(forked(), frame=self.program.frame) if (forked := self.program.forked) else self.program
         self.plan, self.certainty = EveryPlay(self.searched), Certainty(self.searched)
         self.search = explore(self.plan, budget, _SPARE_BITS)
-        self.points = [point for point in self.search.points.values() if point.layers]
+        self.points = [point for point in self.search.points.values() if point.reach != self.search.stepper.nothing]
         self.witnesses = Witnesses(self.program, self.searched)
         self.stops = set(structure.stops)
         self.loops = {name: finding for group, finding in structure.loops for name in group}
@@ -58,10 +59,14 @@ class Consistency:
                 regions[key][point] = point.reach
         for region in regions.values():
             yield self.shown(self.finding(next(iter(region)).state), self.sighting(region))
-        if overlong := search.overlong():
-            yield Finding(overlong.code, "error", overlong.at, overlong.message)
-        if self.saw_everything:
-            yield from map(self.trapped, traps(search, self.stops | self.certainty.hazy))
+        try:
+            if overlong := search.overlong():
+                yield Finding(overlong.code, "error", overlong.at, overlong.message)
+            if self.saw_everything:
+                yield from map(self.trapped, traps(search, self.stops | self.certainty.hazy))
+        except (Exhausted, MemoryError):
+            message = f"The search for loops with no way out stopped at {stopped_at(search)}"
+            yield Finding("incomplete", "warning", self.program.story.top, message)
         if self.saw_everything and not (self.program.starts_midway or self.program.forked):
             yield from DeadBranches(search).findings()
         if not search.finished:
@@ -97,10 +102,11 @@ class Consistency:
     def shown(self, finding: Finding, sighting: Sighting) -> Finding:
         """The finding with a witness, and as a warning if it is only possible."""
         wants_witness = finding.code != "dead-end" or finding.severity == "error"
-        if finding.severity == "error" and not sighting.is_certain():
-            finding = finding._replace(severity="warning", message=f"{finding.message} {_POSSIBLE}")
-        if wants_witness and self.witnesses.count < _MOST_WITNESSES:
-            return finding._replace(witness=self.witnesses.of(sighting.answers()))
+        with suppress(Exhausted, MemoryError):
+            if finding.severity == "error" and not sighting.is_certain():
+                finding = finding._replace(severity="warning", message=f"{finding.message} {_POSSIBLE}")
+            if wants_witness and self.witnesses.count < _MOST_WITNESSES:
+                return finding._replace(witness=self.witnesses.of(sighting.answers()))
         return finding
 
     def advised(self, fault: Fault) -> str:
@@ -129,7 +135,7 @@ class Consistency:
     def walked(self, known: set[object]) -> Iterator[Finding]:
         """What deep walks find past the limit of the search, and then how much the two have covered."""
         search, limit = self.search, stopped_at(self.search)
-        walks, shortest = DeepWalks(self.plan, search.budget.most), dict[object, list[tuple[State, Answer | None]]]()
+        walks, shortest = DeepWalks(self.plan, search.budget), dict[object, list[tuple[State, Answer | None]]]()
         for steps in walks:
             key = self.flaw(steps[-1][0])
             if key and key not in known and len(steps) <= len(shortest.get(key, steps)):

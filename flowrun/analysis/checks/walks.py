@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from random import Random
 
+from flowrun.analysis.budget import Budget, Exhausted
 from flowrun.analysis.checks.plan import EveryPlay
 from flowrun.engine.machine import Machine
 from flowrun.engine.state import Query, State
@@ -18,11 +19,12 @@ _JUMPS_FOR_A_STEP = 4
 class DeepWalks:
     """They take turns at three manners: by chance; by habit, which drives counters far; and by what is least tried."""
 
-    def __init__(self, plan: EveryPlay, most_steps: int) -> None:
+    def __init__(self, plan: EveryPlay, budget: Budget) -> None:
         self.plan, self.machine = plan, Machine(plan.liveness.program, quiet=True, exacting=True)
         self.entered: set[str] = set()
         self.count = self.longest = 0
-        self._steps_left = max(_FEWEST_STEPS, most_steps // _SHARE_OF_THE_LIMIT)
+        self._budget = budget
+        self._steps = self._steps_left = max(_FEWEST_STEPS, budget.most // _SHARE_OF_THE_LIMIT)
         self._length = self._steps_left // _FEWEST_WALKS
         self._random, self._tried = Random(0), Counter[object]()
 
@@ -36,6 +38,10 @@ class DeepWalks:
                 state = self.machine.step(state, answer)
                 self.entered.update(state.entered)
                 self._steps_left -= 1 + state.work // _JUMPS_FOR_A_STEP
+                try:
+                    self._budget.report("making deep walks", 1 - self._steps_left / self._steps)
+                except Exhausted:
+                    self._steps_left = 0
             self._steps_left -= 1
             self.longest = max(self.longest, len(steps))
             yield [*steps, (state, None)]

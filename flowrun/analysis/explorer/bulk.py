@@ -58,8 +58,11 @@ class BulkStepper(Stepper):
                 point.untried[key] = untried = untried & ~arrival.effect.relation.guard
                 yield key[1], arrival
 
-    def covering(self, point: Point, fresh: Marks) -> Marks:
-        return min(fresh, point.reach, key=lambda marks: marks.node_count())
+    def size(self, marks: Marks) -> int:
+        return int(marks.node_count())
+
+    def simpler(self, fresh: Marks, all_so_far: Marks) -> Marks:
+        return min(fresh, all_so_far, key=self.size)
 
     def image(self, move: Move, marks: Marks) -> Marks:
         assert move.effect

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import takewhile
 
 from flowrun.analysis.graph import reached
+from flowrun.analysis.liveness import PAUSE
 from flowrun.engine.queries import fixed_query
 from flowrun.program import operators as op
 from flowrun.program.expressions import FORK, Const, Expr, Op, Var, parts
@@ -118,7 +119,7 @@ def _faces(node: object) -> range:
     query = (
         isinstance(node, Question)
         and node.kind == "draw"
-        and node.variable != FORK
+        and node.variable not in (FORK, PAUSE)
         and not node.guard
         and fixed_query(node)
     )

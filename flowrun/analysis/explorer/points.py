@@ -68,15 +68,15 @@ class Move(NamedTuple):
 class Point:
     """`slots` are the packed variables, with their bits; in `state` each has its type in place of a value.
 
-    `layers` are the marks that each number of moves first comes to, and `reach` is all of them. `answers` are tried one
+    `reach` is the marks that play comes to, by ways that end in at most so many `hidden_rolls`. `answers` are tried one
     by one, unless they are packed too: then the `pool` has them by variable, with those of hidden rolls that follow.
     """
 
-    __slots__ = ("answers", "layers", "moves", "pool", "reach", "slots", "state", "stop", "untried")
+    __slots__ = ("answers", "hidden_rolls", "moves", "pool", "reach", "slots", "state", "stop", "untried")
 
     def __init__(self, state: State, slots: Mapping[str, int], stop: Hashable, nothing: Marks) -> None:
         self.state, self.slots, self.stop, self.reach = state, slots, stop, nothing
-        self.layers: dict[int, Marks] = {}
+        self.hidden_rolls = 0
         self.moves: list[Move] = []
         self.answers: Sequence[Answer] = ()
         self.pool: Mapping[str, Sequence[int]] | None = None

@@ -1,9 +1,11 @@
-"""The breadth-first search, and the ways through what it found."""
+"""The search for every state, and the ways through what it found."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from heapq import heappop, heappush
+from itertools import count
 from typing import Any
 
 from flowrun import limits
@@ -22,7 +24,6 @@ _STEPS_FOR_A_PLACE = 60
 # After so long, and each time that that doubles, packing must have done the work of so many single steps.
 _TRIAL_TRACES, _STEPS_FOR_A_TRACE = 2000, 8
 _TRIAL_SECONDS, _STEPS_IN_A_SECOND = 3, 20_000
-_MOST_IN_A_POOL = 18
 
 
 class Search:
@@ -33,15 +34,16 @@ class Search:
         self.fired: set[str] = set()
         self.entered: set[str] = set()
         self.included: set[str] = set()
-        self.depth = self.moves = 0
+        self.moves = 0
         self.finished = False
-        self._frontier = Region()
         self.roots: list[tuple[Point, Marks]] = []
-        self._levels = self._expand()
+        self._fresh, self._queue, self._serials = Region(), list[tuple[int, int, Point]](), count()
+        self._most_hidden_rolls, self._near = 0, list[Region]()
+        self._steps = self._expand()
 
     def advance(self) -> bool:
         """Go on a little, if there is anywhere left to go."""
-        self.finished = not next(self._levels, False)
+        self.finished = not next(self._steps, False)
         return not self.finished
 
     @cached_property
@@ -52,22 +54,28 @@ class Search:
                 sources[move.target].append(move)
         return sources
 
-    def spread(self, found: Region, fresh: Region, *, backward: bool, within: Region | None = None) -> Region:
-        """Add to what is `found` the `fresh` marks, and all that they lead to or come from. Gives the furthest."""
+    def waves(self, found: Region, fresh: Region, *, backward: bool, within: Region | None = None) -> Iterator[Region]:
+        """Add to what is `found` the `fresh` marks, and then, a move at a time, all that they lead to or come from."""
         follow, nothing = self.stepper.preimage if backward else self.stepper.image, self.stepper.nothing
         for point, marks in fresh.items():
             found.add(point, marks)
-        furthest = fresh
         while fresh:
-            furthest, fresh = fresh, Region()
-            for point, marks in furthest.items():
+            yield fresh
+            wave, fresh = {point: self.stepper.simpler(new, found[point]) for point, new in fresh.items()}, Region()
+            for point, marks in wave.items():
                 for move in self.sources[point] if backward else point.moves:
                     other = move.source if backward else move.target
                     room = found.outside(other, other.reach if within is None else within.get(other, nothing))
                     if room != nothing and (new := follow(move, marks) & room) != nothing:
                         found.add(other, new)
                         fresh.add(other, new)
-        return furthest
+
+    def spread(self, found: Region, fresh: Region, *, backward: bool, within: Region | None = None) -> Region:
+        """Go through all the waves, and give the last."""
+        last = fresh
+        for wave in self.waves(found, fresh, backward=backward, within=within):
+            last = wave
+        return last
 
     def answers_to(self, goal: Region) -> list[Answer]:
         """A shortest list of answers that leads from a root into the goal."""
@@ -79,25 +87,45 @@ class Search:
 
     def overlong(self) -> Fault | None:
         """Play gives up on a long enough row of hidden rolls, where a search would go on."""
-        if self.depth * _MOST_IN_A_POOL < limits.JUMPS:
+        if self._most_hidden_rolls < limits.JUMPS:
             return None
-        last, rolls = max(self.points.values(), key=lambda point: max(point.layers, default=0)), 0
-        for move, _ in self._way_to(Region({last: last.layers[max(last.layers)]}))[1]:
-            rolls = rolls + (len(move.source.pool or ()) or not is_pause(move.source)) if move.silent else 0
+        rolls = 0
+        for move, _ in self._way_to([*self._layers()][-1])[1]:
+            rolls = _hidden_rolls_after(move, rolls)
             if rolls >= limits.JUMPS and isinstance(query := move.source.state.prompt, Query):
                 message = f"Play makes more than {limits.JUMPS:,} hidden rolls without waiting for the player."
                 return Fault("endless", message, query.question.at)
         return None
 
+    def _layers(self) -> Iterator[Region]:
+        """The states that each number of moves first comes to. They are worked out once, as far as they are wanted."""
+        yield from self._near
+        for layer in self._further:
+            self._near.append(layer)
+            yield layer
+
+    @cached_property
+    def _further(self) -> Iterator[Region]:
+        roots = Region()
+        for root in self.roots:
+            roots.add(*root)
+        return self.waves(Region(), roots, backward=False)
+
     def _way_to(self, goal: Region) -> tuple[Marks, list[tuple[Move, Marks]]]:
         """The marks of a root, and a shortest row of moves from them, each with the marks that it must come to."""
-        stepper, nothing = self.stepper, self.stepper.nothing
-        met = ((depth, p, marks & layer) for p, marks in goal.items() for depth, layer in p.layers.items())
-        depth, point, marks = min((each for each in met if each[2] != nothing), key=lambda each: each[0])
-        way: list[tuple[Move, Marks]] = []
-        for earlier in reversed(range(depth)):
-            moves = (move for move in self.sources[point] if earlier in move.source.layers)
-            starts = ((move, stepper.preimage(move, marks) & move.source.layers[earlier]) for move in moves)
+        stepper, nothing, passed = self.stepper, self.stepper.nothing, list[Region]()
+        for layer in self._layers():
+            shared = (point for point in min(goal, layer, key=len) if point in goal and point in layer)
+            met = ((point, goal[point] & layer[point]) for point in shared)
+            if end := next((each for each in met if each[1] != nothing), None):
+                break
+            passed.append(layer)
+        else:
+            raise Exhausted  # An earlier call was cut short, and the layers end there.
+        (point, marks), way = end, list[tuple[Move, Marks]]()
+        for layer in reversed(passed):
+            moves = (move for move in self.sources[point] if move.source in layer)
+            starts = ((move, stepper.preimage(move, marks) & layer[move.source]) for move in moves)
             move, start = next(each for each in starts if each[1] != nothing)
             way.append((move, marks))
             point, marks = move.source, start
@@ -108,30 +136,33 @@ class Search:
         for state in self.plan.roots(stepper.machine):
             arrival, marks = stepper.root(state)
             self.roots.append((self._point(arrival), marks))
-            self._reach(*self.roots[-1])
-        while self._frontier:
-            frontier = {point: stepper.covering(point, fresh) for point, fresh in self._frontier.items()}
-            self._frontier = Region()
-            self.depth += 1
-            for point, fresh in frontier.items():
-                for move in point.moves:
-                    self._reach(move.target, stepper.image(move, fresh))
-                for answer, arrival in stepper.arrivals(point, fresh):
-                    ends = not endings.isdisjoint(arrival.state.entered)
-                    silent = point.state.awaits_hidden_roll and not arrival.forced
-                    point.moves.append(move := Move(point, answer, self._point(arrival), ends, silent, arrival.effect))
-                    self._reach(move.target, stepper.image(move, fresh))
-                    self.moves += 1
-                    yield True
+            self._reach(*self.roots[-1], 0, 0)
+        while self._queue:
+            now, _, point = heappop(self._queue)
+            marks, rolls = stepper.simpler(self._fresh.pop(point), point.reach), point.hidden_rolls
+            for move in point.moves:
+                self._reach(move.target, stepper.image(move, marks), now, _hidden_rolls_after(move, rolls))
+            for answer, arrival in stepper.arrivals(point, marks):
+                ends = not endings.isdisjoint(arrival.state.entered)
+                silent = point.state.awaits_hidden_roll and not arrival.forced
+                point.moves.append(move := Move(point, answer, self._point(arrival), ends, silent, arrival.effect))
+                self._reach(move.target, stepper.image(move, marks), now, _hidden_rolls_after(move, rolls))
+                self.moves += 1
                 yield True
+            yield True
 
-    def _reach(self, point: Point, marks: Marks) -> None:
-        nothing = self.stepper.nothing
-        if (new := marks & ~point.reach) != nothing:
-            point.reach |= new
-            point.layers[self.depth] = layer = point.layers.get(self.depth, nothing) | new
-            if point.stop is None:
-                self._frontier[point] = layer
+    def _reach(self, point: Point, marks: Marks, now: int, hidden_rolls: int) -> None:
+        """A point waits for as long as its marks are intricate. By then more have come, and they are often simpler."""
+        if (new := marks & ~point.reach) == self.stepper.nothing:
+            return
+        point.reach |= new
+        if hidden_rolls > point.hidden_rolls:
+            point.hidden_rolls, self._most_hidden_rolls = hidden_rolls, max(hidden_rolls, self._most_hidden_rolls)
+        if point.stop is None:
+            if point not in self._fresh:
+                wait = min(self.stepper.size(new), self.stepper.size(point.reach))
+                heappush(self._queue, (now + wait, next(self._serials), point))
+            self._fresh.add(point, new)
 
     def _point(self, arrival: Arrival) -> Point:
         state, stop, _, slots, _ = arrival
@@ -152,6 +183,10 @@ def is_pause(point: Point, *, at_entry: bool = False) -> bool:
     """Whether only the search waits here. With `at_entry`, whether it does so at the top of a passage."""
     query = point.state.prompt
     return isinstance(query, Query) and query.question.variable == PAUSE and not (at_entry and query.question.id)
+
+
+def _hidden_rolls_after(move: Move, before: int) -> int:
+    return before + (len(move.source.pool or ()) or not is_pause(move.source)) if move.silent else 0
 
 
 def _noting_bounce(state: State) -> State:

@@ -55,8 +55,12 @@ class Stepper:
             state = self.machine.step(state, answer)
         return Arrival(state, stop, forced)
 
-    def covering(self, point: Point, fresh: Marks) -> Marks:
-        """Marks to go on from: the fresh ones, or all that are reached if those are simpler. No others come of them."""
+    def size(self, marks: Marks) -> int:
+        """How much work it is to go on from the marks."""
+        return 1
+
+    def simpler(self, fresh: Marks, all_so_far: Marks) -> Marks:
+        """Marks to go on from. Nothing new comes of the older ones, but with them the diagram may be smaller."""
         return fresh
 
     def image(self, move: Move, marks: Marks) -> Marks:

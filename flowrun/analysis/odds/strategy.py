@@ -6,6 +6,7 @@ Rules are added one at a time, each the one that wins back the most.
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from math import inf
 from operator import eq, ge, le
 from typing import Any, NamedTuple
 
@@ -62,7 +63,8 @@ class ShortForms:
         self.values: dict[Block, list[dict[str, Any]]] = {}
         for block in picks:
             self.menus[block.point.state.passage, _labels(self.program, block)].append(block)
-            names = [name for name in liveness.steering(block.point.state, stopped=False) if "#" not in name]
+            steering = liveness.steering(block.point.state, stopped=False)
+            names = [name for name in steering if "#" not in name and liveness.bags.get(name, inf) == inf]
             rows = zip(block.states, *map(block.column, names), strict=True)
             self.values[block] = [dict(_features(zip(names, row, strict=True))) for _, *row in rows]
 
