@@ -12,7 +12,7 @@ from support import flow_of, run
 
 import flowrun
 from flowrun import FlowError, RuleError
-from flowrun.analysis.odds import stretches
+from flowrun.analysis.odds import dense, stretches
 from flowrun.analysis.odds.table import odds_from
 
 DUEL = """
@@ -126,7 +126,9 @@ def test_counts_that_have_no_end(stepping):
     assert (visits.mean, visits.beyond, odds.exact) == (2, F(1, 2 ** len(visits.values)), True)
     assert visits.beyond < 1e-9
     (odds,) = flow_of(COIN).odds(of=["tosses"])
-    assert (odds.of["tosses"].mean, odds.of["tosses"].values[3], odds.exact) == (pytest.approx(2), 1 / 8, False)
+    assert (odds.of["tosses"], odds.exact) == (visits, True)
+    (odds,) = flow_of(COIN.replace("++", " += 2")).odds(of=["tosses"])
+    assert (odds.of["tosses"].mean, odds.of["tosses"].values[6], odds.exact) == (pytest.approx(4), 1 / 8, False)
 
 
 def test_dice_that_explode_by_a_loop(stepping):
@@ -250,3 +252,49 @@ def test_several_versions_lists_and_every_form(write, tmp_path):
     shown = run(*asked, "--chart", tmp_path / "odds.svg").stdout
     assert ["1", "newer", "5.50", "5"] in [line.split()[:4] for line in shown.splitlines()]
     assert "9: 10.00%; at least 9: 20.00%" in (tmp_path / "odds.svg").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("start", "each_round", "expected"),
+    [
+        ("<<set $n to 5>>", "Round $n", {6: F(1, 2), 7: F(1, 4), 8: F(1, 4)}),
+        ("<<set $n to 0>>", "<<if $left is 1>><<set $n++>><</if>>", {1: F(1, 2), 2: F(1, 4), 4: F(1, 4)}),
+        ("<<set $n to 0>>", "<<if $left is 1>><<set $n to 0>><</if>>", {0: F(1, 4), 1: F(1, 2), 2: F(1, 4)}),
+        ("<<set $n to 0>>", "<<if $n is 2>><<set $left to 1>><</if>>", {1: F(1, 2), 2: F(1, 2)}),
+        ("<<set $n to 0>>", "<<print 6 / $n>>", {1: F(1, 2), 2: F(1, 4), 3: F(1, 4)}),
+        ("<<set $n to random(0, 1)>>", "", {1: F(1, 4), 2: F(3, 8), 3: F(1, 4), 4: F(1, 8)}),
+    ],
+)
+def test_what_a_counter_of_rounds_holds(start, each_round, expected, stepping):
+    onward = "<<if random(0, 1) and $left gt 1>>[[Round]]<<else>>[[End]]<</if>>"
+    flow = flow_of(
+        f":: Start\n{start}<<set $left to 4>>[[Round]]\n"
+        f":: Round\n<<set $n += 1, $left-->>{each_round}{onward}\n:: End [end]"
+    )
+    assert flow.odds(of=["n"])[0].of["n"].values == expected
+
+
+@pytest.mark.parametrize(
+    "making", ["<<set $pc to {str: 1, gear: {ac: 12}}>>", "<<set $pc to {gear: {}}, $pc.str to 1, $pc.gear.ac to 12>>"]
+)
+def test_a_member_of_a_record_is_an_input(making):
+    flow = flow_of(
+        f':: StoryInit\n{making}<<set $bonus to $pc.str * 2>>\n:: Start\n<<roll "$d" "1d20" "D">>'
+        "<<if $d + $bonus gte $pc.gear.ac>>[[Hit]]<<else>>[[Miss]]<</if>>\n:: Hit [end]\n:: Miss [end]"
+    )
+    rows = flow.odds({"pc.str": [1, 3], "pc.gear.ac": 15})
+    assert [row.outcomes["Hit"] for row in rows] == [F(8, 20), F(12, 20)]
+    with pytest.raises(FlowError, match=r'Did you mean "pc\.str"'):
+        flow.odds({"pc.st": 1})
+
+
+def test_a_dense_solve_in_its_own_process_gives_the_same_and_can_be_stopped(monkeypatch):
+    rows = {0: {0: 3, 1: 1, -1: 1}, 1: {1: 2, 0: 1}}  # 3x = y + 1, and 2y = x.
+    monkeypatch.setattr(dense, "_MOST_SOLVED_HERE", 0)
+    assert dense.solve_dense(rows, [0, 1], lambda seconds: None) == {0: {-1: F(2, 5)}, 1: {-1: F(1, 5)}}
+
+    def interrupt(seconds):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        dense.solve_dense(rows, [0], interrupt)

@@ -7,9 +7,10 @@ from flowrun import limits
 from flowrun.analysis.budget import Budget
 from flowrun.analysis.explorer.points import BEYOND
 from flowrun.analysis.explorer.search import is_pause
-from flowrun.analysis.odds.chain import Chain, Picks
+from flowrun.analysis.odds.chain import Block, Chain, Picks
 from flowrun.analysis.odds.reckoner import Reckoner, System, Vector
 from flowrun.analysis.odds.results import Distribution, Result
+from flowrun.engine.state import Query
 from flowrun.numbers import Number
 from flowrun.program import lists
 from flowrun.program.values import Misuse, Value, printed
@@ -31,12 +32,27 @@ def values_of(name: str, chain: Chain, arrivals: Vector, endless: Number) -> Dis
     return Distribution(ordered, sum(numbers) if len(numbers) == len(ordered) and not endless else None, endless)
 
 
-def visits_to(
-    passage: str, reckoner: Reckoner, picks: Picks, system: System, endless: Sequence[Number], budget: Budget
+def entries_to(passage: str, chain: Chain) -> list[Block]:
+    entries = (block for block in chain.blocks if is_pause(block.point, at_entry=True))
+    return [block for block in entries if block.point.state.passage == passage]
+
+
+def pauses_for(tally: str, chain: Chain) -> list[Block]:
+    pauses = ((block, block.point.state.prompt) for block in chain.blocks if is_pause(block.point))
+    return [block for block, query in pauses if isinstance(query, Query) and query.question.prompt == tally]
+
+
+def added(first: Distribution, counts: Distribution) -> Distribution:
+    """A tally, from its first value, which is certain, and from how often it is raised."""
+    start = next((value for value in first.values if isinstance(value, int)), 0)
+    values: dict[Result, Number] = {start + int(times): chance for times, chance in counts.values.items()}
+    return Distribution(values, None if counts.mean is None else start + counts.mean, counts.beyond)
+
+
+def times_in(
+    reckoner: Reckoner, picks: Picks, system: System, endless: Sequence[Number], budget: Budget, blocks: list[Block]
 ) -> list[Distribution]:
     """One for each start. Where there is no most, it goes on until what is left over is negligible."""
-    entries = (block for block in reckoner.chain.blocks if is_pause(block.point, at_entry=True))
-    blocks = [block for block in entries if block.point.state.passage == passage]
     negligible = limits.ODDS_ERROR / 2 if system.recurs(blocks) else 0
     rows: list[dict[Result, Number]] = [{} for _ in endless]
     left = [1 - chance for chance in endless]

@@ -6,6 +6,8 @@ from heapq import heapify, heappop, heappush
 from math import gcd
 from typing import TypeAlias
 
+from flowrun.analysis.budget import Budget
+
 # A state's equation is  weight * x = sum(row[j] * x[j]).  States are numbered from 0, and the constant columns
 # (outcomes, and rewards) from -1 down. The weight is kept in the row, under the state's own number.
 Row: TypeAlias = dict[int, int]
@@ -17,14 +19,29 @@ _FILLED_IN = 14
 _MOST_DENSE = 3000
 
 
-def solve(rows: dict[int, Row], wanted: Iterable[int], report: Callable[[float], None]) -> dict[int, Solution]:
+def solve(rows: dict[int, Row], wanted: Iterable[int], budget: Budget | None = None) -> dict[int, Solution]:
     """The value of each constant column from each wanted state. Every state must lead to a constant column.
 
-    The rows are used up. `report` is told now and then what share of them is.
+    The rows are used up.
     """
+
+    def report(share: float) -> None:
+        if budget:
+            budget.report("solving exactly", share)
+
+    def waited(seconds: float) -> None:
+        if budget:
+            budget.wait(seconds)
+            report(budget.elapsed / budget.seconds)
+
     wanted = list(wanted)
     eliminated = _eliminate(rows, keep=set(wanted) if len(wanted) == 1 else set(), report=report)
-    solved = _solve_dense(rows, wanted if len(wanted) == 1 else list(rows))
+    if len(rows) <= 1:
+        solved = {state: _substituted(state, row, {}) for state, row in rows.items()}
+    else:
+        from flowrun.analysis.odds.dense import solve_dense
+
+        solved = solve_dense(rows, wanted if len(wanted) == 1 else list(rows), waited)
     if len(wanted) > 1:
         for state, row in reversed(eliminated):
             report(len(solved) / (len(eliminated) + len(rows)))
@@ -89,25 +106,3 @@ def _substituted(state: int, row: Row, solved: Mapping[int, Solution]) -> Soluti
             for constant, value in solved[column].items() if column >= 0 else [(column, Fraction(1))]:
                 total[constant] = total.get(constant, 0) + value * weight
     return {constant: value / row[state] for constant, value in total.items()}
-
-
-def _solve_dense(rows: dict[int, Row], wanted: list[int]) -> dict[int, Solution]:
-    if len(rows) <= 1:
-        return {state: _substituted(state, row, {}) for state, row in rows.items()}
-    from flint import fmpz_mat
-
-    index = {state: position for position, state in enumerate(rows)}
-    constants = {column: position for position, column in enumerate({c for row in rows.values() for c in row if c < 0})}
-    left, right = fmpz_mat(len(index), len(index)), fmpz_mat(len(index), len(constants))
-    for state, row in rows.items():
-        for column, weight in row.items():
-            if column < 0:
-                right[index[state], constants[column]] = weight
-            else:
-                left[index[state], index[column]] = weight if column == state else -weight
-    answer = left.solve(right)
-    entries = {state: {column: answer[index[state], at] for column, at in constants.items()} for state in wanted}
-    return {
-        state: {column: Fraction(int(value.p), int(value.q)) for column, value in values.items() if value}
-        for state, values in entries.items()
-    }

@@ -103,7 +103,7 @@ class Equations:
             for place, value in enumerate(each):
                 rows[place] |= {~column: int(value * common)} if value else {}
         places = [at for at, state in enumerate(group) if wanted is None or state in wanted or state in self._entries]
-        solved = solve(rows, places, lambda share: self.budget.report("solving exactly", share))
+        solved = solve(rows, places, self.budget)
         for place in places:
             for column, value in solved[place].items():
                 solutions[~column][group[place]] = value / common
@@ -121,6 +121,6 @@ def _rows(shape: Shape) -> dict[int, Row]:
 def _inverted(shape: Shape) -> tuple[list[list[int]], int]:
     """The inverse of a small group's equations, as whole numbers and their divisor. A game has few such shapes."""
     places = range(len(shape))
-    solved = solve({place: row | {~place: 1} for place, row in _rows(shape).items()}, places, lambda share: None)
+    solved = solve({place: row | {~place: 1} for place, row in _rows(shape).items()}, places)
     divisor = lcm(*[value.denominator for place in places for value in solved[place].values()])
     return [[int(solved[place].get(~other, 0) * divisor) for other in places] for place in places], divisor

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from flowrun import limits
@@ -13,7 +13,7 @@ from flowrun.analysis.explorer.search import Search, explore
 from flowrun.analysis.graph import groups_of
 from flowrun.analysis.odds.chain import Picks, chain_of, is_cut_off
 from flowrun.analysis.odds.chance import Chance
-from flowrun.analysis.odds.distributions import values_of, visits_to
+from flowrun.analysis.odds.distributions import added, entries_to, pauses_for, times_in, values_of
 from flowrun.analysis.odds.equations import LARGEST_INVERTED
 from flowrun.analysis.odds.exact import Exact
 from flowrun.analysis.odds.plan import MissingInputs, ToAnOutcome
@@ -34,7 +34,10 @@ _MOST_CHECKED_FOR_SHORT_FRACTIONS, _SHORT_DENOMINATOR = 500_000, 100_000
 
 
 class Wants(NamedTuple):
-    """What is asked beyond the chances. All is in fractions, unless `decimal`, or None for whatever is quick."""
+    """What is asked beyond the chances. All is in fractions, unless `decimal`, or None for whatever is quick.
+
+    The `tallies` are those variables among `of` that the program counts by pausing.
+    """
 
     choose: Mapping[str, str] = {}
     of: Sequence[str] = ()
@@ -43,10 +46,15 @@ class Wants(NamedTuple):
     decimal: bool | None = False
     most_steps: int | None = None
     progress: Progress | None = None
+    tallies: Sequence[str] = ()
 
     @property
     def exact(self) -> bool:
         return self.decimal is False
+
+    @property
+    def counts(self) -> bool:
+        return bool(self.visits or self.tallies)
 
 
 def reckoned(plan: ToAnOutcome, wants: Wants) -> list[Odds]:
@@ -110,7 +118,7 @@ class Reckoning:
     @property
     def _quickest(self) -> Solver:
         moves = self.chain.moves
-        if self.wants.visits:
+        if self.wants.counts:
             return self._exact if moves <= _FEW_MOVES_TO_COUNT_VISITS else self._floating
         return self._exact if moves <= _FEW_MOVES or (moves <= _FEW_THIN_MOVES and self._is_thin) else self._floating
 
@@ -121,7 +129,7 @@ class Reckoning:
 
     def _may_be_short(self, rows: list[Odds]) -> bool:
         """Whether the chances look like fractions that would be worth showing, and would not take long to prove."""
-        is_shown = self.wants.decimal is None and self.is_exact and len(rows) == 1 and not self.wants.visits
+        is_shown = self.wants.decimal is None and self.is_exact and len(rows) == 1 and not self.wants.counts
         is_small = self.chain.moves <= _MOST_CHECKED_FOR_SHORT_FRACTIONS
         return is_shown and is_small and all(map(_looks_short, rows[0].outcomes.values())) and self._is_thin
 
@@ -133,12 +141,15 @@ class Reckoning:
         ends = solver.ends(system)
         rows = [self._odds(each.chances)._replace(rolls=each.rolls) for each in ends]
         endless = system.expected([{None: 1}])[0] if wants.of or wants.visits else []
+        counted = partial(times_in, solver.reckoner, picks, system, endless, self.budget)
         for name in wants.visits:
-            counts = visits_to(name, solver.reckoner, picks, system, endless, self.budget)
+            counts = counted(entries_to(name, chain))
             rows = [row._replace(visits={**row.visits, name: each}) for row, each in zip(rows, counts, strict=True)]
+        tallies = {name: counted(pauses_for(name, chain)) for name in wants.tallies}
         for index, start in enumerate(chain.starts if wants.of else ()):
             arrivals = system.arrivals(start)
             of = {name: values_of(name, chain, arrivals, endless[index]) for name in wants.of}
+            of |= {name: added(of[name], counts[index]) for name, counts in tallies.items()}
             rows[index] = rows[index]._replace(of=of)
         return rows if wants.best is None else self._with_strategies(rows, wants.best, solver, picks, system)
 
@@ -173,9 +184,12 @@ def _searched(plan: ToAnOutcome, budget: Budget, spare_bits: int) -> Search:
         raise MissingInputs(list(plan.missing.values()))
     if not search.finished:
         raise _too_large(search, "The search for the odds")
-    with budget.lifted():
-        if fault := search.overlong():
-            raise RuleError(fault.message, fault.at)
+    try:
+        with budget.lifted():
+            if fault := search.overlong():
+                raise RuleError(fault.message, fault.at)
+    except Exhausted:
+        raise _too_large(search, "The search for the odds") from None
     plan.policy.confirm()
     return search
 

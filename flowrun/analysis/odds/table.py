@@ -7,9 +7,11 @@ from math import prod
 from typing import Any, TypeAlias
 
 from flowrun import limits
+from flowrun.analysis.odds.members import with_member_inputs
 from flowrun.analysis.odds.plan import ToAnOutcome
 from flowrun.analysis.odds.reckoning import Wants, reckoned
 from flowrun.analysis.odds.results import Odds
+from flowrun.analysis.odds.tallies import tallied
 from flowrun.engine.machine import Machine
 from flowrun.engine.settings import checked, settable, starting_values
 from flowrun.engine.state import Menu, State
@@ -29,6 +31,8 @@ def odds_table(program: Program, settings: Settings, wants: Wants) -> list[Odds]
     wants = wants._replace(of=[name.strip().removeprefix("$") for name in wants.of])
     program.require_runnable()
     _refuse_unknown_names(program, wants)
+    program, tallies = tallied(program, wants.of)
+    wants = wants._replace(tallies=tallies)
     rows = [checked(program, dict(zip(ranges, values, strict=True))) for values in product(*ranges.values())]
     # Starting again forgets which row a state is in, so rows that can do that share nothing.
     restarts = any(isinstance(node, Link) and node.action == "restart" for node in program.logic)
@@ -41,6 +45,7 @@ def odds_table(program: Program, settings: Settings, wants: Wants) -> list[Odds]
 
 def compared(programs: Sequence[Program], settings: Settings, wants: Wants) -> list[list[Odds]]:
     """A table for each program, row for row. An input, or a passage to choose at or count, may belong to only some."""
+    programs = [with_member_inputs(each, [name.strip().removeprefix("$") for name in settings]) for each in programs]
     ranges, inputs = _ranges(settings), [set(settable(program)) for program in programs]
 
     def table(program: Program, takes: set[str]) -> list[Odds]:
