@@ -36,7 +36,7 @@ from flowrun.saves.format1 import as_in_format_1, skipped_in_format_1
 VERSION = 2
 _SUM_OF_DICE = re.compile(r"[-+d0-9 ]+")
 # Fields that only a check or paper reads.
-_UNPLAYED = ("at", "id", "keys", "stores", "headings", "reason", "cause", "writes", "verbatim")
+_UNPLAYED = ("at", "id", "keys", "stores", "headings", "reason", "cause", "writes", "verbatim", "paper", "screen")
 
 
 def program_data(program: Program) -> dict[str, Any]:

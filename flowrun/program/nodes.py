@@ -54,7 +54,7 @@ class Change(NamedTuple):
 
 
 class Arm(NamedTuple):
-    """One branch. With no `test` it applies when no other does. In a table, its `label` is its range as written."""
+    """One branch. With no `test` it applies when no other does. A `label` says the test in the author's words."""
 
     test: Expr | None
     body: "Body"
@@ -143,11 +143,16 @@ class Include(NamedTuple):
 
 
 class Group(NamedTuple):
-    """A block with no condition. If `muted` it shows no text and offers no choices; None leaves that as it was."""
+    """A block with no condition. If `muted` it shows no text and offers no choices; None leaves that as it was.
+
+    Play ignores the rest. `paper` is printed in place of the body. The text and links of one for the `screen` are not.
+    """
 
     body: "Body"
     muted: bool | None
     at: Location
+    paper: "Body | None" = None
+    screen: bool = False
     id: str = ""
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from types import UnionType
 
+from flowrun.analysis.graph import reached
 from flowrun.engine.settings import checked, starting_values
 from flowrun.program import operators as op
 from flowrun.program.expressions import Const, Expr, applied
@@ -40,10 +41,20 @@ def sheet_of(program: Program, settings: Mapping[str, Answer] = {}) -> Sheet:
     steps = {name: part_of(before + items + after) for name, items in own.items()}
     wanted = {program.start, *(target for part in steps.values() for target in _targets_of(part))}
     dropped = (reader.included | {name for name in frame.special if not own.get(name)}) - wanted
+    dropped |= _only_from(reader.withheld, steps, program.start)
     formulas = {name: expr for name, expr in knowledge.formulas.items() if name in knowledge.read}
     given = {name: value for name, value in settings.items() if name not in starting}
     kept = {name: part for name, part in steps.items() if name not in dropped}
     return Sheet(knowledge.inputs, formulas, given, opening, refrain, program.start, kept)
+
+
+def _only_from(withheld: set[str], steps: Mapping[str, Part], start: str) -> set[str]:
+    """The steps that only links for the screen lead to."""
+    if not withheld:
+        return set()
+    onward = {name: list(_targets_of(part)) for name, part in steps.items()}
+    beyond = set(reached(withheld, onward.get))
+    return beyond.difference(reached([start, *steps.keys() - beyond], onward.get))
 
 
 def _targets_of(part: Part) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
 from flowrun.program.prose import BOLD, Block, Text, plain
+from flowrun.sheet.phrases import ENGLISH, Phrases
 
 _STOPS = tuple(".!?:…。")
 Mood: TypeAlias = Literal["good", "bad", "plain"]
@@ -50,7 +51,7 @@ class Section(NamedTuple):
 
 
 class Copy(NamedTuple):
-    """`blanks` are what the reader writes down, each with its value where that is known."""
+    """`blanks` are what the reader writes down, each with its value where that is known, or with boxes to tick."""
 
     title: str
     summary: list[Block]
@@ -59,6 +60,7 @@ class Copy(NamedTuple):
     start: str
     sections: Mapping[str, Section]
     source: list[Block]
+    say: Phrases = ENGLISH
 
 
 def is_filler(label: str) -> bool:
@@ -117,4 +119,5 @@ def respelled(copy: Copy, change: Callable[[str], str]) -> Copy:
         copy.start,
         sections,
         prose(copy.source),
+        Phrases({english: change(words) for english, words in copy.say.replacements.items()}),
     )

@@ -28,6 +28,7 @@ from flowrun.sheet.model import (
     Repeat,
     Sheet,
     Test,
+    Unsaid,
     Way,
     When,
 )
@@ -127,6 +128,9 @@ class Follower:
                     self._ask(item)
                 case When():
                     if skip := self._follow(next((case.items for case in item.cases if self._applies(case)), ())):
+                        return skip
+                case Unsaid():
+                    if skip := self._follow(item.items):
                         return skip
                 case Cell():
                     self._follow(item.stores)

@@ -12,6 +12,7 @@ from types import UnionType
 from flowrun.program import operators as op
 from flowrun.program.expressions import TRUE, Const, Expr, Op, Var, applied, variables
 from flowrun.program.nodes import Change, Set
+from flowrun.sheet.comparisons import negated
 from flowrun.sheet.model import (
     NEXT,
     NOWHERE,
@@ -46,10 +47,6 @@ def part_of(items: Items) -> Part:
     return _Forker().part(items, (), None, _END)
 
 
-def negated(test: Expr) -> Expr:
-    return test.operands[0] if isinstance(test, Op) and test.operator is op.NOT else applied(op.NOT, test)
-
-
 class _Forker:
     def __init__(self) -> None:
         self._notes = count(1)
@@ -64,7 +61,7 @@ class _Forker:
                     break
             elif isinstance(item, Offer):
                 ways += (self._way(item, items[index + 1 :], done),)
-            elif not isinstance(item, When | Repeat | Every) or not _has((item,), Jump | Offer):
+            elif not isinstance(item, When | Repeat | Every) or not has((item,), Jump | Offer):
                 done.append(item)
             elif isinstance(item, When) and _forks(item, later := items[index + 1 :], ways):
                 whole = item.exclusive or item.cases[-1].test is None
@@ -73,7 +70,7 @@ class _Forker:
                     Branch(test, self.part(inner + later, ways, jump, rest), label) for test, inner, label in cases
                 )
                 return Part(tuple(done), Test(tuple(branches), item.exclusive, item.lookup))
-            elif _has((item,), Jump):
+            elif has((item,), Jump):
                 after = self.part(_with_jumps_noted(items[index:]), ways, jump, rest)
                 return after._replace(items=(*done, *after.items))
             else:
@@ -145,17 +142,17 @@ def _most_offers(items: Items) -> int:
     return inner + sum(isinstance(item, Offer) for item in items)
 
 
-def _has(items: Items, kinds: type | UnionType) -> bool:
+def has(items: Items, kinds: type | UnionType) -> bool:
     return any(isinstance(item, kinds) for item in within(items))
 
 
 def _forks(block: When, later: Items, ways: tuple[Way, ...]) -> bool:
     """A test forks the step if it decides a jump, or all of the choices. A table does only if each row leads on."""
-    if block.lookup and (len(block.lookup.keys) > 1 or not all(_has(case.items, Jump | Offer) for case in block.cases)):
+    if block.lookup and (len(block.lookup.keys) > 1 or not all(has(case.items, Jump | Offer) for case in block.cases)):
         return False
-    if not _has((block,), Jump):
-        return not ways and not _has(later, Jump | Offer)
-    return sum(not isinstance(item, Jump) and _has((item,), Jump) for item in later) < _MOST_FORKS
+    if not has((block,), Jump):
+        return not ways and not has(later, Jump | Offer)
+    return sum(not isinstance(item, Jump) and has((item,), Jump) for item in later) < _MOST_FORKS
 
 
 def _changes(items: Items, names: list[str]) -> bool:
@@ -214,7 +211,7 @@ def _towards(target: Expr) -> Fork:
             return Test((Branch(test, Part((), _towards(one))), Branch(None, Part((), _towards(other)))))
         case Op(op.CHOSEN, (roll, *options)) if all(isinstance(option, Const) for option in options):
             branches = (
-                Branch(applied(op.IS, roll, Const(index)), Part((), Go(option)), f"{index + 1} on a d{len(options)}")
+                Branch(applied(op.IS, roll, Const(index)), Part((), Go(option)), f"d{len(options)}: {index + 1}")
                 for index, option in enumerate(options)
             )
             return Test(tuple(branches), exclusive=True)

@@ -1,7 +1,7 @@
 """What can be worked out before printing: one character's numbers, values that never change, and what nobody reads."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from flowrun.analysis.graph import reached
@@ -10,7 +10,23 @@ from flowrun.engine.state import Broken
 from flowrun.program import operators as op
 from flowrun.program.expressions import Const, Expr, Op, Var, is_op, parts, variables
 from flowrun.program.model import Program
-from flowrun.program.nodes import Assert, If, Link, Logic, Question, Set, assigned_by, expressions_of, logic_in
+from flowrun.program.nodes import (
+    Assert,
+    Body,
+    Group,
+    If,
+    Link,
+    Logic,
+    Print,
+    Question,
+    Set,
+    assigned_by,
+    bodies_of,
+    expressions_of,
+    logic_in,
+    only_shows,
+)
+from flowrun.program.prose import Layout, Text
 from flowrun.program.values import Answer, Scalar, truthy
 from flowrun.sheet.model import NOWHERE
 
@@ -20,7 +36,7 @@ class Knowledge:
 
     def __init__(self, program: Program, settings: Mapping[str, Answer]) -> None:
         on_paper = (body for name, body in program.bodies.items() if name != program.frame.caption)
-        logic = [node for body in (program.frame.opening, *on_paper) for node in logic_in(body)]
+        logic = [node for body in (program.frame.opening, *on_paper) for node in _followed(body)]
         logic = [node._replace(usual=None) if isinstance(node, Link) else node for node in logic]
         logic = [node for node in logic if not isinstance(node, Assert)]
         writers: defaultdict[str, list[Logic]] = defaultdict(list)
@@ -120,6 +136,19 @@ class Knowledge:
                     else Op(op.UNDEFINED, ())
                 )
         return expr
+
+
+def _followed(body: Body, *, printed: bool = True) -> Iterator[Logic]:
+    """The logic that a reader of the sheet meets. What only makes words for the screen is not among it."""
+    for node in body:
+        if isinstance(node, Text | Layout) or (not printed and isinstance(node, Print | If) and only_shows((node,))):
+            continue
+        yield node
+        reworded = isinstance(node, Group) and (node.screen or node.paper is not None)
+        if isinstance(node, Group) and node.paper:
+            yield from _followed(node.paper, printed=printed)
+        for inner in bodies_of(node):
+            yield from _followed(inner, printed=printed and not reworded)
 
 
 def _only_words(node: If) -> bool:

@@ -65,6 +65,12 @@ class Every(NamedTuple):
     items: "Items"
 
 
+class Unsaid(NamedTuple):
+    """Items that are followed but not told, since the author has put them into other words."""
+
+    items: "Items"
+
+
 class Gap(NamedTuple):
     """Something that paper cannot say. It is marked on the sheet, and reported."""
 
@@ -89,7 +95,7 @@ class Jump(NamedTuple):
 
 
 Simple: TypeAlias = Text | Layout | Print | Set | Change | Question | Skip | Gap | Jump
-Item: TypeAlias = Simple | When | Cell | Repeat | Every | Offer
+Item: TypeAlias = Simple | When | Cell | Repeat | Every | Unsaid | Offer
 Items: TypeAlias = tuple[Item, ...]
 
 
@@ -166,21 +172,21 @@ def with_items(item: Item, change: Callable[[Items], Items]) -> Item:
             return item._replace(stores=change(item.stores))
         case Repeat():
             return Repeat(change(item.before), item.test, change(item.items), change(item.step))
-        case Every():
+        case Every() | Unsaid():
             return item._replace(items=change(item.items))
     assert_never(item)
 
 
-def within(items: Items) -> Iterator[Item]:
+def within(items: Items, *, unsaid: bool = True) -> Iterator[Item]:
     """The items at any depth, short of what follows a choice."""
     for item in items:
         yield item
-        if not isinstance(item, Simple | Offer):
+        if not isinstance(item, Simple | Offer) and (unsaid or not isinstance(item, Unsaid)):
             for inner in _runs_of(item):
-                yield from within(inner)
+                yield from within(inner, unsaid=unsaid)
 
 
-def _runs_of(item: When | Cell | Repeat | Every) -> list[Items]:
+def _runs_of(item: When | Cell | Repeat | Every | Unsaid) -> list[Items]:
     match item:
         case When():
             return [case.items for case in item.cases]
@@ -188,26 +194,50 @@ def _runs_of(item: When | Cell | Repeat | Every) -> list[Items]:
             return [item.stores]
         case Repeat():
             return [item.before, item.items, item.step]
-        case Every():
+        case Every() | Unsaid():
             return [item.items]
     assert_never(item)
 
 
+def branches_of(part: Part) -> list[Part]:
+    fork = part.fork
+    return [
+        each.part
+        for each in (fork.ways if isinstance(fork, Choose) else fork.branches if isinstance(fork, Test) else ())
+    ]
+
+
 def parts_of(part: Part) -> Iterator[Part]:
     yield part
-    fork = part.fork
-    for each in fork.ways if isinstance(fork, Choose) else fork.branches if isinstance(fork, Test) else ():
-        yield from parts_of(each.part)
+    for each in branches_of(part):
+        yield from parts_of(each)
 
 
-def written_by(item: Item) -> list[str]:
-    if isinstance(item, Set | Change | Question):
-        return [item.variable] if item.variable else []
-    return [name for name in (item.key, item.item) if name] if isinstance(item, Every) else []
+def things_in(step: Part, *, unsaid: bool = True) -> Iterator[Item | Fork]:
+    for part in parts_of(step):
+        yield from within(part.items, unsaid=unsaid)
+        yield part.fork
+
+
+def things_of(sheet: Sheet, *, unsaid: bool = True) -> Iterator[Item | Fork]:
+    yield from within(sheet.opening + sheet.refrain, unsaid=unsaid)
+    for step in sheet.steps.values():
+        yield from things_in(step, unsaid=unsaid)
+
+
+def written_by(thing: Item | Fork) -> list[str]:
+    if isinstance(thing, Set | Change | Question):
+        return [thing.variable] if thing.variable else []
+    return [name for name in (thing.key, thing.item) if name] if isinstance(thing, Every) else []
 
 
 def read_by(thing: Item | Fork) -> list[str]:
-    """The variables that a reader looks at for the thing itself, once for each time."""
+    """The variables that the sheet names for the thing itself, once for each time."""
+    return variables(*evaluated_by(thing, labelled=False))
+
+
+def evaluated_by(thing: Item | Fork, *, labelled: bool = True) -> list[Expr]:
+    """What is worked out for the thing itself, with or without the tests that are `labelled` in other words."""
     found: list[Expr | None]
     match thing:
         case Print() | Set() | Change():
@@ -216,7 +246,8 @@ def read_by(thing: Item | Fork) -> list[str]:
             found = [*thing.arguments, thing.guard]
         case When() | Test():
             cases = thing.cases if isinstance(thing, When) else thing.branches
-            found = [*(thing.lookup.keys if thing.lookup else ()), *(case.test for case in cases if not case.label)]
+            found = [case.test for case in cases if labelled or not case.label]
+            found += thing.lookup.keys if thing.lookup and not labelled else ()
         case Repeat():
             found = [thing.test]
         case Every():
@@ -227,8 +258,8 @@ def read_by(thing: Item | Fork) -> list[str]:
             found = [thing.target]
         case Choose():
             found = [expr for way in thing.ways for expr in (way.label, way.guard)]
-        case Text() | Layout() | Skip() | Gap() | Cell() | Back():
+        case Text() | Layout() | Skip() | Gap() | Cell() | Unsaid() | Back():
             found = []
         case _:
             assert_never(thing)
-    return variables(*filter(None, found))
+    return list(filter(None, found))

@@ -1,7 +1,7 @@
 """From a Program's nodes to a sheet's items: includes and widgets are written out, and what is known is filled in."""
 
 from collections.abc import Iterator, Mapping
-from itertools import count
+from itertools import count, groupby
 from typing import NamedTuple, assert_never
 
 from flowrun import limits
@@ -13,6 +13,7 @@ from flowrun.program.model import Program
 from flowrun.program.nodes import Body, assigned_by
 from flowrun.program.prose import NOTICE, REASON, Layout, Text
 from flowrun.program.values import shown, truthy
+from flowrun.sheet.forking import has
 from flowrun.sheet.knowledge import Knowledge
 from flowrun.sheet.model import (
     Case,
@@ -25,6 +26,7 @@ from flowrun.sheet.model import (
     Lookup,
     Offer,
     Repeat,
+    Unsaid,
     When,
     within,
     written_by,
@@ -35,6 +37,7 @@ class _Scope(NamedTuple):
     """`inside` names the includes and widgets that are being written out, and `bound` holds a widget's arguments."""
 
     muted: bool = False
+    for_the_screen: bool = False
     looped: bool = False
     inside: tuple[str, ...] = ()
     bound: Mapping[str, Expr] = {}
@@ -44,6 +47,8 @@ class Reader:
     def __init__(self, program: Program, knowledge: Knowledge) -> None:
         self.program, self.knowledge = program, knowledge
         self.included: set[str] = set()
+        # Where links for the screen alone lead.
+        self.withheld: set[str] = set()
         regions = (node for node in program.logic if isinstance(node, nodes.Region | nodes.Revise))
         self._regions_with_links = {
             name
@@ -97,6 +102,8 @@ class Reader:
             case nodes.Table():
                 return self._table(node, scope)
             case nodes.Link():
+                if scope.for_the_screen and isinstance(node.target, Const):
+                    self.withheld.add(shown(node.target.value))
                 return () if scope.muted or node.amends else self._link(node, scope)
             case nodes.Region():
                 return self._items(node.body, scope)
@@ -111,7 +118,7 @@ class Reader:
             case nodes.Call():
                 return tuple(self._call(node, scope))
             case nodes.Group():
-                return self._items(node.body, scope if node.muted is None else scope._replace(muted=node.muted))
+                return self._group(node, scope)
             case nodes.Loop():
                 before, body, step = (
                     self._items(each, scope._replace(looped=True)) for each in (node.before, node.body, node.step)
@@ -139,6 +146,19 @@ class Reader:
             case nodes.Assert() | nodes.Widget():
                 return ()
         assert_never(node)
+
+    def _group(self, group: nodes.Group, scope: _Scope) -> Items:
+        """No words can stand in for a way on: one inside them is printed all the same."""
+        if group.screen:
+            return self._items(group.body, scope._replace(muted=True, for_the_screen=True))
+        inner = self._items(group.body, scope if group.muted is None else scope._replace(muted=group.muted))
+        if group.paper is None:
+            return inner
+        logic = (item for item in inner if not isinstance(item, Text | Layout | nodes.Print))
+        items = list(self._items(group.paper, scope))
+        for leads_on, (*run,) in groupby(logic, lambda item: has((item,), Jump | Offer)):
+            items += run if leads_on else [Unsaid(tuple(run))]
+        return tuple(items)
 
     def _link(self, link: nodes.Link, scope: _Scope) -> Items:
         if link.target == OPAQUE:
@@ -209,12 +229,7 @@ class Reader:
                 return self._written(self.program.body(name), node, scope._replace(inside=(*scope.inside, name)))
             case Const(value):
                 return (Gap(f"“{shown(value)}” is missing from the story", node.at),)
-        words = (
-            Text(" Read the step named by ", REASON),
-            nodes.Print(target, 0, node.at),
-            Text(", and come back. ", REASON),
-        )
-        return (*words, Gap("which step that is, only play can tell", node.at))
+        return (nodes.Print(target, 0, node.at), Gap("read the step of that name here, and come back", node.at))
 
     def _call(self, node: nodes.Call, scope: _Scope) -> Iterator[Item]:
         """An argument is written where it is used, unless the widget could change it first."""

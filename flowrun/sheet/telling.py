@@ -1,7 +1,9 @@
 """The items of one step, told as prose."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import assert_never
 
 from flowrun.engine.queries import fixed_options
@@ -10,6 +12,7 @@ from flowrun.program.expressions import Const, Expr, Op, Var
 from flowrun.program.nodes import Change, Print, Question, Set, Skip
 from flowrun.program.prose import BOLD, CHOICE, NOTICE, REASON, Layout, Piece, Text, blocks
 from flowrun.program.values import Answer
+from flowrun.sheet import instructions
 from flowrun.sheet.cases import headings_of
 from flowrun.sheet.model import (
     NEXT,
@@ -22,49 +25,72 @@ from flowrun.sheet.model import (
     Lookup,
     Offer,
     Repeat,
+    Unsaid,
     When,
     within,
     written_by,
 )
-from flowrun.sheet.wording import Wording, figure
-from flowrun.text import capitalised, listed
+from flowrun.sheet.phrases import Phrase
+from flowrun.sheet.wording import Wording
+from flowrun.text import capitalised
 
 _MOST_TOTALS = 1000
-# Between the last two of some things to note. Its blank is one that no prompt holds.
-_AND = " and\xa0"
+_ONE_SENTENCE = re.compile(r"[^\W\d_a-z][^.!?\n\[]*[.!?]")
 
 
 class Teller:
-    """`uses` counts how often the step looks at each variable. `offers` names the choices that notes stand for."""
+    """`uses` counts how often the step names each variable. `offers` names the choices that notes stand for."""
 
     def __init__(
         self, words: Wording, given: Mapping[str, Answer], uses: Counter[str], offers: Mapping[str, str]
     ) -> None:
-        self.words, self._given, self._uses, self._offers = words, given, uses, offers
+        self.words, self.say, self._given, self._uses, self._offers = words, words.say, given, uses, offers
         words.local = {}
         self.totals: dict[str, Sequence[Answer]] = {}
 
     def pieces(self, items: Items) -> list[Piece]:
         told: list[Piece] = []
+        prose = "".join(item.text for item in items if isinstance(item, Text))
+        for phrase, (*run,) in groupby((item for item in items if not self._is_said_in(prose, item)), self._shared_by):
+            told += self._together(phrase, run) if phrase else self._in_turn(run)
+        return told
+
+    def _is_said_in(self, prose: str, item: Item) -> bool:
+        """A roll that nothing hangs on needs no instruction where the author's own words name its dice."""
+        if not isinstance(item, Question) or item.once or self._uses[item.variable] or item.variable in self._given:
+            return False
+        dice = instructions.plain_dice(item).replace("−", "-")
+        named = dice and re.search(rf"(?<!\w){'1?' * dice.startswith('d')}{re.escape(dice)}(?![\w+-])", prose)
+        return bool(named) and item.variable not in self.words.blanks.carried
+
+    def _shared_by(self, item: Item) -> Phrase | None:
+        """The sentence that the item shares with others of its kind."""
+        if isinstance(item, Question) and item.kind == "ask" and not item.once and item.variable not in self._given:
+            return "Note {names}."
+        return "Clear {names}." if isinstance(item, Set) and instructions.clears(item, self.words) else None
+
+    def _together(self, phrase: Phrase, run: list[Item]) -> list[Piece]:
+        """A number that is only asked for so that the step can name it goes without saying."""
+        names = []
+        for item in run:
+            [variable] = written_by(item)
+            self.totals.pop(variable, None)
+            name = self.words.asked(item) if isinstance(item, Question) else self.words.name(variable)
+            if isinstance(item, Set) or variable in self.words.blanks.carried or not self._uses[variable]:
+                names.append(name)
+        return [instruction(self.say(phrase, names=self.say.listed(names)))] if names else []
+
+    def _in_turn(self, items: list[Item]) -> list[Piece]:
+        told: list[Piece] = []
         rolled = ""
-        previous: Item | None = None
         for item in items:
             if rolled and isinstance(item, Print) and (more := self._beyond(item.expr, rolled)) is not None:
                 # "$check against DC 10" goes on from the roll, and does not name it again.
                 while not _is_solid(told[-1]):
                     told.pop()
                 told[-1] = Text(told[-1][0].removesuffix(". ") + more, REASON)
-            elif (
-                _is_noted(item)
-                and _is_noted(previous)
-                and told[-1][0].endswith(". ")
-                and "first time" not in told[-1][0]
-            ):
-                more = self._told(item, told)[0][0].removeprefix(" Note")
-                told[-1] = Text(f"{told[-1][0].removesuffix('. ').replace(_AND, ', ')}{_AND}{more.lstrip()}", REASON)
             else:
                 told += self._told(item, told)
-            previous = item
             if isinstance(item, Question):
                 rolled = item.variable if item.kind == "roll" and item.variable not in self._given else ""
             elif not isinstance(item, Text | Layout) or _is_solid(item):
@@ -91,11 +117,11 @@ class Teller:
             case Set() if item.variable == NEXT and item.expr:
                 return [instruction(f"→\xa0{words.value(item.expr)}")]
             case Set() if item.variable in self._offers:
-                return [instruction(f"“{self._offers[item.variable]}” is open.")]
+                return [instruction(self.say("“{choice}” is open.", choice=self._offers[item.variable]))]
             case Set():
-                return [instruction(words.assignment(item))]
+                return [instruction(instructions.assignment(item, words))]
             case Change():
-                return [instruction(words.change(item))]
+                return [instruction(instructions.change(item, words))]
             case Question():
                 return self._asked(item)
             case When():
@@ -105,9 +131,12 @@ class Teller:
             case Repeat() | Every():
                 return self._loop(item)
             case Skip():
-                return [instruction("Stop repeating." if item.leaves else "Go on to the next round.")]
+                return [instruction(self.say("Stop repeating." if item.leaves else "Go on to the next round."))]
             case Gap():
-                return [Text(f" [Not on paper: {item.words}.] ", NOTICE)]
+                return [Text(f" [{self.say('Not on paper: {reason}.', reason=item.words)}] ", NOTICE)]
+            case Unsaid():
+                self.pieces(item.items)  # For the names and the totals that it settles.
+                return []
             case Offer() | Jump():
                 return []
         assert_never(item)
@@ -117,40 +146,51 @@ class Teller:
         before = earlier[-1].text if earlier and isinstance(earlier[-1], Text) else ""
         if isinstance(item.expr, Const) or item.style & CHOICE:
             return Text(words, item.style)
-        if isinstance(item.expr, Var) and f" {before}".casefold().endswith(f" {words} ".casefold()):
+        names = (f" {words} ".casefold(), f" {words.partition(' ')[0]} ".casefold())
+        if isinstance(item.expr, Var) and f" {before}".casefold().endswith(names):
             earlier[-1] = Text(before[:-1], *earlier[-1][1:])
             return Text("")
         return Text(words if isinstance(item.expr, Var) or before.endswith("(") else f"({words})", item.style | REASON)
 
     def _asked(self, question: Question) -> list[Piece]:
         name = question.variable
-        if question.once and question.kind == "ask" and name in self.words.standing and name not in self._given:
+        if question.once and question.kind == "ask" and name in self.words.blanks.standing and name not in self._given:
             return []
         options = fixed_options(question) if question.kind in ("roll", "draw") and not question.once else None
         if options and len(options) <= _MOST_TOTALS:
             self.totals[name] = options
+        words, say = self.words, self.say
         if question.kind == "draw":
-            dice = self.words.draw(question)
+            dice = instructions.drawn(question, words)
             if self._uses[name] <= 1:
-                self.words.local[name] = dice
+                words.local[name] = dice
                 return []
-            twin = "the roll" in self.words.local.values()
-            self.words.local |= {} if twin else {name: "the roll"}
-            return [instruction(f"Roll {dice}{f' as {self.words.name(name)}' * twin}.")]
-        first = f" The first time, it is {figure(self._given[name])}." if name in self._given else ""
-        return [instruction(f"{self.words.question(question)}.{first}")]
+            if say("the roll") in words.local.values():
+                return [instruction(say("Roll {dice} as {name}.", dice=dice, name=words.name(name)))]
+            words.local[name] = say("the roll")
+            return [instruction(say("Roll {dice}.", dice=dice))]
+        told = [instructions.question(question, words)]
+        if name in self._given:
+            told.append(say("The first time, it is {value}.", value=words.figure(self._given[name])))
+        return [instruction(" ".join(told))]
 
     def _loop(self, loop: Repeat | Every) -> list[Piece]:
-        words, self.totals = self.words, {}
+        words, say, self.totals = self.words, self.say, {}
         if isinstance(loop, Repeat):
-            lead, inner = f"While {words.condition(loop.test)}", loop.items + loop.step + loop.before
-            first = self.pieces(loop.before)
+            lead = say("While {condition}", condition=words.condition(loop.test))
+            first, inner = self.pieces(loop.before), loop.items + loop.step + loop.before
         else:
-            place = f", with its place or name as {words.name(loop.key)}" if loop.key else ""
-            each = words.name(loop.item) if loop.item else "one"
-            lead, inner, first = f"For each {each} in {words.value(loop.collection)}{place}", loop.items, []
+            lead = say(
+                "For each {item} in {list}, with its place or name as {key}"
+                if loop.key
+                else "For each {item} in {list}",
+                item=words.name(loop.item) if loop.item else say("one"),
+                list=words.value(loop.collection),
+                key=loop.key and words.name(loop.key),
+            )
+            first, inner = [], loop.items
         told, self.totals = self.pieces(inner), {}
-        return first + (_bracketed(lead, told) if blocks(told) else [])
+        return first + (_under(lead, told) if blocks(told) else [])
 
     def _each(self, block: When) -> list[list[Piece]]:
         totals, told = self.totals, []
@@ -165,9 +205,7 @@ class Teller:
         """As a table of ranges, or each in brackets after its condition. An "otherwise" needs the rows before it."""
         subject, headings = headings_of(block.cases, block.exclusive, self.words, self.totals)
         rows = [(heading, text) for heading, text in zip(headings, self._each(block), strict=True) if heading.full]
-        needed = max(
-            (at for at, (when, text) in enumerate(rows) if "otherwise" in when.full and blocks(text)), default=0
-        )
+        needed = max((at for at, (when, text) in enumerate(rows) if when.follows and blocks(text)), default=0)
         rows = [
             (when, text if blocks(text) else [Text("–")])
             for at, (when, text) in enumerate(rows)
@@ -175,18 +213,19 @@ class Teller:
         ]
         if subject and len(rows) > 1 and all([each.kind for each in blocks(text)] == ["paragraph"] for _, text in rows):
             grid: list[list[list[Piece]]] = [
-                [[Text(capitalised(self.words.value(subject)), BOLD)], [Text("Result", BOLD)]]
+                [[Text(capitalised(self.words.value(subject)), BOLD)], [Text(self.say("Result"), BOLD)]]
             ]
             grid += ([[Text(capitalised(when.short))], text] for when, text in rows)
             yield from _grid(grid)
         else:
             for when, text in rows:
-                yield from _bracketed(capitalised(when.full), text)
+                yield from _under(capitalised(when.full), text)
 
     def looking_up(self, lookup: Lookup) -> Text:
-        keys = listed(map(self.words.value, lookup.keys))
-        noting = f", and note {listed(map(self.words.name, lookup.stores))}" if lookup.stores else ""
-        return instruction(f"Look up {keys}{noting}:")
+        keys, names = (self.say.listed(map(self.words.value, each)) for each in (lookup.keys, map(Var, lookup.stores)))
+        return instruction(
+            self.say("Look up {keys}, and note {names}:" if names else "Look up {keys}:", keys=keys, names=names)
+        )
 
     def _table(self, block: When, lookup: Lookup) -> Iterator[Piece]:
         yield self.looking_up(lookup)
@@ -211,12 +250,14 @@ class Teller:
         ]
 
     def mentions(self, expr: Expr, items: Items) -> bool:
-        """Whether the items end by naming the expression, so that a table of its values needs no other head."""
+        """Whether the items end by finding the expression, so that a table of its values needs no other head."""
         for item in reversed(items):
             if isinstance(item, Print) and item.expr == expr:
                 return True
             if isinstance(item, Question):
-                return item.kind != "draw" and expr == Var(item.variable) and item.kind == "roll"
+                return item.kind == "roll" and expr == Var(item.variable)
+            if isinstance(item, Unsaid):
+                return any(expr == Var(name) for each in within(item.items) for name in written_by(each))
             if isinstance(item, Set | Change | When | Repeat | Every):
                 return False
         return False
@@ -224,10 +265,6 @@ class Teller:
 
 def instruction(words: str) -> Text:
     return Text(f" {words} ", REASON)
-
-
-def _is_noted(item: Item | None) -> bool:
-    return isinstance(item, Question) and item.kind == "ask" and not item.once
 
 
 def _is_solid(piece: Piece) -> bool:
@@ -243,7 +280,10 @@ def _grid(rows: list[list[list[Piece]]]) -> Iterator[Piece]:
     yield Layout("paragraph")
 
 
-def _bracketed(condition: str, text: list[Piece]) -> list[Piece]:
+def _under(condition: str, text: list[Piece]) -> list[Piece]:
+    """Brackets show how far the condition reaches, unless that is one whole sentence."""
+    sentence = _ONE_SENTENCE.fullmatch("\n".join(block.text for block in blocks(text)))
+    opening, closing = (" ", " ") if sentence else (" [", "] ")
     solid = [
         at for at, piece in enumerate(text) if isinstance(piece, Text) and _is_solid(piece) and not piece.style & CHOICE
     ]
@@ -251,9 +291,9 @@ def _bracketed(condition: str, text: list[Piece]) -> list[Piece]:
     last = [Text(piece.text.rstrip(), *piece[1:]) for piece in text[end - 1 : end] if isinstance(piece, Text)]
     return [
         *text[:first],
-        Text(f" [{condition}: ", REASON),
+        Text(f"{opening}{condition}: ", REASON),
         *text[first : end - 1],
         *last,
-        Text("] ", REASON),
+        Text(closing, REASON),
         *text[end:],
     ]

@@ -9,7 +9,8 @@ from flowrun.bundled import template_text
 from flowrun.patterns import pattern
 from flowrun.story.model import Story
 
-ADDED_MACROS = ("ask", "pick", "yesno", "roll", "oneof", "table", "assert", "usual", "heading")
+_FOR_PAPER = ("paper", "screen", "compute", "means")
+ADDED_MACROS = ("ask", "pick", "yesno", "roll", "oneof", "table", "assert", "usual", "heading", *_FOR_PAPER)
 _ADDED = pattern(rf"<<({'|'.join(ADDED_MACROS)})(?![\w-])")
 _WIDGET = pattern(r"""<<widget\s+["']?([\w-]+)["']?(\s+["']?container)?""")
 _SCRIPTED_MACROS = pattern(r"""Macro\.add\(\s*+(\[[^\[\]]*+|["'][\w-]++)""")

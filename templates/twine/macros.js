@@ -1,5 +1,14 @@
 /* The other added macros, and the handing of them all to SugarCube. */
 
+/** @type {MacroDefinition} */
+const PLAIN_BLOCK = {
+  skipArgs: true,
+  tags: null,
+  handler() {
+    new Wikifier(this.output, this.payload[0].contents);
+  },
+};
+
 /** @type {Record<string, MacroDefinition>} */
 const ADDED = {
   ...QUESTIONS,
@@ -21,13 +30,11 @@ const ADDED = {
       if (!Scripting.evalTwineScript(this.args.raw)) this.error(`${this.args.raw} does not hold`);
     },
   },
-  usual: {
-    skipArgs: true,
-    tags: null,
-    handler() {
-      new Wikifier(this.output, this.payload[0].contents);
-    },
-  },
+  usual: { ...PLAIN_BLOCK },
+  screen: { ...PLAIN_BLOCK },
+  compute: { ...PLAIN_BLOCK },
+  paper: { skipArgs: true, tags: null, handler() {} },
+  means: { skipArgs: true, handler() {} },
   heading: {
     handler() {
       // An included passage's heading is not that of the passage on show.

@@ -11,6 +11,7 @@ from flowrun.engine.machine import Machine
 from flowrun.engine.queries import query_for
 from flowrun.engine.settings import checked, starting_values
 from flowrun.engine.state import Fault, Query
+from flowrun.program.nodes import Group, logic_in
 from flowrun.sheet.building import sheet_of
 from flowrun.sheet.following import Follower
 from flowrun.sheet.knowledge import Knowledge
@@ -46,17 +47,22 @@ def played(program, settings, seed):
     state = machine.start(starting_values(program, settings))
     dice.given = {name: value for name, value in settings.items() if name not in state.values}
     dice.asked = dict.fromkeys(dice.given, -1)
-    while not isinstance(state.prompt, Fault) and not state.skipped:
+    screens = (node for node in program.logic if isinstance(node, Group) and node.screen)
+    unprinted = {node.id for screen in screens for node in logic_in(screen.body)}
+    for _ in range(500):  # Some generated flows roll and jump for ever.
+        if isinstance(state.prompt, Fault) or state.skipped:
+            return
         if isinstance(state.prompt, Query):
             skipped = state.prompt.question.guard and state.prompt.options == range(1)
             state = machine.step(state, 0 if skipped else dice.answer(state.prompt))
             continue
         # A reader needs no link to change an answer.
-        labels = [choice.label for choice in state.prompt.choices if not choice.link.amends]
+        every = [choice.label for choice in state.prompt.choices]
+        labels = [each.label for each in state.prompt.choices if not each.link.amends and each.link.id not in unprinted]
         yield state.passage, labels, state.values
         if not labels:
             return
-        state = machine.step(state, picked(labels, random))
+        state = machine.step(state, every.index(labels[picked(labels, random)]))
 
 
 def followed(sheet, seed):
@@ -147,9 +153,10 @@ def tangle(seed):
             lambda: f"[[s{random.randrange(99)}->{place()}][$b to $a]]",
             lambda: table("0") if tabled else f'<<if {test()} and random(1, 3) is 1>><<goto "{place()}">><</if>>',
             lambda: f"<<if {test()}>>{block(depth - 1)}<</if>>",
+            lambda: f'<<compute "Words.">>{block(depth - 1)}<</compute>>' if tabled else block(depth - 1),
             lambda: f"<<if {test()}>>{block(depth - 1)}<<elseif {test()}>>{block(depth - 1)}<<else>>{block(0)}<</if>>",
         ]
-        return " ".join(random.choice(forms[: 5 + 2 * (depth > 0)])() for _ in range(random.randint(1, 2 + depth)))
+        return " ".join(random.choice(forms[: 5 + 3 * (depth > 0)])() for _ in range(random.randint(1, 2 + depth)))
 
     def last():
         return (

@@ -28,7 +28,7 @@ def whens(name, passage, **settings):
 
 
 def test_conditions_are_put_into_words():
-    assert whens("forge-dying", "Dying 1, Other") == ["20", "DC or more, not 1 or 20", "below DC, not 1", "1"]
+    assert whens("forge-dying", "Dying 1, Other") == ["20", "DC or more (not 1 or 20)", "below DC (not 1)", "1"]
     assert whens("life-points", "Wound")[:4] == ["1 or less", "2", "3 to 4", "5 to 6"]
     assert copy_of(load("forge-dying").program).blanks[1] == ("DC (10 − Constitution modifier)", "")
 
@@ -49,18 +49,24 @@ def test_one_characters_sheet_has_their_numbers():
         ('<<roll "$r" "2d20kl1" "Save">>', "Save: roll two d20 and keep the lower."),
         ('<<roll "$r" "1d20" "Save">>\n$r against DC 10.', "Save: roll d20 against DC 10."),
         ("<<set $hitDice to 2>><<set $hitDice -= 1>>$hitDice", "Set Hit Dice to 2. Subtract 1 from Hit Dice. Hit Dice"),
-        ('<<yesno "$lit" "Lit">><<if not $lit>>Dark.<</if>>', "Mark Lit if it is so. [If not Lit: Dark.]"),
+        ('<<yesno "$lit" "Lit">><<if not $lit>>Dark.<</if>>', "Note Lit (yes or no). If not Lit: Dark."),
+        ('<<yesno "$lit" "Lit">><<if $lit>>Look. Listen.<</if>> Go.', "[If Lit: Look. Listen.] Go."),
+        ('<<ask "$d" 1 9 "Damage">><<set _half to $d / 2>>_half', "Work out Half: Damage ÷ 2."),
+        ('<<ask "$n" 0 9 "Luck">><<set $n to Math.min(3, $n + 1)>>$n', "Add 1 to Luck, up to 3."),
         ('<<= either("a", "b")>>', "(a or b, at random)"),
         ("<<set $only_for_the_status_line to 1>>Text", "Text"),
         ("for <<= random(1, 6) * 10>> feet", "for (d6 × 10) feet"),
-        ('<<ask "$n" 0 9 "N">><<= 10 - $n + 10>> <<= 10 - ($n + 10)>>', "Note N. (10 − N + 10) (10 − (N + 10))"),
-        ('<<ask "$a" 0 9 "Hit points">><<ask "$b" 0 9 "Armour">>', "Note Hit points and\xa0Armour."),
+        ('<<ask "$n" 0 9 "N">><<= 10 - $n + 10>> <<= 10 - ($n + 10)>>', "(10 − N + 10) (10 − (N + 10))"),
+        ('<<ask "$a" 0 9 "Hit points">><<ask "$b" 0 9 "Armour">>', "Note Hit points and Armour."),
         (
             '<<set $bag to ["rope"]>><<run $bag.push("lamp")>><<for _item range $bag>>Drop _item.<</for>>',
-            "Set Bag to rope. Add lamp to Bag. [For each Item in Bag: Drop Item.]",
+            "Set Bag to rope. Add lamp to Bag. For each Item in Bag: Drop Item.",
         ),
-        ("<<set $deck to [1, 2]>><<set $card to $deck.pop()>>$card", "Take the last out of Deck, and note it as Card."),
-        ("<<set $hp to 3>><<for $hp gt 0>><<set $hp -= 1>><</for>>", "[While HP is 1 or more: Subtract 1 from HP.]"),
+        (
+            "<<set $deck to [1, 2]>><<set $card to $deck.pop()>>$card",
+            "Take the last out of Deck. Note the result as Card.",
+        ),
+        ("<<set $hp to 3>><<for $hp gt 0>><<set $hp -= 1>><</for>>", "While HP is 1 or more: Subtract 1 from HP."),
         ("<<set $pc to {hp: 3}>><<set $pc.hp to 2>>$pc.hp", "Set HP of PC to 2."),
         ("<<set $hp to 9>><<hurt 2>><<hurt 3>>$hp", "Subtract 2 from HP. Subtract 3 from HP."),
         (
@@ -79,7 +85,7 @@ def test_a_test_comes_before_the_change_that_follows_it():
     sections = copy(text, rest=f"{ENDS}\n:: StoryInit\n<<set $potions to 1>>").sections
     assert words(sections["Start"].text) == "Potions?"
     assert lines(sections["Start"]) == [("1 or more", "Start (2)"), ("0 or less: Collapse", "Dead")]
-    assert words(sections["Start (2)"].text) == "Subtract 1 from Potions."
+    assert words(sections["Start (2)"].text) == "Cross off 1 from Potions."
 
 
 def test_a_forced_jump_is_not_one_choice_among_others():
@@ -94,8 +100,8 @@ def test_a_header_that_counts_is_in_every_step_and_one_that_only_shows_is_printe
     start = "<<if $torch gt 0>>[[Live]]<<else>>[[Dead]]<</if>>"
     rest = f"{ENDS}\n:: StoryInit\n<<set $torch to 3>>\n:: PassageHeader\n"
     counting = copy(start, rest=rest + "<<set $torch -= 1>>")
-    assert [words(each.text).count("Subtract 1 from Torch") for each in counting.sections.values()] == [1, 1, 1]
-    assert counting.blanks == [("Torch (at first 3)", "")]
+    assert [words(each.text).count("Cross off 1 from Torch") for each in counting.sections.values()] == [1, 1, 1]
+    assert counting.blanks == [("Torch", "☐\xa0☐\xa0☐")]
     showing = copy("[[Live]]", rest=rest + "It is dark.")
     assert (words(showing.preparation), showing.sections["Start"].text) == ("At every step: It is dark.", [])
 
@@ -145,6 +151,13 @@ def test_a_yes_or_no_that_is_only_acted_on_is_simply_asked():
         '<<yesno "$up" "Are you standing?">>\n<<if $up>><<goto "Live">><<else>><<goto "Dead">><</if>>'
     ).sections["Start"]
     assert (words(section.text), lines(section)) == ("Are you standing?", [("yes", "Live"), ("no", "Dead")])
+
+
+def test_a_roll_that_the_prose_names_is_not_told_again():
+    assert (
+        words(copy('Sleep for 1d4 hours.<<roll "$h" "1d4" "Hours">>').sections["Start"].text) == "Sleep for 1d4 hours."
+    )
+    assert "Hours: roll d4." in words(copy('Lose 1d4+1 gold.<<roll "$h" "1d4" "Hours">>').sections["Start"].text)
 
 
 def test_a_heading_takes_the_place_of_the_name():

@@ -8,9 +8,10 @@ from flowrun.compiler.code import Refused
 from flowrun.compiler.scanner import Match
 from flowrun.compiler.scripts import written_by
 from flowrun.compiler.sugarcube.arguments import MACRO, Macro, destination
-from flowrun.compiler.sugarcube.branches import PARENTS, Branches
+from flowrun.compiler.sugarcube.branches import PARENTS
 from flowrun.compiler.sugarcube.inputs import Inputs
 from flowrun.compiler.sugarcube.loops import Loops
+from flowrun.compiler.sugarcube.paper import Paper
 from flowrun.compiler.sugarcube.revisions import Revisions, silenced
 from flowrun.compiler.sugarcube.tables import Tables
 from flowrun.compiler.sugarcube.text import SugarCubeText
@@ -57,7 +58,7 @@ _COSMETIC = pattern(
 _INTERNAL = ("plain_block",)
 
 
-class SugarCube(Branches, Inputs, Loops, Revisions, Tables):
+class SugarCube(Paper, Inputs, Loops, Revisions, Tables):
     RULES: ClassVar = {"macro": r"<<(?=/?[A-Za-z]|[=-])", **SugarCubeText.RULES}
 
     def __init__(self, passage: Passage, vocabulary: Vocabulary, *, quoted: bool = False) -> None:

@@ -1,0 +1,166 @@
+"""One step put into words. A part of it that forks again becomes a section of its own."""
+
+from collections import Counter
+from itertools import count
+from typing import assert_never
+
+from flowrun.program.expressions import PREVIOUS, Const, Expr, Var
+from flowrun.program.model import Program
+from flowrun.program.nodes import Question
+from flowrun.program.prose import Layout, Piece, Text, blocks
+from flowrun.program.values import shown
+from flowrun.sheet.cases import headings_of
+from flowrun.sheet.copy import Line, Section
+from flowrun.sheet.groups import mood_of
+from flowrun.sheet.model import (
+    OPEN,
+    Back,
+    Choose,
+    Go,
+    Items,
+    Part,
+    Sheet,
+    Test,
+    Way,
+    read_by,
+    things_in,
+    within,
+    written_by,
+)
+from flowrun.sheet.telling import Teller, instruction
+from flowrun.sheet.wording import Wording
+from flowrun.text import capitalised
+
+
+class StepWriter:
+    def __init__(self, program: Program, sheet: Sheet, words: Wording, bare: Section, step: Part) -> None:
+        self.program, self.sheet, self.words, self.say, self.bare, self.step = (
+            program,
+            sheet,
+            words,
+            words.say,
+            bare,
+            step,
+        )
+        self.written: dict[str, Section] = {}
+        self._keys = (key for number in count(2) if (key := f"{bare.passage} ({number})") not in program.story.passages)
+        things, told = list(things_in(step)), list(things_in(step, unsaid=False))
+        self.uses = Counter(name for thing in told for name in read_by(thing))
+        # What the step works out in the author's words alone has no name on the sheet.
+        named = {
+            name for thing in (*told, *(t for t in things if isinstance(t, Question))) for name in written_by(thing)
+        }
+        self._nameless = {name for thing in things for name in written_by(thing)}.difference(
+            named, words.blanks.carried
+        )
+        ways = (way for thing in told if isinstance(thing, Choose) for way in thing.ways)
+        self.offers = {
+            way.guard.name: words.value(way.label)
+            for way in ways
+            if isinstance(way.guard, Var) and way.guard.name.startswith(OPEN)
+        }
+        self.teller = Teller(words, sheet.given, self.uses, self.offers)
+
+    def sections(self) -> dict[str, Section]:
+        self._section(self.bare.passage, self.step, self.bare)
+        return self.written
+
+    def _section(self, key: str, part: Part, bare: Section) -> None:
+        self.written[key] = bare
+        fork, items = part.fork, part.items
+        # A question that is asked only to be acted on is simply put.
+        last = next((item for item in reversed(items) if not isinstance(item, Layout) and item != Text(" ")), None)
+        subject = headings_of(fork.branches, fork.exclusive, self.words, {})[0] if isinstance(fork, Test) else None
+        put = isinstance(last, Question) and last.kind == "yesno" and not last.once and subject == Var(last.variable)
+        put = (
+            put
+            and isinstance(last, Question)
+            and self.uses[last.variable] <= 2
+            and last.variable not in self.words.blanks.carried
+        )
+        pieces = self.teller.pieces(tuple(item for item in items if not (put and item is last)))
+        if isinstance(fork, Test):
+            lead, lines = self._branches(fork, items)
+            pieces += [Layout("break"), *lead]
+        else:
+            lines = (
+                [self._choice(way) for way in fork.ways] if isinstance(fork, Choose) else [self._line(Part((), fork))]
+            )
+        if isinstance(fork, Choose) and fork.stays:
+            lines.append(Line("", None, blocks([instruction(self.say("Or take one of the earlier choices."))])))
+        over = not lines or (bare.passage in self.program.endings and isinstance(fork, Choose))
+        rolls = any(isinstance(item, Question) and item.kind in ("roll", "draw") for item in within(items))
+        ending = mood_of(self.program, bare.passage) if over else None
+        self.written[key] = bare._replace(text=blocks(pieces), lines=lines, ending=ending, rolls=rolls)
+
+    def _branches(self, test: Test, items: Items) -> tuple[list[Piece], list[Line]]:
+        teller, words, lines = self.teller, self.words, []
+        subject, headings = headings_of(test.branches, test.exclusive, words, teller.totals)
+        listing = not subject and len(headings) > 2
+        lead: list[Piece] = [teller.looking_up(test.lookup)] if test.lookup else []
+        if subject and not teller.mentions(subject, items):
+            lead = [Text(self.say("{subject}?", subject=capitalised(words.value(subject)).strip("“”?")))]
+        elif listing and not test.exclusive:
+            lead = [instruction(self.say("Take the first that is true."))]
+        totals, names = teller.totals, words.local
+        for branch, (short, full, bare, _) in zip(test.branches, headings, strict=True):
+            teller.totals, words.local = dict(totals), dict(names)
+            if test.lookup:
+                full = self.say("if {condition}", condition=words.being(test.lookup.keys[0], full))
+            lines += [self._line(branch.part)._replace(when=bare if listing else short, condition=full)] if full else []
+        if (tested := read_by(test)) and self._nameless.issuperset(tested) and all(line.label for line in lines):
+            return [], [line._replace(when="", condition="") for line in lines]
+        return lead, lines
+
+    def _choice(self, way: Way) -> Line:
+        noted = isinstance(way.guard, Var) and way.guard.name in self.offers
+        conditions = [self.say("each time that it comes up")] * way.repeated + [self.say("once only")] * way.once
+        if noted:
+            conditions.append(self.say("if it came up"))
+        elif way.guard:
+            conditions.append(self.say("if {condition}", condition=self.words.condition(way.guard)))
+        when, totals, names = ", ".join(conditions), self.teller.totals, self.words.local
+        self.teller.totals, self.words.local = dict(totals), dict(names)
+        line = self._line(way.part, self.words.value(way.label) or self.say("Continue"))
+        self.teller.totals, self.words.local = totals, names
+        return line._replace(when=when, condition=when)
+
+    def _line(self, part: Part, label: str = "") -> Line:
+        match fork := part.fork:
+            case Go():
+                target, words = self._target(fork.target)
+                return Line(label, target, blocks([*self.teller.pieces(part.items), *words]))
+            case Back(_, True):
+                return Line(
+                    label, self.sheet.start, blocks([instruction(self.say("Rub out all notes, and begin afresh."))])
+                )
+            case Back(earlier):
+                goal = self.words.value(earlier or Var(PREVIOUS))
+                target = self._target(earlier)[0] if earlier else None
+                return Line(
+                    label, target, blocks([instruction(self.say("Go back to {step}, as things were then.", step=goal))])
+                )
+            case Choose((), True):
+                return Line(
+                    label, None, blocks([*self.teller.pieces(part.items), instruction(self.say("Then choose again."))])
+                )
+            case Choose((Way(words, Part(_, Go()) as chosen, None, False, False),), False) if not label:
+                text = blocks(self.teller.pieces(part.items))
+                line = self._line(chosen, self.words.value(words))
+                return line._replace(text=text + line.text)
+            case Choose() | Test():
+                title = self.say("End") if fork == Choose(()) else self.bare.title
+                tags = tuple(tag for tag in self.bare.tags if tag.startswith(("chart-with-", "chart-connector-")))
+                self._section(key := next(self._keys), part, self.bare._replace(title=title, headed=False, tags=tags))
+                return Line(label, key, [])
+        assert_never(fork)
+
+    def _target(self, target: Expr) -> tuple[str | None, list[Text]]:
+        match target:
+            case Const(name) if shown(name) in self.sheet.steps:
+                return shown(name), []
+            case Const(name):
+                return None, [instruction(self.say("“{step}” is missing from the story.", step=shown(name)))]
+            case Var(name) if name == PREVIOUS:
+                return None, [instruction(self.say("Go back to {step}.", step=self.words.value(target)))]
+        return None, [instruction(self.say("Go to the step named by {name}.", name=self.words.value(target)))]
