@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from flowrun.chart.figure import ENDINGS, Arrow, Box, Figure, Way
+from flowrun.sheet.phrases import Phrases
 from flowrun.text import excerpt
 
 # Within a page, at most one arrow in this many is replaced.
@@ -51,7 +52,9 @@ def lettered(figure: Figure) -> Figure:
         boxes[key] = boxes[key]._replace(mark=_LETTERS[letter] + str(rounds or ""))
     for key, box in boxes.items():
         ways = (
-            way._replace(connector=connector_to(boxes[way.target], afresh=_starts_again(figure, box, way)))
+            way._replace(
+                connector=connector_to(boxes[way.target], figure.look.say, afresh=_starts_again(figure, box, way))
+            )
             if way.jumps and way.target and not way.connector
             else way
             for way in box.ways
@@ -60,6 +63,6 @@ def lettered(figure: Figure) -> Figure:
     return figure._replace(boxes=boxes)
 
 
-def connector_to(box: Box, page: int = 0, *, afresh: bool = False) -> str:
-    name = "Start again" if afresh else excerpt(box.name, _NAME_LENGTH)
-    return f"{box.mark}\xa0·\xa0{name}" + f", p.\xa0{page}" * bool(page)
+def connector_to(box: Box, say: Phrases, page: int = 0, *, afresh: bool = False) -> str:
+    name = say("Start again") if afresh else excerpt(box.name, _NAME_LENGTH)
+    return f"{box.mark}\xa0·\xa0{name}" + f", {say('p. {page}', page=page)}".replace(". ", ".\xa0") * bool(page)

@@ -124,7 +124,9 @@ class Cutter:
         return self.figure._replace(boxes=boxes)
 
     def _connector(self, key: str, page: int) -> str:
-        return connector_to(self.figure.boxes[key]._replace(mark=str(self._position[key] + 1)), page)
+        return connector_to(
+            self.figure.boxes[key]._replace(mark=str(self._position[key] + 1)), self.figure.look.say, page
+        )
 
 
 def _in_groups(figure: Figure) -> list[str]:

@@ -58,6 +58,7 @@ def reading_order(boxes: Mapping[str, Box]) -> list[str]:
 class _Folder:
     def __init__(self, copy: Copy, style: Style) -> None:
         self.start, self.classic, self.tight = copy.start, style == "classic", style == "tight"
+        self.say = copy.say
         self.sections = {key: each._replace(text=_run_together(each.text)) for key, each in copy.sections.items()}
         self.arrivals = Counter(line.target for section in self.sections.values() for line in section.lines)
         self.arrivals[self.start] += 1
@@ -78,7 +79,7 @@ class _Folder:
             lead = {self.start: first._replace(shape="start")}
         else:
             way = Way("", [], self.start)
-            lead = {START: Box("Start", "start", "Start", [], (way,)), self.start: first}
+            lead = {START: Box(self.say("Start"), "start", self.say("Start"), [], (way,)), self.start: first}
         return lead | {key: made[key] for key in self.sections if key in made and key != self.start}
 
     def _is_a_pill(self, key: str) -> bool:

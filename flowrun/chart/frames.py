@@ -141,7 +141,7 @@ class Framer:
 def _passages(way: Way, look: Look) -> Iterator[_Passage]:
     words = Prose(_run_in(way), look)
     if way.ending:
-        yield _Passage(words, way.ending, words_of("End", BOLD, look))
+        yield _Passage(words, way.ending, words_of(look.say("End"), BOLD, look))
         words = words_of(way.again, ITALIC, look)
     if way.connector:
         yield _Passage(words, "connector", words_of(way.connector, BOLD, look))

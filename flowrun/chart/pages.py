@@ -69,7 +69,7 @@ class _Chart:
                 if len(colours_of(layout.drawing)) > 1:
                     around = with_key(
                         around,
-                        "Colours only tell the lines apart.",
+                        self.matter.look.say("Colours only tell the lines apart."),
                         self.matter.look,
                         min(layout.type_size, COMFORTABLE_TYPE),
                     )
@@ -102,7 +102,8 @@ class _Chart:
         if surround(running, paper, "Page").room.height < paper.height / 2:
             spilled += [*first.tables, *first.credit]
             first = running = Matter(first.title, first.look)
-        folio = "Page 0000 of 0000"
+        say = first.look.say
+        folio = say("Page {page} of {pages}", page="0000", pages="0000")
         light = len(self.areas) > 1 and sum(self.areas[1].values()) < 1.5 * sum(self.areas[0].values())
         cutter = Cutter(self.figures[light], _size(surround(running, paper, folio)), self.areas[light])
         parts = cutter.parts(self.progress)
@@ -115,9 +116,15 @@ class _Chart:
             )
             overview = summary.paged(summary.parts(), 1)
         layouts = [*overview, *cutter.paged(parts, before + 1)]
-        names = ["Overview"] * before + [name_of(cutter.figure, keys) for keys in runs]
+        names = [say("Overview")] * before + [name_of(cutter.figure, keys) for keys in runs]
         return [
-            Page(name, surround(first if page == 1 else running, paper, f"Page {page} of {len(layouts)}"), layout)
+            Page(
+                name,
+                surround(
+                    first if page == 1 else running, paper, say("Page {page} of {pages}", page=page, pages=len(layouts))
+                ),
+                layout,
+            )
             for page, (name, layout) in enumerate(zip(names, layouts, strict=True), 1)
         ]
 

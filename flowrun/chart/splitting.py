@@ -5,6 +5,7 @@ from flowrun.chart.frames import Framer
 from flowrun.chart.geometry import LEADING, Point
 from flowrun.program.prose import Block, Text
 from flowrun.sheet.copy import paragraph
+from flowrun.sheet.phrases import Phrases
 
 _WIDEST = 420
 # Generous guesses, to pass over most boxes unmeasured: the room for a character, and a row's worth of characters.
@@ -13,6 +14,7 @@ _CHARACTER, _ROW = 400, 60
 
 def within_size(figure: Figure, room: Point) -> Figure:
     """Such a box goes on in further boxes."""
+    say = figure.look.say
     width, height = min(room[0] - 60, _WIDEST), room[1] - 110
 
     def is_too_tall(box: Box) -> bool:
@@ -24,10 +26,10 @@ def within_size(figure: Figure, room: Point) -> Figure:
         pending, count = [whole], 0
         while pending:
             box = pending.pop()
-            if is_too_tall(box) and (halves := _halves(box, f"{whole.name}, continued")):
+            if is_too_tall(box) and (halves := _halves(box, say("{name}, continued", name=whole.name), say)):
                 pending += halves[::-1]
                 continue
-            onward = (Way("More choices" * box.listed, [], f"{key}\0{count + 1}"),) if pending else ()
+            onward = (Way(say("More choices") * box.listed, [], f"{key}\0{count + 1}"),) if pending else ()
             boxes[f"{key}\0{count}" if count else key] = box._replace(ways=box.ways + onward)
             count += 1
     return figure._replace(boxes=boxes)
@@ -41,10 +43,10 @@ def _length_of_ways(box: Box) -> int:
     return sum(_ROW + len(way.cue) + _length(way.text) for way in box.ways)
 
 
-def _halves(box: Box, name: str) -> list[Box]:
+def _halves(box: Box, name: str, say: Phrases) -> list[Box]:
     later = box._replace(title="", name=name, starts=None)
     if len(box.ways) > 1 and _length(box.text) < _length_of_ways(box):
-        middle, more = len(box.ways) // 2, [paragraph(Text("More choices:"))]
+        middle, more = len(box.ways) // 2, [paragraph(Text(say("More choices")))]
         return [
             box._replace(ways=box.ways[:middle], listed=True),
             later._replace(text=more, ways=box.ways[middle:], listed=True),

@@ -52,7 +52,7 @@ def hoisted(copy: Copy) -> tuple[Copy, list[Block]]:
         if block.kind != "table" or block.text not in shared:
             return block
         tables[:] = [block]
-        return paragraph(Text("See the table.", REASON))
+        return paragraph(Text(copy.say("See the table."), REASON))
 
     if not shared or len(shared[0]) > 240:
         return copy, []

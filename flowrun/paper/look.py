@@ -12,6 +12,7 @@ from flowrun.errors import FlowError, Location
 from flowrun.files import file_inside
 from flowrun.pictures import Picture, read_picture
 from flowrun.program.prose import PICTURE, Text
+from flowrun.sheet.phrases import Phrases
 from flowrun.story.model import Story
 from flowrun.theme.model import Theme
 
@@ -62,6 +63,10 @@ class Look(NamedTuple):
     theme: Theme
     gallery: Gallery
     backwards: bool
+
+    @property
+    def say(self) -> Phrases:
+        return Phrases(self.theme.words)
 
     @property
     def language(self) -> str:
