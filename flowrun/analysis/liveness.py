@@ -29,6 +29,7 @@ from flowrun.program.expressions import (
 )
 from flowrun.program.model import Program
 from flowrun.program.nodes import (
+    PROSE,
     Assert,
     Body,
     Call,
@@ -56,9 +57,8 @@ from flowrun.program.nodes import (
     expressions_of,
     only_shows,
 )
-from flowrun.program.prose import Layout, Text
 from flowrun.program.values import Scalar, shown
-from flowrun.program.visits import asked_by, counted_passages
+from flowrun.program.visits import asked_by
 
 # The variable of a hidden roll that only a search makes, to take stock before a branch or at the top of a passage.
 PAUSE = "_#pause"
@@ -94,7 +94,7 @@ class Liveness:
         outside: Iterable[tuple[str, object]] = (),
     ) -> None:
         self.program, self.forgettable, self.text_matters = program, forgettable, text_matters
-        self.counted = counted_passages(program)
+        self.counted = program.counted
         names = [*sorted(program.written), PREVIOUS, LAST, HISTORY, *(f"{VISITS}{name}" for name in self.counted)]
         names += [GIVEN + name for name in given]
         self.shift = {name: 2 * index for index, name in enumerate(names)}
@@ -249,7 +249,7 @@ class Liveness:
 
     def _before(self, body: Body, live: int, onward: Onward) -> int:
         for node in reversed(body):
-            if not isinstance(node, Text | Layout):
+            if not isinstance(node, PROSE):
                 live = self._before_node(node, live, onward)
                 for name, _ in asked_by(node, self._here) if self.counted else ():
                     live |= self.bits([f"{VISITS}{each}" for each in ([name] if name else self.counted)], _STEERS)
@@ -346,12 +346,14 @@ class Liveness:
             self.at_node = dict.fromkeys((node.id for node in self.program.logic), self.everything)
 
     def _uses(self, expr: Expr, steers: bool) -> int:
+        if isinstance(expr, Const):
+            return 0
         return self.bits(variables(expr), _STEERS if steers or self.magnitudes.can_fault(expr) else _NEEDED)
 
 
 def _last_jumps(body: Body) -> Iterator[str]:
     """The ids of the jumps after which nothing runs. What lies beyond one matters only on the way to it."""
-    last = next((node for node in reversed(body) if not isinstance(node, Text | Layout)), None)
+    last = next((node for node in reversed(body) if not isinstance(node, PROSE)), None)
     if isinstance(last, Goto):
         yield last.id
     for inner in bodies_of(last) if isinstance(last, If | Group | Table) else ():

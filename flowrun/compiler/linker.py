@@ -42,6 +42,7 @@ def compile_story(story: Story, start: str | None = None, name: str = "", module
         story, name, modules, start, story_format, bodies, plain, parse, headings, Frame(), reading.strictness, ()
     )
     program = _in_its_format(replace(program, frame=frame_of(program)))
+    del parsed
     bodies = dict(program.bodies)
     if reading.has_unknowns:
         from flowrun.compiler.forks import forked
@@ -52,8 +53,12 @@ def compile_story(story: Story, start: str | None = None, name: str = "", module
         program = replace(program, forked=partial(forked, unknowns))
     if reading.declares:
         bodies = {name: with_explanations(body) for name, body in bodies.items()}
-    program = replace(program, bodies={name: numbered(body, name) for name, body in bodies.items()})
-    return replace(program, findings=[*story.findings, *reading.findings(program), *misnamings(program)])
+    findings = list(story.findings)  # Filled in last, since a new Program would work out its facts again.
+    program = replace(program, bodies=bodies, findings=findings)
+    for name, body in bodies.items():  # One by one, so that the story is never held twice.
+        bodies[name] = numbered(body, name)
+    findings += [*reading.findings(program), *misnamings(program)]
+    return program
 
 
 def _as_published(story: Story) -> Story:

@@ -21,7 +21,7 @@ class Reading:
     """
 
     def __init__(self, story: Story, story_format: str, parsed: Mapping[str, Parsed], script: str) -> None:
-        self.parsed, self.script = parsed, script
+        self.flawed, self.script = [each for each in parsed.values() if each.warnings or each.errors], script
         causes = {
             node.cause for each in parsed.values() for node in logic_in(each.body) if isinstance(node, Unsupported)
         }
@@ -47,7 +47,7 @@ class Reading:
             mistakes += placement_mistakes(program)
         for at, reason in dict.fromkeys(mistakes):
             yield Finding("syntax", "error", at, f"In {at.source}: {reason}")
-        for each in self.parsed.values():
+        for each in self.flawed:
             yield from (Finding("syntax", "warning", at, message) for at, message in each.warnings.items())
             for at, reason in each.errors.items():
                 yield Finding("format-error", "warning" if self.rules else "error", at, f"In {at.source}: {reason}")

@@ -30,13 +30,13 @@ class Vocabulary:
         self.script = script if (script := own_script(story)) and not is_harmless(script) else ""
         self.scripted_macros = scripted_macros(self.script)
         self.widgets = widgets_in(self._text)
+        self._version = tuple(map(int, re.findall(r"\d{1,9}", story.format_version)))
         self._found: dict[str, list[str]] = {}
         self.temporaries = {*_TEMPORARY.findall(self._text), *(["_args"] if self.widgets else [])}
 
     def is_before(self, *version: int) -> bool:
         """Whether the story names an earlier version of its format. One that names none is read as the latest."""
-        named = tuple(map(int, re.findall(r"\d{1,9}", self.story.format_version)))
-        return bool(named) and named < version
+        return bool(self._version) and self._version < version
 
     def finds(self, pattern: str) -> list[str]:
         """The matches of a pattern in the story's logic."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from enum import IntEnum
+from functools import lru_cache
 from operator import methodcaller
 from typing import Any, TypeAlias, assert_never
 
@@ -13,7 +14,7 @@ from flowrun.program import operators as op
 from flowrun.program import typed
 from flowrun.program.dialects import CHAPBOOK, PLAIN, Dialect
 from flowrun.program.expressions import LAST, PASSAGE, PREVIOUS, VISITS, Const, Expr, Op, Var, is_op, spelled
-from flowrun.program.values import Misuse, number
+from flowrun.program.values import Misuse, Scalar, number
 
 Evaluator: TypeAlias = Callable[[Mapping[str, Any]], Any]
 
@@ -30,8 +31,8 @@ class Rigour(IntEnum):
 
 def evaluator(expr: Expr, at: Location, rigour: Rigour, dialect: Dialect = PLAIN) -> Evaluator:
     match expr:
-        case Const(constant):
-            return lambda values: constant
+        case Const():
+            return _constant(expr.value)
         case Var(name):
             if name in _BEFORE_PLAY:
                 return methodcaller("get", name, _BEFORE_PLAY[name])
@@ -77,6 +78,11 @@ def present(expr: Expr, at: Location, rigour: Rigour, dialect: Dialect = PLAIN) 
 
 def broken(misuse: Misuse, at: Location) -> Broken:
     return Broken(misuse.code, f"{at.source} {misuse.cause}", at)
+
+
+@lru_cache(maxsize=256, typed=True)
+def _constant(value: Scalar) -> Evaluator:
+    return lambda values: value
 
 
 def _reader(name: str, at: Location, dialect: Dialect) -> Evaluator:

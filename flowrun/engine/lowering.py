@@ -17,6 +17,7 @@ from flowrun.program import operators as op
 from flowrun.program.expressions import ARGUMENTS, FALSE, OPAQUE, Const, Expr, applied
 from flowrun.program.model import Program
 from flowrun.program.nodes import (
+    PROSE,
     Arm,
     Assert,
     Body,
@@ -41,7 +42,7 @@ from flowrun.program.nodes import (
     Unsupported,
     Widget,
 )
-from flowrun.program.prose import NOTICE, REASON, Layout, Piece, Text, lines_of
+from flowrun.program.prose import NOTICE, REASON, Piece, Text, lines_of
 from flowrun.program.values import NULL, Misuse, Value, shown, truthy
 from flowrun.text import listed
 
@@ -91,10 +92,10 @@ class Lowering:
     def chain(self, body: Body, after: Instruction, scope: Scope = _TOP) -> Instruction:
         pieces: list[Piece] = []
         for node in reversed(body):
-            if isinstance(node, Text | Layout):
+            if isinstance(node, PROSE):
                 pieces.append(node)
                 continue
-            following = self.text(pieces[::-1], after, scope)
+            following = after if self.quiet else self.text(pieces[::-1], after, scope)
             after, pieces = self.node(halved(node) if isinstance(node, If) else node, following, scope), []
             if self.forgives and not isinstance(node, Group | Table | Unsupported | Loop) and after is not following:
                 after = self.forgiven(after, self.past_error(node, following, scope), scope)
@@ -293,20 +294,17 @@ class Lowering:
             return Choice(words, name, truthy(usual(values)), node, resume, None, repeats)
 
         constant = all(isinstance(expr, Const | None) for expr in (node.label, node.target, node.usual))
-        fixed = choice({}) if constant else None
+        if constant and not (captured or self.in_place):
+            return _offering(choice({}), after)
 
         def add(run: Run) -> Instruction:
-            run.choices.append(fixed or choice(run.values))
-            return after
-
-        def add_with_care(run: Run) -> Instruction:
             new = choice(run.values)  # Never the same one twice: its place in the page is found by identity.
             if captured:
                 new = new._replace(slot=control.capture(run, captured))
             (run.draft.add if self.in_place else run.choices.append)(new)
             return after
 
-        return add_with_care if captured or self.in_place else add
+        return add
 
     def region(self, node: Region, after: Instruction, scope: Scope) -> Instruction:
         if scope.muted or not self.in_place:
@@ -410,6 +408,14 @@ class Lowering:
         if run.hops > self.most_hops:
             message = f"Play moves on more than {limits.JUMPS:,} times without waiting for the player."
             raise Broken("endless", message, at)
+
+
+def _offering(choice: Choice, after: Instruction) -> Instruction:
+    def add(run: Run) -> Instruction:
+        run.choices.append(choice)
+        return after
+
+    return add
 
 
 def _marking(edge: Edge, after: Instruction) -> Instruction:

@@ -30,7 +30,6 @@ from flowrun.program.model import Program
 from flowrun.program.nodes import Body, Link
 from flowrun.program.prose import blocks
 from flowrun.program.values import Answer
-from flowrun.program.visits import counted_passages
 
 _HOPS_BEFORE_WATCHING = 16
 _PASSING = (FRAMES, CAPTURED)
@@ -50,11 +49,7 @@ class Machine:
         self._lowering = self._lowered(self._settle)
         self._entries: dict[str, Instruction] = {}
         self._seen: set[object] = set()
-        self._endings, self._reads_trail, self._counted = (
-            program.endings,
-            program.reads_trail,
-            counted_passages(program),
-        )
+        self._endings, self._reads_trail, self._counted = program.endings, program.reads_trail, program.counted
         self._keeps_visits = not quiet
         self._has_collections, self._in_place = program.has_collections, program.changes_in_place
         self._restarts = any(isinstance(node, Link) and node.action == "restart" for node in program.logic)

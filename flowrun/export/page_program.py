@@ -30,7 +30,6 @@ from flowrun.program.nodes import (
 from flowrun.program.prose import BREAK, Layout, Text
 from flowrun.program.values import NULL
 from flowrun.program.verdicts import verdicts
-from flowrun.program.visits import counted_passages
 from flowrun.saves.format1 import as_in_format_1, skipped_in_format_1
 
 VERSION = 2
@@ -62,7 +61,7 @@ def program_data(program: Program) -> dict[str, Any]:
         "dialect": program.dialect.name,
         "inPlace": program.changes_in_place,
         "trail": [name for name in (LAST, HISTORY) if name in program.mentioned],
-        "counted": list(counted_passages(program)),
+        "counted": list(program.counted),
         "takes": {each.name: each.takes for each in operators},
         "limits": {
             "hops": program.most_hops,

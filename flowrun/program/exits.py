@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from flowrun.errors import Location
 from flowrun.program.expressions import Const, Expr, possible_values
-from flowrun.program.nodes import Body, Call, EdgeKind, Goto, Include, Link, Node, Widget, bodies_of
-from flowrun.program.prose import Layout, Text
+from flowrun.program.nodes import PROSE, Body, Call, EdgeKind, Goto, Include, Link, Node, Widget, bodies_of
 from flowrun.program.values import shown
 
 
@@ -26,6 +25,8 @@ def exits_of(body: Body, widgets: Mapping[str, Widget] = {}) -> Iterator[Exit]:
     while pending:
         nodes, choice = pending[-1]
         node = next(nodes, None)
+        if isinstance(node, PROSE):
+            continue
         if node is None:
             pending.pop()
         elif isinstance(node, Link):
@@ -40,7 +41,7 @@ def exits_of(body: Body, widgets: Mapping[str, Widget] = {}) -> Iterator[Exit]:
             if node.widget in widgets and (node.widget, choice) not in called:
                 called.add((node.widget, choice))
                 pending.append((iter(widgets[node.widget].body), choice))
-        elif not isinstance(node, Text | Layout):
+        else:
             pending += [(iter(inner), choice) for inner in reversed(bodies_of(node))]
 
 

@@ -72,7 +72,13 @@ def parts(*exprs: Expr) -> Iterator[Expr]:
 
 
 def variables(*exprs: Expr) -> list[str]:
-    return [part.name for part in parts(*exprs) if isinstance(part, Var)]
+    names = []
+    for expr in exprs:
+        if isinstance(expr, Op):
+            names += variables(*expr.operands)
+        elif isinstance(expr, Var):
+            names.append(expr.name)
+    return names
 
 
 def conjuncts(expr: Expr) -> list[Expr]:
@@ -85,8 +91,8 @@ def conjuncts(expr: Expr) -> list[Expr]:
 def possible_values(expr: Expr) -> list[Scalar | None]:
     """The values that the expression can be seen to take, with None for any that depends on play."""
     match expr:
-        case Const(value):
-            return [value]
+        case Const():
+            return [expr.value]
         case Op(op.CHOSEN | op.WHETHER, (_, *options)):
             return [value for option in options for value in possible_values(option)]
     return [None]

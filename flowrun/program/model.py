@@ -31,6 +31,7 @@ from flowrun.program.nodes import (
 )
 from flowrun.program.prose import Block, Layout, Piece, Text, blocks
 from flowrun.program.values import shown
+from flowrun.program.visits import counted_passages
 from flowrun.story.model import Passage, Story
 from flowrun.text import repeats_opening
 
@@ -197,6 +198,11 @@ class Program:
     def reads_trail(self) -> bool:
         """Whether any expression asks for the name of this passage or of those before."""
         return not self.mentioned.isdisjoint((PASSAGE, PREVIOUS, LAST, HISTORY))
+
+    @cached_property
+    def counted(self) -> dict[str, float]:
+        """The passages whose visits are read, each with the count from which on play goes alike."""
+        return counted_passages(self)
 
     @cached_property
     def has_collections(self) -> bool:

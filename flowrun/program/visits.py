@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from math import inf
+from typing import TYPE_CHECKING
 
 from flowrun.program import operators as op
 from flowrun.program.expressions import PASSAGE, VISITS, Const, Expr, Op, Var, possible_values
-from flowrun.program.model import Program
 from flowrun.program.nodes import Assert, If, Include, Logic, Loop, Print, expressions_of
 from flowrun.program.values import number, shown
 
+if TYPE_CHECKING:
+    from flowrun.program.model import Program
 
-def counted_passages(program: Program) -> dict[str, float]:
-    """For each, the count from which on play goes alike."""
+
+def counted_passages(program: "Program") -> dict[str, float]:
     if VISITS not in program.mentioned:
         return {}
     passages, caption = program.story.passages, program.frame.caption

@@ -57,7 +57,7 @@ class DeadBranches:
         for node in body:
             if isinstance(node, Text | Layout | Widget | Unsupported):
                 continue
-            settled = self.unsettled.isdisjoint(variables(*expressions_of(node)))
+            settled = not self.unsettled or self.unsettled.isdisjoint(variables(*expressions_of(node)))
             if isinstance(node, If):
                 yield from self.arms(node, settled)
             elif isinstance(node, Link) and node.id not in self.search.fired:

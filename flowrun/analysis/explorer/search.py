@@ -175,7 +175,9 @@ class Search:
             key = key, state.values.get(BOUNCED)
         if (point := self.points.get(key)) is None:
             self.budget.keep(state)
-            point = self.points[key] = Point(state, slots, stop, self.stepper.nothing)
+            point = self.points[key] = Point(
+                state.as_start() if stop is None else state, slots, stop, self.stepper.nothing
+            )
         return point
 
 
