@@ -6,6 +6,7 @@ import warnings
 from base64 import b64encode
 from functools import lru_cache
 from hashlib import sha256
+from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,12 +29,17 @@ class Picture(NamedTuple):
     def id(self) -> str:
         return f"p{_digest(self.address)}"
 
-    @property
-    def symbol(self) -> str:
-        """For SVG, which then holds it once however often it is used."""
+    def symbol(self, name: str = "") -> str:
+        """For SVG, which then holds it once however often it is used. A script can find it by its `name`."""
         size = f'width="{self.width:g}" height="{self.height:g}"'
+        if name:
+            size += f' id="{escape(name)}" class="{self.kind}"'
         view = f'viewBox="0 0 {self.width:g} {self.height:g}"'
         return f'<symbol id="{self.id}" {view}><image {size} href="{self.address}"/></symbol>'
+
+    @property
+    def kind(self) -> str:
+        return "icon" if self.is_icon else "picture"
 
     @property
     def is_icon(self) -> bool:

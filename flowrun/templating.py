@@ -1,5 +1,6 @@
 """The Jinja environment. Everything is escaped, and control characters are made visible."""
 
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
@@ -7,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from flowrun.bundled import TEMPLATES, template_text
-from flowrun.program.prose import Cell
+from flowrun.program.prose import PICTURE, Cell, Text
 from flowrun.text import capitalised, visible
 
 # In the order of the style bits.
@@ -45,11 +46,16 @@ def _environment() -> Environment:
     return environment
 
 
-def _spans(cell: Cell) -> Markup:
-    parts = []
-    for text, style, href in cell:
+def _spans(cell: Cell, dress: Callable[[Cell], Iterable[Text | Markup]] | None = None) -> Markup:
+    """`dress` may change the spans, or put a picture in the place of one."""
+    parts: list[str] = []
+    for span in dress(cell) if dress else cell:
+        if isinstance(span, Markup):
+            parts.append(span)
+            continue
+        text, style, href = span
         html = str(escape(text))
         for bit, tag in enumerate(_STYLE_TAGS if style else ()):
             html = f"<{tag}>{html}</{tag}>" if style >> bit & 1 else html
-        parts.append(f'<a href="{escape(href)}" rel="noreferrer">{html}</a>' if href else html)
+        parts.append(f'<a href="{escape(href)}" rel="noreferrer">{html}</a>' if href and not style & PICTURE else html)
     return Markup("".join(parts))

@@ -78,6 +78,6 @@ def picture(title: str, pages: Sequence[Page], ids: Mapping[str, str], lines: li
         ' stroke-linejoin="round">',
         f"<title>{escape(title)}</title>",
         *[f"<style>{faces}</style>"] * bool(faces),
-        *(each.symbol for each in canvas.pictures),
+        *(each.symbol() for each in canvas.pictures),
     ]
     return "\n".join([*head, content, "</svg>\n"])

@@ -25,6 +25,7 @@ _COMMANDS: dict[str, tuple[Callable[..., None], str]] = {
     "export": (export.export, "flowrun export forge-dying -o forge.pdf --layout cards"),
     "test": (walks.replay_walks, "flowrun test forge-dying"),
     "site": (export.site, "flowrun site -o public"),
+    "theme": (catalogue.theme, "flowrun theme fantasy > house.toml"),
     "new": (catalogue.new, "flowrun new last-stand"),
 }
 

@@ -1,5 +1,6 @@
-"""flowrun list, and flowrun new."""
+"""flowrun list, flowrun theme and flowrun new."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -19,6 +20,15 @@ def list_flows() -> None:
     for name, title, modules in rows:
         extras = styled(f"{'':{title_width - len(title)}}  --with {', '.join(modules)}", dim=True) if modules else ""
         echo(styled(name.ljust(name_width), bold=True), styled(f"  {title}"), extras)
+
+
+def theme(
+    name: Annotated[str, typer.Argument(metavar="[NAME]", help="default, ink or fantasy.")] = "default",
+) -> None:
+    """Print a theme to start from, with every key and every phrase that it can replace."""
+    from flowrun.theme.starter import starter
+
+    sys.stdout.buffer.write(starter(name).encode())
 
 
 def new(name: Annotated[str, typer.Argument(metavar="NAME", help="The new flow's name or file.")]) -> None:

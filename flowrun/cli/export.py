@@ -90,6 +90,7 @@ def site(
         list[str] | None, typer.Argument(metavar="[FLOW...]", help=FLOW_HELP, autocompletion=complete_flow)
     ] = None,
     paper: Paper = "a4",
+    theme: Annotated[str | None, typer.Option(metavar="NAME_OR_FILE", help=THEME_HELP)] = None,
     modules: Modules = None,
     start: Start = None,
     story: StoryName = None,
@@ -101,5 +102,5 @@ def site(
     for flow in flows:
         mention_guessed_start(flow)
     with progress() as report:
-        build_site(flows, output, paper, report)
+        build_site(flows, output, paper, report, theme)
     say(f"Built {output / 'index.html'}")

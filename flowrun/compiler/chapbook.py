@@ -203,7 +203,8 @@ class Chapbook(Markdown):
         elif name in ("text input for", "dropdown menu for", "cycling link for"):
             self.insert_field(name, value(name), value("choices", Const("")), at)
         elif name.startswith("embed") and name.endswith(("image", "video")):
-            self.picture("")
+            file = value(name) if name == "embed image" else None
+            self.picture("", source=str(file.value) if isinstance(file, Const) else "")
         elif name not in ("ambient sound", "sound effect", "no ambient sound", "theme switcher"):
             known = self.vocabulary.script or name.startswith(("text input", "dropdown menu", "cycling link"))
             self.out.append(Unsupported(f"flowrun does not run {{{name}}}.", at) if known else Text(found[0]))

@@ -89,7 +89,7 @@ class HtmlMarkup(Markup):
         if name == "a":
             self.href = address if WEB_ADDRESS.match(address := attributes.get("href", "")) else ""
         elif name in _MEDIA and not closing:
-            self.picture(attributes.get("alt", ""), _MEDIA[name])
+            self.picture(attributes.get("alt", ""), _MEDIA[name], attributes.get("src", ""))
         style = _STYLES.get(name, 0)
         self.style = self.style & ~style if closing else self.style | style
         if name in ("ul", "ol"):

@@ -17,12 +17,13 @@ from flowrun.program import operators as op
 from flowrun.program.exits import exits_of
 from flowrun.program.expressions import OPAQUE, Const, Expr, Op, applied, is_op
 from flowrun.program.nodes import Action, Arm, Body, Cause, If, Link, Print, Unsupported
-from flowrun.program.prose import BREAK, CHOICE, CODE, ITALIC, Layout, Text
+from flowrun.program.prose import BREAK, CHOICE, CODE, ITALIC, PICTURE, Layout, Text
 from flowrun.program.values import shown
 from flowrun.story.model import Passage
 
 WEB_ADDRESS = pattern(r"(?i)(?:https?://|mailto:)\S")
 _UNASKED = "flowrun does this only when the player takes a link."
+_LOCAL_FILE = pattern(r"(?![A-Za-z][\w+.-]+:|//)[^\n]{1,500}\.[A-Za-z]{3,4}")
 _URL = pattern(r"(?i)\w+://|mailto:|tel:|www\.|\.{0,2}/|[^\s.]+\.(?:html?|pdf|png|jpe?g|gif|mp[34]|zip)$")
 
 
@@ -258,8 +259,13 @@ class Markup(BlockStack):
         name = target.value if isinstance(target, Const) else None
         return isinstance(name, str) and name not in self.vocabulary.passages and bool(_URL.match(name))
 
-    def picture(self, description: str, kind: str = "image") -> None:
-        self.write(f"[{kind}: {description}]" if description else f"[{kind}]", ITALIC)
+    def picture(self, description: str, kind: str = "image", source: str = "") -> None:
+        """Only a `source` that could be a file beside the flow is kept."""
+        words = f"[{kind}: {description}]" if description else f"[{kind}]"
+        if kind == "image" and _LOCAL_FILE.fullmatch(source := source.strip()):
+            self.out.append(Text(words, self.style | ITALIC | PICTURE, source))
+        else:
+            self.write(words, ITALIC)
 
     def verbatim(self, found: Match, closer: str, style: int = CODE) -> None:
         inside = self.read_until(closer)

@@ -70,7 +70,7 @@ def map_svg(job: Job, look: Look, *, typeset: bool) -> tuple[str, float, float]:
     ground = ""
     if theme.logo:
         place = f'x="{from_the_start(0, logo[0]):.1f}" y="{top}" width="{logo[0]:.1f}" height="{logo[1]:.1f}"'
-        ground = f'{theme.logo.symbol}<use href="#{theme.logo.id}" {place}/>'
+        ground = f'{theme.logo.symbol()}<use href="#{theme.logo.id}" {place}/>'
     middle = from_the_start(logo[0] + _GAP / 2, title_width) + title_width / 2
     notices.append(_Notice(title, middle, top + 17, 16, theme.colours.emphasis, is_title=True))
     legend = _legend(tiling, from_the_start(0, _legend(tiling, 0, 0).width), top + 30)

@@ -8,12 +8,12 @@ from markupsafe import Markup
 from flowrun.engine.settings import checked
 from flowrun.export import Job
 from flowrun.export.page_diagram import diagram_data
+from flowrun.export.page_look import page_look
 from flowrun.export.page_program import needs_full_engine, needs_story_engine
 from flowrun.export.page_saves import page_data
 from flowrun.paper.look import look_of
 from flowrun.paper.steps import arranged
 from flowrun.program.model import Program
-from flowrun.sheet.writing import copy_of
 from flowrun.templating import rendered
 from flowrun.text import visible
 
@@ -21,15 +21,20 @@ from flowrun.text import visible
 def to_html(job: Job, home: str = "", manifest: str = "") -> str:
     """`home` is a page to link back to. With a `manifest` the page can be installed, and needs a site's files."""
     program = job.compiled()
-    copy, settings = copy_of(program, job.settings, quietly=True), checked(program, job.settings)
-    data = page_data(job, program, settings) | {"diagram": diagram_data(program, copy, look_of(job.story, job.theme))}
+    copy, settings = job.copy(quietly=True), checked(program, job.settings)
+    look = look_of(job.story, job.theme)
+    dressing = page_look(program, look)
+    data = page_data(job, program, settings) | {
+        "diagram": diagram_data(program, copy, look),
+        "words": dressing["words"],
+    }
     steps = arranged(copy.sections, program.start, folding=False)
     return rendered(
         "page/page.html",
         title=program.title,
         home=home,
         manifest=manifest,
-        player=_player(program, data),
+        player=_player(program, data, pictured=bool(dressing["pictures"])),
         has_diagram=bool(data["diagram"]),
         notes=program.note_blocks(),
         inputs=copy.blanks,
@@ -37,14 +42,16 @@ def to_html(job: Job, home: str = "", manifest: str = "") -> str:
         steps=steps,
         numbers={step.key: number for number, step in enumerate(steps, 1)},
         data=_as_script(data),
+        **dressing,
     )
 
 
-def _player(program: Program, data: dict[str, Any]) -> str:
+def _player(program: Program, data: dict[str, Any], *, pictured: bool) -> str:
     """The smallest bundle that will do."""
     if needs_story_engine(program):
         return "story-player"
-    return "player" if data["diagram"] or data["former"] or needs_full_engine(program) else "small-player"
+    is_full = pictured or data["diagram"] or data["former"] or needs_full_engine(program)
+    return "player" if is_full else "small-player"
 
 
 def _as_script(data: object) -> Markup:

@@ -72,7 +72,7 @@ def _backdrop(look: Look, width: float, height: float, margins: Margins) -> str:
 
 def _picture(picture: Picture) -> dict[str, Any]:
     """Typst reads no file: the picture goes to it inside an SVG."""
-    svg = drawing(f'{picture.symbol}<use href="#{picture.id}"/>', picture.width, picture.height)
+    svg = drawing(f'{picture.symbol()}<use href="#{picture.id}"/>', picture.width, picture.height)
     return {"svg": svg, "width": picture.width, "height": picture.height, "icon": picture.is_icon}
 
 

@@ -12,6 +12,9 @@ from flowrun.files import read_text
 from flowrun.flow import Flow
 from flowrun.program.values import Answer, shown
 from flowrun.text import listed
+from flowrun.theme.entries import read_entries
+from flowrun.theme.model import Theme
+from flowrun.theme.reading import load_theme, theme_named_by
 
 _MOST_BARS = 20
 _MOST_STEPS = 200_000
@@ -33,6 +36,12 @@ def settings_beside(flow: Flow) -> dict[str, Any]:
         return tomllib.loads(read_text(path)) if path.is_file() else {}
     except tomllib.TOMLDecodeError as error:
         raise FlowError(f"{path} is not valid TOML: {error}.") from None
+
+
+def theme_beside(flow: Flow) -> Theme:
+    if "theme" not in settings_beside(flow):
+        return load_theme()
+    return theme_named_by(read_entries(flow.path.parent / "site.toml").table()["theme"])
 
 
 def survey(flow: Flow, modules: Mapping[str, Flow]) -> Survey:

@@ -6,21 +6,22 @@ from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from flowrun.bundled import TEMPLATES, template_text
+from flowrun.theme.palette import Palette
 
 
 def manifest_of(page: str) -> str:
     return PurePosixPath(page).with_suffix(".webmanifest").name
 
 
-def installing_files(titles: Mapping[str, str]) -> Iterator[tuple[str, str | bytes]]:
+def installing_files(titles: Mapping[str, str], colours: Palette) -> Iterator[tuple[str, str | bytes]]:
     """`titles` has each page of one folder."""
     for page, title in titles.items():
         manifest = {
             "name": title,
             "start_url": quote(page),
             "display": "standalone",
-            "background_color": "#f7f5f0",
-            "theme_color": "#1d4f7a",
+            "background_color": colours.paper,
+            "theme_color": colours.accent,
             "icons": [{"src": "icon.png", "sizes": "512x512", "type": "image/png", "purpose": "any maskable"}],
         }
         yield manifest_of(page), json.dumps(manifest, indent=1) + "\n"

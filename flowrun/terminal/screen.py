@@ -85,7 +85,7 @@ def _styled(cell: prose.Cell) -> Text:
     line = Text()
     for span in cell:
         line.append(visible(span.text), " ".join(name for bit, name in _STYLES.items() if span.style & bit))
-        if span.href and span.href != span.text:
+        if span.href and span.href != span.text and not span.style & prose.PICTURE:
             line.append(visible(f" ({span.href})"), "dim")
     return line
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from flowrun.pictures import Picture
 from flowrun.theme.palette import Palette
 from flowrun.theme.typefaces import Fonts
-from flowrun.theme.words import Printed
+from flowrun.theme.words import Printed, Shown
 
 Border: TypeAlias = Literal["none", "line", "ornate"]
 
@@ -35,5 +35,5 @@ class Theme(NamedTuple):
     words: Mapping[str, str] = {}
     sources: tuple[Path, ...] = ()
 
-    def say(self, phrase: Printed, /, **fields: object) -> str:
+    def say(self, phrase: Printed | Shown, /, **fields: object) -> str:
         return self.words.get(phrase, phrase).format(**fields)

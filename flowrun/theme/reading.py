@@ -13,8 +13,9 @@ from flowrun.theme.entries import Entry, offer, read_entries
 from flowrun.theme.model import Border, Margins, Theme
 from flowrun.theme.palette import LEGIBLE, Palette, contrast
 from flowrun.theme.typefaces import STANDARD, Fonts
+from flowrun.theme.words import replacements
 
-_KEYS = ("base", "logo", "header", "footer", "margins", "border", "language", "fonts", "colours")
+_KEYS = ("base", "logo", "header", "footer", "margins", "border", "language", "fonts", "colours", "words")
 # A chart calls an ending that is neither good nor bad "plain".
 _SHAPES = {shape: shape for shape in ("start", "step", "question", "roll", "good", "bad")} | {"ending": "plain"}
 _COLOURS = (*Palette._fields[:-1], *_SHAPES)
@@ -27,6 +28,13 @@ def load_theme(source: str | Path | Theme = "default") -> Theme:
         return source
     path = bundled.find_theme(source)
     return _bundled(path.stem) if path in bundled.themes().values() else _read(path, _bundled("default"))
+
+
+def theme_named_by(entry: Entry) -> Theme:
+    """From another TOML file, which may name one of flowrun's own, or a file in its own folder."""
+    if entry.text().strip().lower().endswith(".toml"):
+        return load_theme(values.file(entry, f"the folder of {entry.file.name}"))
+    return _bundled(entry.one_of(bundled.themes(), "bundled theme"))
 
 
 @cache
@@ -59,6 +67,8 @@ def _changed(theme: Theme, key: str, entry: Entry) -> Theme:
             return theme._replace(language=_language(entry))
         case "margins":
             return theme._replace(margins=_margins(theme.margins, entry))
+        case "words":
+            return theme._replace(words=replacements(entry))
         case "fonts":
             return theme._replace(fonts=_fonts(theme.fonts, _table(entry, Fonts._fields)))
     return theme._replace(colours=_palette(theme.colours, _table(entry, _COLOURS)))

@@ -80,10 +80,10 @@ def picture(entry: Entry) -> Picture:
         raise entry.error(error.message) from None
 
 
-def file(entry: Entry) -> Path:
+def file(entry: Entry, where: str = "the theme's folder") -> Path:
     name = entry.text().strip()
     try:
-        return file_inside(entry.file.parent, name, "the theme's folder")
+        return file_inside(entry.file.parent, name, where)
     except FlowError as error:
         raise entry.error(error.message) from None
 

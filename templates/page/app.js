@@ -1,5 +1,4 @@
 /* The page as a whole: what each key and each button does. */
-/** @import { Flow } from "./types.js" */
 import { showDiagram } from "./diagram.js";
 import { closeDialog, onBack, openDialog } from "./dialogs.js";
 import { byId, fill } from "./dom.js";
@@ -8,14 +7,13 @@ import { unpackedText } from "./packing.js";
 import { showParty } from "./party.js";
 import { hintAtMore, showStep } from "./step.js";
 import { Table } from "./table.js";
+import { flow } from "./words.js";
 
 /* Longer than the gap within a double tap, and shorter than it takes to read a step. */
 const SETTLING_MS = 400;
 /** @type {Record<string, string>} */
 const KEYS = { u: "undo", r: "restart", l: "log", m: "map", c: "party", n: "notes" };
 
-/** @type {Flow} */
-const flow = JSON.parse(byId("flow").textContent);
 const table = new Table(flow, () => {
   showStep(table);
   fill(byId("character"), [table.name]);

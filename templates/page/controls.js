@@ -6,6 +6,7 @@
 import { button, element, paragraph, small } from "./dom.js";
 import { visible } from "./prose.js";
 import { accepts, worded } from "./walk.js";
+import { flow, say } from "./words.js";
 
 const MOST_KEYS = 20;
 
@@ -13,7 +14,7 @@ const MOST_KEYS = 20;
 export const controlsFor = (walk, take) => {
   const { prompt } = walk;
   if ("choices" in prompt) return choiceControls(prompt, (index) => take(walk.choosing(index)));
-  if ("fault" in prompt) return [paragraph("problem", `The rules break down here. ${prompt.fault}`)];
+  if ("fault" in prompt) return [paragraph("problem", say`The rules break down here. ${prompt.fault}`)];
   const answer = (/** @type {Value} */ value) => take({ answer: prompt.variable, value });
   if (prompt.kind === "write" || !prompt.options) return typingControls(prompt, answer);
   const earlier = walk.play.values.get(prompt.variable);
@@ -23,7 +24,7 @@ export const controlsFor = (walk, take) => {
 
 /** @type {(menu: Menu, choose: (index: number) => void) => Child[]} */
 const choiceControls = ({ choices, ending }, choose) => {
-  if (!choices.length) return [paragraph("end", "The end")];
+  if (!choices.length) return [paragraph("end", say`The end`)];
   const usual = !ending && (choices.find((choice) => choice.usual) ?? (choices.length === 1 && choices[0]));
   return choices.map((choice, index) => button(visible(choice.label), () => choose(index), choice === usual ? "choice usual" : "choice"));
 };
@@ -31,7 +32,8 @@ const choiceControls = ({ choices, ending }, choose) => {
 /** @type {(query: Query, answer: (value: Value) => boolean) => Child[]} */
 const typingControls = (query, answer) => {
   const { low, high, dice, options } = query;
-  const field = element("input", { id: "answer", autocomplete: "off", inputMode: options || dice?.faces ? "text" : "numeric", value: options?.[0] ?? "", placeholder: "Type it" });
+  const asks = dice && say([dice.asks]);
+  const field = element("input", { id: "answer", autocomplete: "off", inputMode: options || dice?.faces ? "text" : "numeric", value: options?.[0] ?? "", placeholder: say`Type it` });
   const problem = element("p", { className: "problem", role: "alert" });
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
@@ -39,20 +41,21 @@ const typingControls = (query, answer) => {
     const whole = /^[-+−]?\d+$/.test(typed) ? +typed.replace("−", "-") : NaN;
     if (options ? answer(typed) : typed && answer(dice ? dice.read(typed) : whole)) return;
     problem.textContent =
-      dice && !typed ? `Type ${dice.asks}, or tap Roll.`
-      : dice && (dice.faces || (whole > low && whole < high)) ? `That is not a result of ${dice.text}. Give ${dice.asks}.`
-      : `Give a whole number from ${low} to ${high}.`;
+      dice && !typed ? say`Type ${asks}, or tap Roll.`
+      : dice && (dice.faces || (whole > low && whole < high)) ? say`That is not a result of ${dice.text}. Give ${asks}.`
+      : say`Give a whole number from ${low} to ${high}.`;
   };
   // A phone's number pad has no minus sign.
   const negate = () => ((field.value = `-${field.value}`.replace("--", "")), field.focus());
-  const sign = low < 0 && Object.assign(button("±", negate, "repeats"), { ariaLabel: "Change sign" });
-  const roll = dice && button(/^\d*d\d+$/.test(dice.text) ? `Roll ${dice.text}` : "Roll for me", () => answer(dice.roll()), "usual");
-  const hint = options ? "" : dice ? ` ${dice.words}. Give ${dice.asks}.` : ` ${low} to ${high}`;
+  const sign = low < 0 && Object.assign(button("±", negate, "repeats"), { ariaLabel: say`Change sign` });
+  const roll = dice && button(/^\d*d\d+$/.test(dice.text) ? say`Roll ${dice.text}` : say`Roll for me`, () => answer(dice.roll()), "usual");
+  // Dice are spelled out only in English.
+  const hint = options ? "" : " " + (dice ? say`${flow.words["Roll {}"] ? say`Roll ${dice.text}` : dice.words}. Give ${asks}.` : say`${low} to ${high}`);
   const label = element("label", { htmlFor: "answer", className: "prompt" }, query.prompt, small(hint));
   const few = Array.from({ length: high - low < MOST_KEYS ? high - low + 1 : 0 }, (_, index) => low + index);
   const keys = few.filter((value) => accepts(query, value)).map((value) => button(`${value}`, () => answer(value)));
   // With large text, the keys can push the label out of sight.
   if (keys.length && !dice) field.placeholder = query.prompt;
-  const form = element("form", { onsubmit }, !keys.length && label, problem, sign, field, element("button", {}, "OK"), roll);
+  const form = element("form", { onsubmit }, !keys.length && label, problem, sign, field, element("button", {}, say`OK`), roll);
   return keys.length ? [label, element("div", { className: "keys" }, keys), form] : [form];
 };

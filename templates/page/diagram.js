@@ -5,6 +5,7 @@ import { closeDialog } from "./dialogs.js";
 import { byId, element, fill } from "./dom.js";
 import { found } from "./finding.js";
 import { Viewport } from "./panning.js";
+import { say } from "./words.js";
 
 /** @typedef {{ name: string, x: number, y: number, width: number, height: number, after?: string }} Spot */
 
@@ -68,7 +69,7 @@ export function showDiagram(/** @type {Table} */ table) {
   }
 
   /** @type {(spot: Spot | undefined, message?: string) => void} */
-  const choose = (spot, message = spot && `Jump to ${spot.name}`) => {
+  const choose = (spot, message = spot && say`Jump to ${spot.name}`) => {
     chosen = spot;
     byId("jump").toggleAttribute("disabled", !spot);
     fill(byId("found"), [message]);
@@ -86,7 +87,7 @@ export function showDiagram(/** @type {Table} */ table) {
     const names = found(field.value, [...byName.keys()], rules);
     const spot = byName.get(names[0]);
     fill(byId("names"), names.map((value) => element("option", { value })));
-    choose(spot, spot || !field.value.trim() ? undefined : "Nothing matches.");
+    choose(spot, spot || !field.value.trim() ? undefined : say`Nothing matches.`);
     if (spot) centre(spot);
   };
   byId("jump").onclick = () => (closeDialog(), table.take({ jump: chosen?.name }));

@@ -4,13 +4,14 @@
 import { closeDialog } from "./dialogs.js";
 import { button, byId, element, fill, small } from "./dom.js";
 import { visible } from "./prose.js";
+import { say } from "./words.js";
 
 export function showLog(/** @type {Table} */ table) {
   const rows = (/** @type {Entry[]} */ log) => log.map(({ passage, words }) => element("li", {}, small(table.rules.headingOf(passage) || passage), visible(words)));
   const earlier = table.earlier.map((walk, index) => {
     const entries = element("ol");
-    const summary = element("summary", {}, `Walk ${index + 1}: ${walk.state.status || walk.state.passage}`);
-    const goBack = button("Go back to this walk", () => (closeDialog(), table.goBackTo(walk)));
+    const summary = element("summary", {}, say`Walk ${index + 1}: ${walk.state.status || walk.state.passage}`);
+    const goBack = button(say`Go back to this walk`, () => (closeDialog(), table.goBackTo(walk)));
     return element("details", { ontoggle: () => fill(entries, rows(walk.log)) }, summary, entries, goBack);
   });
   fill(byId("walks"), earlier);

@@ -5,6 +5,7 @@ import { closeDialog } from "./dialogs.js";
 import { button, byId, element, fill, small } from "./dom.js";
 import { saved } from "./saves/positions.js";
 import { statusLine } from "./status.js";
+import { say } from "./words.js";
 
 export function showParty(/** @type {Table} */ table) {
   const [name, file] = /** @type {HTMLInputElement[]} */ ([byId("name"), byId("file")]);
@@ -12,7 +13,7 @@ export function showParty(/** @type {Table} */ table) {
   fill(byId("refusal"), []);
   byId("add").onsubmit = (event) => {
     event.preventDefault();
-    if (!name.value.trim()) return fill(byId("refusal"), ["Type a name first."]);
+    if (!name.value.trim()) return fill(byId("refusal"), [say`Type a name first.`]);
     closeDialog();
     table.add(name.value.trim());
     name.value = "";
@@ -22,7 +23,7 @@ export function showParty(/** @type {Table} */ table) {
     const text = (await file.files?.[0]?.text()) ?? "";
     const theirs = table.shelf.walksIn(text)?.length && attempt(() => JSON.parse(text).name.trim());
     file.value = "";
-    if (!theirs) return fill(byId("refusal"), ["That file is not a character of this flow."]);
+    if (!theirs) return fill(byId("refusal"), [say`That file is not a character of this flow.`]);
     closeDialog();
     table.add(theirs, text);
   };
@@ -34,11 +35,11 @@ const rowFor = (table, name) => {
   const isInPlay = name === table.name;
   const walks = isInPlay ? [...table.earlier, saved(table.walk)] : shelf.walksIn(shelf.text(name));
   const state = walks?.at(-1)?.state;
-  const next = !state ? "Cannot be read" : state.choices?.length === 0 ? "The end" : (state.prompt ?? (rules.headingOf(state.passage) || state.passage));
+  const next = !state ? say`Cannot be read` : state.choices?.length === 0 ? say`The end` : (state.prompt ?? (rules.headingOf(state.passage) || state.passage));
 
   const play = () => (closeDialog(), isInPlay || table.open(name));
   const rename = () => {
-    const wanted = prompt("New name", name)?.trim();
+    const wanted = prompt(say`New name`, name)?.trim();
     if (wanted && wanted !== name) table.rename(name, wanted);
     showParty(table);
   };
@@ -46,10 +47,10 @@ const rowFor = (table, name) => {
     const href = URL.createObjectURL(new Blob([walks ? shelf.textOf(name, walks) : (shelf.text(name) ?? "")]));
     element("a", { href, download: `${name}.json` }).click();
   };
-  const remove = () => confirm(`Remove ${name}? This cannot be undone.`) && (table.remove(name), showParty(table));
+  const remove = () => confirm(say`Remove ${name}? This cannot be undone.`) && (table.remove(name), showParty(table));
 
-  const actions = element("div", { hidden: true }, button("Rename", rename), button("Save file", download), button("Remove", remove));
+  const actions = element("div", { hidden: true }, button(say`Rename`, rename), button(say`Save file`, download), button(say`Remove`, remove));
   const edit = button("⋯", () => (edit.ariaExpanded = `${!(actions.hidden = !actions.hidden)}`));
   const words = [element("b", {}, name), " ", small(next), element("div", {}, statusLine(state?.status ?? ""))];
-  return element("li", { ariaCurrent: `${isInPlay}` }, button(words, play), Object.assign(edit, { ariaLabel: `Edit ${name}` }), actions);
+  return element("li", { ariaCurrent: `${isInPlay}` }, button(words, play), Object.assign(edit, { ariaLabel: say`Edit ${name}` }), actions);
 };

@@ -1,7 +1,7 @@
 /* A stream of pieces set as paragraphs, lists and tables, as flowrun/program/prose.py sets it. */
 /** @import { Choice, Piece, Span } from "../engine/types.js" */
 /** @import { Child } from "./dom.js" */
-import { element } from "./dom.js";
+import { byId, element } from "./dom.js";
 
 /** @typedef {{ kind: string, lines: Span[][][] }} Block Each line is a list of cells, and only a table's has several. */
 
@@ -9,17 +9,22 @@ import { element } from "./dom.js";
 const STYLE_TAGS = ["strong", "em", "u", "s", "code", "b", "mark", "i"];
 const CHOICE = 32;
 const REASON = 128;
+const PICTURE = 256;
 
 export const visible = (/** @type {string} */ text) => text.replace(/[\0-\b\v-\x1f]/g, (control) => String.fromCharCode(0x2400 + control.charCodeAt(0)));
 
 /** @typedef {(choice: Choice) => (() => void) | undefined} Taker Gives what takes a choice, if it is on offer. */
 
 function styled(/** @type {Span} */ { text, style, href, choice }, /** @type {Taker | undefined} */ taker) {
+  FULL: {
+    const held = style & PICTURE && /** @type {SVGImageElement | null} */ (byId(`picture ${href}`));
+    if (held) return element("img", { src: held.href.baseVal, alt: text.slice("[image: ".length, -1), className: held.classList.value, width: held.width.baseVal.value });
+  }
   const marked = STYLE_TAGS.reduce((inner, tag, bit) => (style & (1 << bit) ? element(tag, {}, inner) : inner), /** @type {Child} */ (visible(text)));
   const take = choice && taker?.(choice);
   // The same choice has a button below, which is the one for keyboards and screen readers.
   if (take) return element("u", { className: "link", onclick: take }, marked);
-  return href ? element("a", { href, rel: "noreferrer" }, marked) : marked;
+  return href && style < PICTURE ? element("a", { href, rel: "noreferrer" }, marked) : marked;
 }
 
 /* A line of nothing but choices is left out, all but its reasons: they have their buttons. */

@@ -5,6 +5,7 @@ import { controlsFor } from "./controls.js";
 import { byId, element, fill } from "./dom.js";
 import { blocksOf, setBlock, visible } from "./prose.js";
 import { statusLine } from "./status.js";
+import { say } from "./words.js";
 
 /* In pixels: the margin under the last control, which is no reason to scroll. */
 const SLACK = 16;
@@ -15,7 +16,7 @@ export function showStep(/** @type {Table} */ table) {
   const { walk, rules } = table;
   const { scenes, passage } = walk.play;
   const main = byId("step");
-  const heading = element("h2", { id: "passage", tabIndex: -1, className: rules.headingOf(passage) ? "" : "unseen" }, visible(rules.headingOf(passage) || passage || "Saved"));
+  const heading = element("h2", { id: "passage", tabIndex: -1, className: rules.headingOf(passage) ? "" : "unseen" }, visible(rules.headingOf(passage) || passage || say`Saved`));
   const taker = (/** @type {Choice} */ choice) => {
     const index = walk.menu?.choices.indexOf(choice) ?? -1;
     return index < 0 ? undefined : () => table.take(walk.choosing(index));
@@ -25,7 +26,7 @@ export function showStep(/** @type {Table} */ table) {
   const all = [...passed, heading, ...own];
   const older = all.splice(0, all.findLastIndex(isAnswer));
   const folded = older.filter((block) => block !== heading);
-  const fold = element("details", { open: true }, element("summary", {}, "Before this"), folded);
+  const fold = element("details", { open: true }, element("summary", {}, say`Before this`), folded);
 
   fill(byId("status"), statusLine(walk.status));
   fill(byId("notice"), [table.notice]);

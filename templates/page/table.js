@@ -6,8 +6,9 @@ import { replayed, restored } from "./saves/carrying.js";
 import { saved } from "./saves/positions.js";
 import { Shelf } from "./saves/shelf.js";
 import { Walk } from "./walk.js";
+import { say } from "./words.js";
 
-const FIRST_NAME = "Character 1";
+const FIRST_NAME = say`Character 1`;
 
 export class Table {
   name = "";
@@ -42,7 +43,7 @@ export class Table {
     const text = this.shelf.text(name);
     [this.name, this.seen, this.notice, this.earlier, this.walk] = [name, text, "", [], this.newWalk()];
     if (text !== undefined && !attempt(() => this.restore(this.shelf.walksIn(text) ?? []))) {
-      [this.name, this.seen, this.notice] = [this.shelf.freeName(name), undefined, `${name} could not be read, and is left as it is.`];
+      [this.name, this.seen, this.notice] = [this.shelf.freeName(name), undefined, say`${name} could not be read, and is left as it is.`];
     }
     this.shelf.last = this.name;
     this.show();
@@ -53,7 +54,7 @@ export class Table {
     const last = walks[walks.length - 1];
     const walk = restored(this.rules, last);
     [this.walk, this.earlier] = [walk, walks.slice(0, -1)];
-    if (walk.origin && walk.last < 0) this.notice = `The rules have changed. ${walk.obstacle || "What has happened stands."}`;
+    if (walk.origin && walk.last < 0) this.notice = say`The rules have changed. ${walk.obstacle || say`What has happened stands.`}`;
     this.notice = last.state.notice ?? this.notice;
     return walk;
   }
@@ -101,10 +102,10 @@ export class Table {
     const { shelf, name } = this;
     if (shelf.text(name) !== this.seen) {
       shelf.last = this.name = shelf.freeName(name);
-      this.notice = `Another tab has changed ${name}, so this one goes on as ${this.name}.`;
+      this.notice = say`Another tab has changed ${name}, so this one goes on as ${this.name}.`;
     }
     this.seen = shelf.textOf(this.name, [...this.earlier, saved(this.walk)]);
-    if (!shelf.put(this.name, this.seen)) this.notice = "This browser will not save. Use Party to keep a file.";
+    if (!shelf.put(this.name, this.seen)) this.notice = say`This browser will not save. Use Party to keep a file.`;
   }
 
   /** @param {string} [text] A save, from a file. */

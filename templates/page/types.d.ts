@@ -29,6 +29,8 @@ export interface Flow extends Traits {
   /** The earlier editions, as packed JSON, if there are any. */
   former: string;
   diagram: Diagram | null;
+  /** The theme's words for the page's phrases. A field is {} in a phrase, and {0} or {1} in what replaces it. */
+  words: Record<string, string>;
 }
 
 /** Passages go by their numbers. With no picture, the spots are a grid for the page to draw. */

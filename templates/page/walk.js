@@ -2,13 +2,14 @@
 /** @import { Answer, Choice, Menu, Prompt, Query, Running, Value } from "../engine/types.js" */
 /** @import { Edition, Entry, Move, Packed, Position } from "./types.js" */
 import { Play } from "../engine/play.js";
+import { say } from "./words.js";
 
 /** @type {(query: Query, value: Value) => boolean} */
 export const accepts = ({ kind, dice, options, low, high }, value) =>
   kind === "write" ? typeof value === "string" : (dice?.allows(value) ?? options?.includes(value) ?? (Number.isInteger(value) && value >= low && value <= high));
 
 /** @type {(query: Query, value: Value) => string} */
-export const worded = ({ kind }, value) => (kind === "yesno" ? (value ? "Yes" : "No") : [value].flat().join(", "));
+export const worded = ({ kind }, value) => (kind === "yesno" ? (value ? say`Yes` : say`No`) : [value].flat().join(", "));
 
 export class Walk {
   /** @type {Position | null} The state that it was carried over an edit with. The moves start there. */
@@ -83,7 +84,7 @@ export class Walk {
     const choice = menu && choiceFor(menu, move);
     if (jump !== undefined) {
       if (!this.rules.passages.has(jump)) return false;
-      this.leave(move, `Jumped to ${jump}`, { jump });
+      this.leave(move, say`Jumped to ${jump}`, { jump });
     } else if (choice) {
       this.leave(move, choice.label, { choice });
     } else if (query?.kind === "draw" && "draw" in move) {
@@ -126,7 +127,7 @@ export class Walk {
     if (play.path.length > entered) {
       this.since = [];
       const outcome = move && this.menu?.ending && (this.status || play.passage);
-      if (outcome) this.log.push({ passage: play.passage, words: this.menu?.choices.length ? outcome : `The end: ${outcome}` });
+      if (outcome) this.log.push({ passage: play.passage, words: this.menu?.choices.length ? outcome : say`The end: ${outcome}` });
     } else if (move) this.since?.push(move);
     this.spendSetting();
   }

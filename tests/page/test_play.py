@@ -6,7 +6,7 @@ from support import AWKWARD_NAMES, BUNDLED, awkward_twee, flow_of
 
 import flowrun
 from flowrun.export.page_diagram import diagram_data
-from flowrun.sheet.writing import copy_of
+from flowrun.paper.look import look_of
 
 FORGE = flowrun.load("forge-dying")
 
@@ -186,8 +186,9 @@ def test_the_diagram_pans_zooms_finds_and_jumps(visit):
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_every_passage_has_a_place_in_the_diagram(name):
-    program = flowrun.load(name).program
-    spots = diagram_data(program, copy_of(program))["spots"]
+    job = flowrun.load(name).job()
+    program = job.compiled()
+    spots = diagram_data(program, job.copy(), look_of(job.story, job.theme))["spots"]
     assert {list(program.story.passages)[spot[0]] for spot in spots} == set(program.places)
 
 

@@ -129,7 +129,8 @@ class SugarCubeText(Fields):
     def on_link(self, found: Match) -> None:
         link = self.link_from(found[0], self.at(found))
         if link.target is None:
-            self.picture(shown(possible_values(link.label)[0]))
+            _, source = _divided(_PARTS.findall(found[0][1:-1])[0])
+            self.picture(shown(possible_values(link.label)[0]), source=source)
         else:
             self.offer(link)
 

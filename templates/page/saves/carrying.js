@@ -5,6 +5,7 @@
 import { isCollection } from "../../engine/values.js";
 import { Walk } from "../walk.js";
 import { differing, offerOf, unpackedValues } from "./positions.js";
+import { say } from "../words.js";
 
 /**
  * Under the same rules the moves are taken again, so that they can be undone. Otherwise the state stands.
@@ -63,9 +64,9 @@ const arrival = (rules, settings, position) => {
   const found = isThere && entry && placeInPassage(walkFrom(entry, (play) => play.enter(passage, false)), position);
   if (found) return found;
   if (choices?.every(({ acts, to }) => !acts && rules.passages.has(to ?? ""))) return offering(choices.map(({ label, to }) => detour(label, to)));
-  if (isThere && entry) return offering([detour("Take this step again", passage, entry)], `"${passage}" no longer comes to where you were in it.`);
-  const obstacle = position.lost ? "This save holds only its steps, and they no longer fit." : `There is no "${passage}" any more.`;
-  return offering([detour("Go on from the start", rules.program.start)], obstacle);
+  if (isThere && entry) return offering([detour(say`Take this step again`, passage, entry)], say`"${passage}" no longer comes to where you were in it.`);
+  const obstacle = position.lost ? say`This save holds only its steps, and they no longer fit.` : say`There is no "${passage}" any more.`;
+  return offering([detour(say`Go on from the start`, rules.program.start)], obstacle);
 };
 
 /** @type {(walk: Walk, position: Position) => Walk | false} */
