@@ -7,6 +7,7 @@ from dataclasses import replace
 from flowrun import limits
 from flowrun.bundled import template_text
 from flowrun.patterns import pattern
+from flowrun.story import ranges
 from flowrun.story.model import Story
 
 _FOR_PAPER = ("paper", "screen", "compute", "means")
@@ -36,13 +37,18 @@ def scripted_macros(script: str) -> set[str]:
     return {name for names in _SCRIPTED_MACROS.findall(script) for name in re.findall(r"[\w-]+", names)}
 
 
+def script_constants() -> str:
+    """What the script shares with the compiler."""
+    return f"const DICE_LIMITS = {json.dumps(limits.for_dice())}, RANGES = {json.dumps(ranges.FOR_SCRIPT)};"
+
+
 def macro_script() -> str:
     """Minified, because it stands in the author's own file."""
     from rjsmin import jsmin
 
     parts = ("markup", "replay", "questions", "tables", "macros")
     code = "\n".join(jsmin(template_text(f"twine/{part}.js")) for part in parts)
-    code = f"const DICE_LIMITS = {json.dumps(limits.for_dice())};\n{template_text('built/dice.js')}{code}\n"
+    code = f"{script_constants()}\n{template_text('built/dice.js')}{code}\n"
     note = "Twine needs this to play the flow. flowrun writes it afresh on export."
     return f"{_OPENING}: {note} */\n(() => {{\n{code}}})();\n{_CLOSING}"
 

@@ -2,7 +2,6 @@
 
 const MACRO = /<<(\/?[A-Za-z][\w-]*|[=-])((?:`(?:\\.|[^`\\])*`|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\[\[[^\n]*?\]\]+|[^>]|>(?!>))*)>>/g;
 const COMMENT = /\/\*[^]*?\*\/|\/%[^]*?%\/|<!--[^]*?-->/g;
-const NUMBER = "[-+]?\\d+(?:\\.\\d+)?";
 
 /**
  * Dice, with each variable's value in its place.
@@ -17,8 +16,8 @@ function withValues(dice, valueFor) {
 
 /** A value stays one term of the dice that name it, and a die of 66 sides does not become a d66. */
 const asOneTerm = (/** @type {string} */ text) => (/^(?!666?$)[a-z\d]+$/i.test(text) ? text : `(${text})`);
-const withoutThousands = (/** @type {string} */ text) => text.replace(/(?<![\d,.])[1-9]\d{0,2}(,\d{3})+(?!\d)/g, (figure) => figure.replace(/,/g, ""));
-const plainFigures = (/** @type {string} */ text) => withoutThousands(text.replace(/[−–—]/g, "-"));
+const withoutThousands = (/** @type {string} */ text) => text.replace(RegExp(RANGES.thousands, "g"), (figure) => figure.replace(/,/g, ""));
+const plainFigures = (/** @type {string} */ text) => withoutThousands(text.replace(RegExp(RANGES.dashes, "g"), "-"));
 
 /**
  * The <<when>>s and the <<else>> of a <<oneof>>. SugarCube would also split it at the <<else>> of an <<if>> inside.
@@ -76,8 +75,8 @@ function rowsOf(body) {
  */
 function fitting(ranges, key) {
   const plain = ranges.map((range) => range.replace(/^!/, "").replace(/\s+/g, " ").trim().toLowerCase());
-  const found = plain.flatMap((range, index) => ([...withoutThousands(range).split(/,|(?<=\d)\/(?=\d)/), range].some((part) => fits(part.trim(), key)) ? index : []));
-  return !found.length && /^(else|other|otherwise)$/.test(plain[plain.length - 1]) ? [plain.length - 1] : found;
+  const found = plain.flatMap((range, index) => ([...withoutThousands(range).split(RegExp(RANGES.separator)), range].some((part) => fits(part.trim(), key)) ? index : []));
+  return !found.length && RANGES.theRest.includes(plain[plain.length - 1]) ? [plain.length - 1] : found;
 }
 
 /**
@@ -86,22 +85,15 @@ function fitting(ranges, key) {
  */
 function fits(range, key) {
   const figures = (/** @type {string} */ form) =>
-    RegExp(`^(?:${form.replace(/#/g, `(${NUMBER})`)})$`)
+    RegExp(`^(?:${form})$`)
       .exec(plainFigures(range))
       ?.slice(1)
       .flatMap((figure) => (figure === "00" ? 100 : figure ? +figure : []));
-  /** @type {[string, (...figures: number[]) => boolean][]} */
-  const forms = [
-    ["#", (only) => key === only],
-    ["# ?(?:-|\\.\\.|to) ?#", (...ends) => key >= Math.min(...ends) && key <= Math.max(...ends)],
-    ["(?:>=|≥) ?#|# ?(?:\\+|or (?:more|higher|above|over|greater|better))", (least) => key >= least],
-    ["(?:<=|≤) ?#|# ?(?:-|or (?:less|lower|below|under|fewer|worse))", (most) => key <= most],
-    ["> ?#", (bound) => key > bound],
-    ["< ?#", (bound) => key < bound],
-  ];
-  for (const [form, test] of forms) {
-    const found = figures(form);
-    if (found) return test(...found);
+  const ends = figures(RANGES.span);
+  if (ends) return ends.length > 1 ? key >= Math.min(...ends) && key <= Math.max(...ends) : key === ends[0];
+  for (const [comparison, form] of Object.entries(RANGES.open)) {
+    const [end] = figures(form) ?? [];
+    if (end !== undefined) return comparison.includes(key < end ? "<" : key > end ? ">" : key >= end ? "=" : "?");
   }
   return range === String(key).toLowerCase() || (typeof key === "boolean" && range === (key ? "yes" : "no"));
 }
@@ -109,7 +101,7 @@ function fits(range, key) {
 /** What a cell stores, if anything. */
 function storedBy(/** @type {string} */ cell) {
   const text = cell.split(/<<|\[\[/)[0].trim();
-  const figure = RegExp(`^(${NUMBER})\\s*%?$`).exec(plainFigures(text));
+  const figure = RegExp(`^(${RANGES.number})\\s*%?$`).exec(plainFigures(text));
   if (figure) return +figure[1];
   return /^-?$/.test(plainFigures(text)) ? undefined : /^(true|false)$/.test(text) ? text === "true" : text;
 }

@@ -52,4 +52,5 @@ interface JQuery {
 
 // macro_script in flowrun/story/script.py writes these in.
 declare const DICE_LIMITS: import("../../templates/dice/types.js").Limits;
+declare const RANGES: Record<"number" | "dashes" | "thousands" | "separator" | "span", string> & { theRest: string[]; open: Record<string, string> };
 declare const readDice: typeof import("../../templates/dice/index.js").readDice;

@@ -1,33 +1,28 @@
-"""The script that teaches SugarCube the added macros.
+"""The script that teaches SugarCube the added macros. tests/sugarcube.py says how it is held to the real format."""
 
-Its reading of markup is always tested. The rest runs in the format.js that FLOWRUN_SUGARCUBE names, if it names one.
-Whole flows are then recorded, and always held to that record. With FLOWRUN_RECORD set too, it is written afresh.
-"""
-
-import json
 import os
-from hashlib import sha256
 from pathlib import Path
 from random import Random
 from textwrap import dedent
 
 import pytest
+from sugarcube import FORMAT, Browser, Recording, Twine, write_record
 from support import AS_BOOKS_PRINT_THEM, wander
 
 import flowrun
-from flowrun.bundled import TEMPLATES, template_text
+from flowrun.bundled import template_text
 from flowrun.engine.answers import worded
 from flowrun.engine.state import Menu
-from flowrun.story.script import macro_script
+from flowrun.story.script import macro_script, script_constants
 
-FORMAT = os.environ.get("FLOWRUN_SUGARCUBE") and Path(os.environ["FLOWRUN_SUGARCUBE"]).resolve()
+SCRIPT = "/* The script goes here. */"
 
 
 @pytest.fixture(scope="module")
 def call(browser):
     with browser.new_context() as context:
         page = context.new_page()
-        page.add_script_tag(content=template_text("twine/markup.js"))
+        page.add_script_tag(content=script_constants() + template_text("twine/markup.js"))
         yield lambda name, *given: page.evaluate(f"(given) => {name}(...given)", list(given))
 
 
@@ -93,53 +88,26 @@ def test_a_oneof_is_split_only_at_its_own_branches(call):
     ]
 
 
-class Twine:
-    """A story, playing in real SugarCube."""
-
-    def __init__(self, page):
-        self.page = page
-
-    def answer(self, *answers):
-        """A number or a list of faces is typed. Text is the label of a button or a link."""
-        for answer in answers:
-            if isinstance(answer, str):
-                self.page.locator("#passages").get_by_text(answer, exact=True).click()
-            else:
-                field = self.page.locator(f"#passages input[type={'text' if isinstance(answer, list) else 'number'}]")
-                field.fill(str(answer).strip("[]"))
-                field.press("Enter")
-        return self
-
-    def wait_for(self, passage):
-        self.page.wait_for_function("(name) => SugarCube.State.passage === name", arg=passage)
-
-    @property
-    def text(self):
-        return " ".join(self.page.inner_text("#passages").split())
-
-    @property
-    def variables(self):
-        return self.page.evaluate("SugarCube.State.variables")
-
-    @property
-    def errors(self):
-        return self.page.locator(".error").all_inner_texts()
-
-
 @pytest.fixture
-def play(new_context, write):
-    if not FORMAT:
-        pytest.skip("FLOWRUN_SUGARCUBE does not name SugarCube's format.js")
+def play(request, write):
+    def open_page(story):
+        flow = flowrun.load(write(story.replace(SCRIPT, macro_script())))
+        page = request.getfixturevalue("new_context")(reduced_motion="reduce").new_page()
+        page.goto(write(flow.published(FORMAT), "story.html").as_uri())
+        return page
 
     def play(twee, own_script="", exported=False):
         text = dedent(twee).lstrip("\n")
-        flow = flowrun.load(write(text if exported else f"{text}\n:: Script [script]\n{macro_script()}\n{own_script}"))
-        page = new_context(reduced_motion="reduce").new_page()
-        page.goto(write(flow.published(FORMAT), "story.html").as_uri())
-        page.wait_for_selector("html:not([data-init]) .passage", state="attached")
-        return Twine(page)
+        do(
+            "open",
+            twee.replace(macro_script(), SCRIPT) if exported else f"{text}\n:: Script [script]\n{SCRIPT}\n{own_script}",
+        )
+        return Twine(do)
 
-    return play
+    do = Browser(open_page) if FORMAT else Recording(request.node.name)
+    yield play
+    if FORMAT and os.environ.get("FLOWRUN_RECORD"):
+        write_record({request.node.name: do.actions})
 
 
 def test_each_kind_of_question(play):
@@ -182,10 +150,10 @@ def test_a_question_holds_back_everything_after_it(play):
     assert twine.variables["log"] == ["top"]
     assert twine.text.endswith("Roll 1d6")
     assert twine.answer(3).variables["log"] == ["top", 3]
-    assert twine.page.inner_text("#story-caption").endswith("2 so far")
+    assert twine.text_of("#story-caption").endswith("2 so far")
     assert twine.answer(5).variables["log"] == ["top", 3, 6, "footer", "done"]
     assert twine.text == "Hit: 3. Hit: 5. part if item next end"
-    assert twine.page.evaluate("SugarCube.State.turns") == 1
+    assert twine.evaluate("SugarCube.State.turns") == 1
 
 
 @pytest.mark.parametrize(
@@ -215,12 +183,12 @@ def test_no_link_or_jump_is_taken_while_a_question_waits(play):
         [[Fled]] <<ask "$y" 1 2 "Y">>
         :: Fled
     """)
-    twine.page.evaluate("document.querySelectorAll('[data-passage=Fled]').forEach((link) => link.click())")
-    twine.page.wait_for_timeout(200)
-    assert twine.page.evaluate("SugarCube.State.passages") == ["Start"]
+    twine.evaluate("document.querySelectorAll('[data-passage=Fled]').forEach((link) => link.click())")
+    twine.evaluate("new Promise((done) => setTimeout(done, 200))")
+    assert twine.evaluate("SugarCube.State.passages") == ["Start"]
     twine.answer(1).wait_for("On")
     twine.answer(2, "Fled")
-    assert twine.page.evaluate("SugarCube.State.passages") == ["Start", "On", "Fled"]
+    assert twine.evaluate("SugarCube.State.passages") == ["Start", "On", "Fled"]
 
 
 @pytest.mark.parametrize("own_script", ["", "State.prng.init()"])
@@ -275,7 +243,7 @@ def test_a_table_with_one_key(play, tags):
         <</table>> [[Start]]
     """)
     assert twine.answer(2).variables == {"roll": 2, "wound": "Scar", "penalty": 9, "light": True}
-    assert twine.page.inner_text(".passage").splitlines()[1:] == ["Wound: Scar", "Penalty: – Start"]
+    assert twine.text_of(".passage").splitlines()[1:] == ["Wound: Scar", "Penalty: – Start"]
     assert twine.answer("Start", 20).variables == {"roll": 20, "wound": "Limp", "penalty": -2, "light": True}
     assert twine.answer(1).variables["days"] == 3
 
@@ -324,47 +292,16 @@ def test_a_storys_own_macros_win(play):
     assert twine.text == "own roll, own table, own ask, own when, ours"
 
 
-FLOWS = sorted(Path(__file__).with_name("exported").glob("*.twee"))
-RECORD = Path(__file__).with_name("exported") / "recorded.json"
-
-
-def edition():
-    sources = [*sorted((TEMPLATES / "twine").glob("*.js")), *FLOWS]
-    return sha256("".join(path.read_text(encoding="utf-8") for path in sources).encode()).hexdigest()[:16]
-
-
-def walked(path, seed):
-    """A random walk in flowrun: each answer as it is given in Twine, and the passage and variables that follow."""
-    steps = []
-    for walk in wander(flowrun.load(path).walk(), Random(seed), 14):
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).with_name("exported").glob("*.twee")), ids=lambda path: path.stem
+)
+def test_an_exported_flow_plays_in_sugarcube_as_in_flowrun(play, path, seed):
+    flow = flowrun.load(path)
+    twine = play(flow.render("twee").decode(), exported=True)
+    for walk in wander(flow.walk(), Random(seed), 14):
         step = walk.steps[-1]
         prompt, answer = step.before.prompt, step.answer
         given = step.choice.label if isinstance(prompt, Menu) else worded(answer, prompt) if prompt.is_list else answer
-        steps.append([list(given) if isinstance(given, tuple) else given, walk.passage, walk.values])
-    return steps
-
-
-def each_walk():
-    return {f"{path.stem} {seed}": (path, walked(path, seed)) for path in FLOWS for seed in range(3)}
-
-
-def test_whole_flows_are_recorded_in_the_real_format(play):
-    walks = {}
-    for name, (path, steps) in each_walk().items():
-        twine, walks[name] = play(flowrun.load(path).render("twee").decode(), exported=True), []
-        for given, passage, _ in steps:
-            twine.answer(given).wait_for(passage)
-            twine.page.wait_for_function("() => SugarCube.Engine.isIdle() && !document.querySelector('.passage-in')")
-            walks[name].append([given, twine.page.evaluate("SugarCube.State.passage"), twine.variables])
-            assert twine.errors == []
-    if os.environ.get("FLOWRUN_RECORD"):
-        RECORD.write_text(
-            json.dumps({"edition": edition(), "walks": walks}, separators=(",", ":")) + "\n", encoding="utf-8"
-        )
-    assert walks == json.loads(RECORD.read_text(encoding="utf-8"))["walks"]
-
-
-def test_flowrun_plays_exported_flows_as_sugarcube_did():
-    recorded = json.loads(RECORD.read_text(encoding="utf-8"))
-    assert recorded["edition"] == edition(), "The script or a flow has changed. Record again, as this file's top says."
-    assert {name: steps for name, (_, steps) in each_walk().items()} == recorded["walks"]
+        twine.answer(list(given) if isinstance(given, tuple) else given).wait_for(walk.passage)
+        assert (twine.variables, twine.errors) == (walk.values, [])

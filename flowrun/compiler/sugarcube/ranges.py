@@ -9,17 +9,10 @@ from flowrun.patterns import pattern
 from flowrun.program import operators as op
 from flowrun.program.expressions import Const, Expr, applied
 from flowrun.program.values import Number, number
+from flowrun.story.ranges import DASHES, OPEN, SEPARATOR, SPAN, THE_REST, THOUSANDS
 
-NUMBER = r"[-+]?[0-9]{1,15}(?:\.[0-9]{1,15})?"
-_THOUSANDS = pattern(r"(?<![\d,.])[1-9]\d{0,2}(?:,\d{3})+(?!\d)")
-_SPAN = pattern(rf"({NUMBER})(?:\s*(?:-|\.\.|to)\s*({NUMBER}))?")
-_OPEN = {
-    op.AT_LEAST: pattern(rf"(?:>=|≥)\s*({NUMBER})|({NUMBER})\s*(?:\+|or (?:more|higher|above|over|greater|better))"),
-    op.AT_MOST: pattern(rf"(?:<=|≤)\s*({NUMBER})|({NUMBER})\s*(?:-|or (?:less|lower|below|under|fewer|worse))"),
-    op.ABOVE: pattern(rf">\s*({NUMBER})"),
-    op.BELOW: pattern(rf"<\s*({NUMBER})"),
-}
-_THE_REST = ("else", "other", "otherwise")
+_THOUSANDS, _SPAN = pattern(THOUSANDS), pattern(SPAN)
+_OPEN = {each: pattern(OPEN[each.name]) for each in (op.AT_LEAST, op.AT_MOST, op.ABOVE, op.BELOW)}
 _FORMS = 'Write it like "3", "3-4", "12+" or "-4 or less".'
 
 
@@ -29,7 +22,7 @@ def tests_of(key: Expr, ranges: Sequence[tuple[str, Location]]) -> list[Expr | N
     numeric = {part: test for parts in lists for part in parts if (test := _numeric(key, part))}
     tests: list[Expr | None] = []
     for (written, at), parts in zip(ranges, lists, strict=True):
-        takes_the_rest = written.lower() in _THE_REST
+        takes_the_rest = written.lower() in THE_REST
         if takes_the_rest and len(tests) + 1 < len(ranges):
             raise Refused("This takes what the others leave. Move it to the end.", at=at)
         # Among numbers, words with a figure in them are a slip of the pen.
@@ -47,7 +40,7 @@ def tests_of(key: Expr, ranges: Sequence[tuple[str, Location]]) -> list[Expr | N
 
 def plain_figures(text: str) -> str:
     """The text with every kind of dash as a hyphen, and no commas between thousands."""
-    return _without_thousands(re.sub("[−–—]", "-", text))
+    return _without_thousands(re.sub(DASHES, "-", text))
 
 
 def is_numeric(written: str) -> bool:
@@ -59,7 +52,7 @@ def _without_thousands(text: str) -> str:
 
 
 def _parts(written: str) -> list[str]:
-    return [" ".join(part.split()) for part in re.split(r",|(?<=\d)/(?=\d)", _without_thousands(written))]
+    return [" ".join(part.split()) for part in re.split(SEPARATOR, _without_thousands(written))]
 
 
 def _any(tests: list[Expr]) -> Expr:

@@ -9,7 +9,7 @@ from flowrun.compiler.code import Assignment, Refused
 from flowrun.compiler.markup import Parsed
 from flowrun.compiler.sugarcube.arguments import MACRO, Macro
 from flowrun.compiler.sugarcube.questions import Questions
-from flowrun.compiler.sugarcube.ranges import NUMBER, is_numeric, plain_figures, tests_of
+from flowrun.compiler.sugarcube.ranges import is_numeric, plain_figures, tests_of
 from flowrun.compiler.sugarcube.text import LINK
 from flowrun.errors import Location
 from flowrun.patterns import pattern
@@ -19,6 +19,7 @@ from flowrun.program.expressions import Const, Expr, Op, Var, applied
 from flowrun.program.nodes import Arm, Body, Group, If, Link, Print, Table, Unsupported
 from flowrun.program.prose import BOLD, BREAK, Text
 from flowrun.program.values import number
+from flowrun.story.ranges import NUMBER
 from flowrun.text import counted
 
 _LINE = pattern(r"\S(?:[^\n]*\S)?")
