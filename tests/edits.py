@@ -20,6 +20,7 @@ OPENS = {
     "a fault after an error that play passes": ("Start", {}, None),
     "a branch that the story never takes": ("Gate", {}, "Hall"),
     "a link that was replaced": ("Gate", {}, "Hall"),
+    "a timed jump": ("Out", {}, None),
     "a start midway": ("Out", {"level": 4}, None),
     "a jump": ("Out", {"level": 4}, None),
 }

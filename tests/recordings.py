@@ -5,6 +5,7 @@ from math import isfinite
 
 from flowrun.engine.revision import pieces_of
 from flowrun.engine.state import Fault, Query, scenes_of
+from flowrun.program.expressions import Const
 from flowrun.program.prose import NOTICE, Text
 
 _PICTURE = re.compile(r"\[(?:image|sound|video|embedded page|media)\b.*\]")
@@ -31,7 +32,10 @@ def differences(walk, step):
     if isinstance(walk.prompt, Fault):
         return {} if step["errors"] else {"fault": (walk.prompt.message, None)}
     words = (piece.text for piece in _standing(walk) if not (piece.style & NOTICE or _PICTURE.fullmatch(piece.text)))
-    pairs = {"links": (_labels(walk), step["links"]), "passage": (walk.passage, step["passage"] or walk.passage)}
+    pairs = {
+        "links": (_without_errors(_labels(walk), step), step["links"]),
+        "passage": (walk.passage, step["passage"] or walk.passage),
+    }
     if not step["errors"]:
         pairs["text"] = "".join("".join(words).split()), "".join(step["text"].split())
     if step["variables"] is not None:
@@ -53,7 +57,19 @@ def is_marked(walk):
 
 def _labels(walk):
     choices = getattr(walk.prompt, "choices", ())
-    return [" ".join(choice.label.split()) for choice in choices if not choice.link.amends]
+    return [" ".join(choice.label.split()) for choice in choices if not _is_no_link(choice.link)]
+
+
+def _is_no_link(link):
+    """It stands for the keyboard, or for the clock."""
+    return link.amends or (link.kind == "goto" and link.label == Const("Wait"))
+
+
+def _without_errors(labels, step):
+    """Where a label holds the format's own words for an error, flowrun's has the markup at fault in their place."""
+    errors = "|".join(map(re.escape, step["errors"])) or "$^"
+    forms = (".+".join(map(re.escape, re.split(errors, real))) for real in step["links"])
+    return step["links"] if len(labels) == len(step["links"]) and all(map(re.fullmatch, forms, labels)) else labels
 
 
 def _standing(walk):

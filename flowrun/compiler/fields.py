@@ -16,6 +16,7 @@ from flowrun.program.nodes import (
     Call,
     Capture,
     If,
+    Include,
     Link,
     Node,
     Print,
@@ -31,6 +32,7 @@ from flowrun.program.prose import Text
 
 _LONGEST_PROMPT, _CHOOSE = 80, "Choose one"
 _WORDS_AFTER = pattern(r"(?:\s?</?(?:label|span|b|i)\b[^<>]*>)*+([^<>\[\]{}()|\n]*+)")
+_INCLUDED = r"""(?:<<include|\(display:|\{embed passage:)\s*+(?:["']|\[\[)([^"'\]\n]++)"""
 Option = tuple[Expr, Expr]
 Meaning = Callable[[Expr], Expr]
 
@@ -50,8 +52,14 @@ class Fields(HtmlMarkup):
 
     def read(self) -> None:
         super().read()
-        if self.has_fields and not any(map(_gives_another_try, logic_in(tuple(self.out)))):
+        if self.has_fields and not (self.is_a_part or any(map(_may_stay, logic_in(tuple(self.out))))):
             self.out = list(_without_amending(tuple(self.out)))
+
+    @property
+    def is_a_part(self) -> bool:
+        """Whether it is shown inside other passages, which may have links of their own."""
+        is_framing = not {"widget", "header", "footer"}.isdisjoint(self.passage.tags)
+        return is_framing or self.passage.name in self.vocabulary.finds(_INCLUDED)
 
     def ask(self, target: Var | Op, name: str, question: Question) -> None:
         """The answer for a member is known by that member's own spelling, as in --set pc.hp=3, until it is stored."""
@@ -134,11 +142,12 @@ def _as_prompt(words: str) -> str:
     return words if len(words) <= _LONGEST_PROMPT and any(map(str.isalnum, words)) else ""
 
 
-def _gives_another_try(node: Node) -> bool:
-    stays = isinstance(node, Link) and node.target is None and node.action == "stay" and not node.amends
-    return stays or (isinstance(node, Revise) and any(isinstance(inner, Link | Call) for inner in logic_in(node.body)))
+def _may_stay(node: Node) -> bool:
+    """Whether it may offer a link after which the passage is still on show."""
+    stays = isinstance(node, Link) and node.target is None and node.action in ("stay", "once") and not node.amends
+    return stays or isinstance(node, Include | Call)
 
 
 def _without_amending(body: Body) -> Body:
-    """Where no link can be taken twice, the first answer is as good as a later one."""
+    """Where every link leaves the passage, nothing has read the answer yet, and an undo takes it back."""
     return tuple(with_bodies(node, _without_amending) for node in body if not (isinstance(node, Link) and node.amends))

@@ -86,6 +86,8 @@ class HtmlMarkup(Markup):
         for attribute, code in attributes.items():
             if attribute.startswith("on") and (moves_in(code) or "State." in code):
                 self.script(code, self.at(found))
+        if name == "button" and not closing and self.is_scripted(name, found[0]):
+            self.out.append(Unsupported("Only the story's script can tell what it does.", self.at(found)))
         if name == "a":
             self.href = address if WEB_ADDRESS.match(address := attributes.get("href", "")) else ""
         elif name in _MEDIA and not closing:
@@ -102,6 +104,10 @@ class HtmlMarkup(Markup):
         if contains:
             self.open_element(name, found[0], self.at(found))
         return None
+
+    def is_scripted(self, name: str, source: str) -> bool:
+        """Whether a script that can touch the story names the element."""
+        return any(each.lstrip("#.") in self.vocabulary.script for each in (name, *element_names(source)))
 
     def end_tag(self, name: str, at: Location) -> Match | None:
         return self.ahead(rf"</{re.escape(name)}\s*>")

@@ -10,6 +10,7 @@ from flowrun.compiler.effects import Effects, is_single
 from flowrun.compiler.printing import FIRST_HOLE, HOLE, filled, joined_pieces
 from flowrun.compiler.scanner import Match, any_rule
 from flowrun.compiler.scripts import calls_out, is_harmless, markup_in, names_in, restarts, scripted_links, written_by
+from flowrun.compiler.timers import TIMER, waiting
 from flowrun.compiler.vocabulary import Vocabulary
 from flowrun.errors import Location
 from flowrun.patterns import pattern
@@ -153,6 +154,10 @@ class Markup(BlockStack):
         """A restart or an undo. It is run only as the whole work of a link, which `offer` sees to."""
         link = Link(Const(action.title()), None, at, action=action)
         self.out.append(Unsupported(_UNASKED, at, (link,)))
+
+    def sole_timer(self, body: Body, at: Location) -> Link | None:
+        """Of several timers in a passage, the first to run out might stop the others."""
+        return waiting(body, at) if len(TIMER.findall(self.text)) == 1 else None
 
     def links_in_strings(self, source: str, at: Location) -> Body:
         texts = () if self.quoted else markup_in(source)

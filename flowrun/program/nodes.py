@@ -112,7 +112,7 @@ class Link(NamedTuple):
     passage is shown, or `restart` the story. One that goes `back` in time does so by one passage, or to its target.
     The body `shows` beside the link's words or instead of them. A link `over` a region has that for its words.
     One that only `amends` an answer is listed after the others.
-    `kind` is not "link" for a jump that is offered as a choice because flowrun cannot tell whether it happens.
+    `kind` is not "link" for a jump that is offered as a choice because it is timed, or may not happen.
     """
 
     label: Expr

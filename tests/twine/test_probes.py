@@ -11,18 +11,13 @@ PROBES = list(map(json.loads, Path(__file__).with_name("probes.jsonl").read_text
 # These hold something that flowrun does not run, and must say so.
 NOT_RUN = {
     "harlowe-history-redirect",
-    "harlowe-live",
     "harlowe-two-flags-and-test-2",
     "sugarcube-do-redo",
     "sugarcube-if-assigns",
-    "sugarcube-setter-and",
     "sugarcube-widget-textbox",
 }
-# A browser counts the options of a list as text, and an error as part of the link that it is in.
-NOT_COMPARED = {
-    **dict.fromkeys(("chapbook-fields", "harlowe-dropdown", "sugarcube-listbox", "sugarcube-listbox-from"), "text"),
-    "harlowe-2link-colon-text": "links",
-}
+# A browser counts the options of a list as text.
+WITH_LISTS = {"chapbook-fields", "harlowe-dropdown", "sugarcube-listbox", "sugarcube-listbox-from"}
 
 
 def named(names):
@@ -36,8 +31,7 @@ def test_play_and_check_agree_with_the_real_format(probe):
     flow, followed = flow_of(probe["twee"]), 0
     for walk, step in follow(flow, probe["steps"]):
         found, followed = differences(walk, step), followed + 1
-        found.pop(NOT_COMPARED.get(probe["name"]), None)
-        assert found == {}
+        assert {what: pair for what, pair in found.items() if what != "text" or probe["name"] not in WITH_LISTS} == {}
     assert followed == len(probe["steps"])
     findings = flow.check(max_steps=200).findings
     errors = [each for each in findings if each.severity == "error" and each.code != "unreachable"]

@@ -192,3 +192,45 @@ def test_a_format_that_does_not_fit_is_refused(write, content, output, cause):
     story = write(':: StoryData\n{"format": "SugarCube"}\n:: Start\nText')
     result = run("export", story, "-o", output, "--story-format", write(content, "format.js"))
     assert (result.returncode, cause in result.stderr, story.with_name(output).exists()) == (2, True, False)
+
+
+@pytest.mark.parametrize(
+    "twee",
+    [
+        ':: Start\n<<textbox "$x" "">><<linkreplace "Greet">>Hi $x<</linkreplace>> [[End]]',
+        ':: Start\n<<textbox "$x" "">><<include "Try">>\n:: Try\n<<button "Greet">><</button>> [[End]]',
+        ':: Start\n<<include "Box">><<button "Greet">><</button>> [[End]]\n:: Box\n<<textbox "$x" "">>',
+        ':: Start\n<<box>><<button "Greet">><</button>> [[End]]\n:: W [widget]\n<<widget "box">><<textbox "$x" "">><</widget>>',
+    ],
+)
+def test_a_text_box_can_be_retyped_wherever_a_link_may_have_read_it(twee):
+    walk = flow_of(f"{twee}\n:: End").walk()
+    for answer in "Al", 1, "change", "Bo":
+        walk.answer(walk.choices.index("Change: Your answer") + 1 if answer == "change" else answer)
+    assert walk.values == {"x": "Bo"}
+
+
+@pytest.mark.parametrize(
+    ("format", "timer"),
+    [("SugarCube", '<<timed 5s>> <<goto "Late">> <</timed>>'), ("Harlowe", '(live: 5s)[(go-to: "Late")]')],
+)
+def test_a_timed_jump_is_what_comes_of_waiting(format, timer):
+    flow = flow_of(f":: Start\n[[Run]] {timer}\n:: Run\n:: Late", format)
+    walk = flow.walk()
+    assert (walk.choices, flow.check().complete) == (["Run", "Wait"], True)
+    walk.answer(2)
+    assert walk.passage == "Late"
+    assert not flow_of(f":: Start\n{timer}{timer.replace('Late', 'Run')}\n:: Run\n:: Late", format).check().complete
+
+
+@pytest.mark.parametrize(
+    ("format", "twee", "is_marked"),
+    [
+        ("Harlowe", '<a href="https://example.org" target="_blank Read on</a>', True),
+        ("Harlowe", '<a href="https://example.org" target="_blank">Read on</a>', False),
+        ("SugarCube", '<button class="go">Go</button>\n:: S [script]\n$(".go").click(() => Engine.show())', True),
+        ("SugarCube", '<button class="go">Go</button>', False),
+    ],
+)
+def test_html_whose_effect_cannot_be_told_is_marked(format, twee, is_marked):
+    assert ("[not run: <" in flow_of(f":: Start\n{twee}", format).walk().text) == is_marked

@@ -169,7 +169,8 @@ class Revisions(Arguments):
 
         def add(body: Body) -> None:
             changes = call.name == "live" and any(logic_at_once(body))
-            self.out.append(Unsupported(NOT_RUN, call.at, body) if changes else timed(body, call.at))
+            node = Unsupported(NOT_RUN, call.at, body) if changes else timed(body, call.at)
+            self.out.append(self.sole_timer(body, call.at) or node)
 
         self.attach(Changer(add, call.at, "waits", is_later=True))
 

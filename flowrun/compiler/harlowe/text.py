@@ -26,6 +26,7 @@ class HarloweText(Conditions):
         "nothing": r"\\\n|\n\\|^[ \t]*+(?:=++><=++|<=++>|=++>|<==++|\|=++\||=*+\|++=++|=++\|++)[ \t]*+$",
         "other_macro": r"<<[A-Za-z/=][^<>\n]*+>>",
         **Conditions.RULES,
+        "broken_tag": r"""<[A-Za-z][\w-]*+\s(?:[^<>"'\n]++|"[^"\n]*+"|'[^'\n]*+'){0,99}+(?<==)["'][^\s<>]*+""",
         "link": LINK,
         "hook": HOOK,
         "hook_end": r"\](?:[<(][\w-]++\|)?",
@@ -44,6 +45,9 @@ class HarloweText(Conditions):
 
     def on_other_macro(self, found: Match) -> None:
         self.error("Harlowe's macros are written (like: this).", self.at(found))
+
+    def on_broken_tag(self, found: Match) -> None:
+        raise Refused("A quote in this tag is not closed, so a browser may hide what follows.", "foreign")
 
     def on_link(self, found: Match) -> None:
         at = self.at(found)

@@ -92,7 +92,7 @@ class Revisions(Arguments):
         self.block(macro, lambda body: Link(Const(""), None, macro.at, silenced(body), action="soon"))
 
     def macro_timed(self, macro: Macro) -> None:
-        self.block(macro, lambda body: timed(body, macro.at))
+        self.block(macro, lambda body: self.sole_timer(body, macro.at) or timed(body, macro.at))
 
 
 def silenced(body: Body) -> Body:

@@ -10,8 +10,8 @@ from flowrun.compiler.vocabulary import Vocabulary
 from flowrun.errors import Location
 from flowrun.patterns import pattern
 from flowrun.program.expressions import OPAQUE, Const, Expr, Op, possible_values
-from flowrun.program.nodes import Link, Unsupported
-from flowrun.program.prose import BOLD, ITALIC, STRIKE, UNDERLINE, Layout
+from flowrun.program.nodes import Body, Link, Unsupported
+from flowrun.program.prose import BOLD, ITALIC, NOTICE, STRIKE, UNDERLINE, Layout, Text
 from flowrun.program.values import Value, shown, truthy
 from flowrun.story.model import Passage
 from flowrun.story.script import SUM
@@ -131,6 +131,10 @@ class SugarCubeText(Fields):
         if link.target is None:
             _, source = _divided(_PARTS.findall(found[0][1:-1])[0])
             self.picture(shown(possible_values(link.label)[0]), source=source)
+        elif (mistake := _mistake_in(link.body)) and not self.vocabulary.labels_are_words:
+            self.errors[link.at] = f"Its setter fails, so it leads nowhere. {mistake}"
+            self.offer(link._replace(target=None, body=()))
+            self.out.append(Text(f" [error: {link.at.source}]", NOTICE))
         else:
             self.offer(link)
 
@@ -193,6 +197,10 @@ def _worked_out(expr: Expr) -> Value | None:
         value: Value = expr.operator.apply(*map(_worked_out, expr.operands))
         return value
     return possible_values(expr)[0]
+
+
+def _mistake_in(setter: Body) -> str | None:
+    return next((node.reason for node in setter if isinstance(node, Unsupported) and node.cause == "mistake"), None)
 
 
 def _divided(text: str) -> tuple[str, str]:

@@ -72,6 +72,10 @@ const waysRound = (move, here, walk) => {
     return guesses.filter((value) => accepts(query, value)).map((value) => after({ answer: query.variable, value }, { typed }));
   }
   if ("draw" in move) return [passed];
+  FULL: if (move.choose && move.choose === move.to) {
+    const index = menu?.choices.findIndex(({ label, target }) => label === "Wait" && target === move.to) ?? -1;
+    if (index >= 0) return [after(walk.choosing(index), { place: here.place + 1 })];
+  }
   STORY: if (menu && here.clicks < MOST_CLICKS) {
     const inPlace = menu.choices.flatMap(({ target, link }, index) => (target !== undefined || link.amends || !["once", "stay"].includes(link.action ?? "stay") ? [] : index));
     return inPlace.map((index) => after(walk.choosing(index), { clicks: here.clicks + 1 }));
