@@ -57,9 +57,10 @@ class Job(NamedTuple):
         return paper_named(self.paper, self.orientation)
 
     def copy(self, *, quietly: bool = False) -> Copy:
+        from flowrun.sheet.phrases import Phrases
         from flowrun.sheet.writing import copy_of
 
-        return copy_of(self.compiled(), self.settings, quietly=quietly)
+        return copy_of(self.compiled(), self.settings, Phrases(self.theme.words), quietly=quietly)
 
 
 def render(job: Job, format: str) -> bytes:
@@ -72,7 +73,7 @@ def render(job: Job, format: str) -> bytes:
     paper_named(job.paper, job.orientation)
     if job.layout in ("cards", "book") and format != "pdf":
         raise FlowError(f"The {job.layout} layout is for pdf only. Use chart or map for {format}.")
-    if job.settings and format not in ("pdf", "svg", "png", "dot", "html"):
+    if job.settings and (FORMATS[format] == "twine" or format == "graphml"):
         raise FlowError(f"--set has no meaning for {format}, which holds the whole flow.")
     content: str | bytes = getattr(import_module(f"{__name__}.{FORMATS[format]}"), f"to_{format}")(job)
     return content.encode(errors="replace") if isinstance(content, str) else content

@@ -1,101 +1,95 @@
 """The graph in other tools' languages: DOT, Mermaid and GraphML."""
 
+import json
 import re
-from textwrap import wrap
 
 from flowrun.export import Job
-from flowrun.program.exits import Exit
-from flowrun.program.model import Program
-from flowrun.program.prose import Block
-from flowrun.sheet.copy import Line
-from flowrun.text import visible
 
-_LINE_WIDTH = 44
 _DOT_STYLES = {"link": None, "goto": "dashed", "include": "dotted"}
 _MERMAID_ARROWS = {"link": "-->", "goto": "-.->", "include": "-.-o"}
+# What Mermaid would take for HTML, Markdown, an address or an icon; the start of a list; and a keyword that it finds
+# even inside quotes.
+_MERMAID_MARKUP = re.compile(
+    r"""["#&<>`\\*_$%|\[\]~@]|:(?! )|(?<=www)\.|^[-+=]|^[0-9](?=[0-9]*[.)])|(?<=direction)\s""", re.IGNORECASE
+)
 
 
 def to_dot(job: Job) -> str:
-    """Node ids are generated: in a name, a colon would read as a port."""
-    from graphviz import Digraph, nohtml
+    from graphviz import Digraph, escape, nohtml
 
-    from flowrun.sheet.groups import groups_of
-    from flowrun.sheet.writing import copy_of
+    from flowrun.export.outline import outline_of
 
-    program, with_rules = job.compiled(), job.layout == "chart"
-    program.require_start()
-    copy = copy_of(program, job.settings) if with_rules or job.settings else None
-    places = [name for name in program.places if not (copy and job.settings) or name in copy.sections]
-    sections = copy.sections if copy and with_rules else {}
-    ids = {name: f"n{index}" for index, name in enumerate(dict.fromkeys([*places, *sections]))}
-    font = {"fontname": "Helvetica", "fontsize": "11"}
-    front = (
-        [*(f"{name}: {value or '____'}" for name, value in copy.blanks), *_lines(copy.preparation)]
-        if copy and with_rules
-        else []
-    )
+    title, notes, nodes, edges, look = outline_of(job)
+    colours, flush = look.theme.colours, r"\r" if look.backwards else r"\l"
+
+    def label(centred: list[str], lines: list[str]) -> str:
+        head, body = ([str(escape(line.replace("&", "&amp;"))) for line in part] for part in (centred, lines))
+        return str(nohtml(r"\n\n".join(filter(None, [r"\n".join(head), "".join(line + flush for line in body)]))))
+
+    font = {"fontname": "Helvetica", "fontsize": "11", "fontcolor": colours.ink}
     dot = Digraph(
         graph_attr={
-            "label": r"\n".join(map(_dot_text, [program.title, *front])),
+            "label": label([title], notes),
             "labelloc": "t",
             "ordering": "out",
+            "bgcolor": colours.paper,
             **font,
         },
-        node_attr={"shape": "box", "style": "rounded", **font},
-        edge_attr=font,
+        node_attr={"shape": "box", "style": "rounded,filled", "margin": "0.14,0.08", **font},
+        edge_attr={"color": colours.arrow, **font},
     )
-    for name, node in ids.items():
-        section = sections.get(name)
-        lines = [*_lines(section.text), *(_told(line) for line in section.lines if not line.target)] if section else []
-        body = "".join(_dot_text(part) + r"\l" for line in lines for part in wrap(line, _LINE_WIDTH))
-        dot.node(
-            node,
-            nohtml(_dot_text(section.title if section else name) + (body and r"\n\n" + body)),
-            penwidth="2.5" if name == program.start else None,
-            peripheries="2" if name in program.endings else None,
-        )
     members: dict[str, list[str]] = {}
-    for name, group in () if with_rules else groups_of(program).items():
-        members.setdefault(group, []).extend([ids[name]] if name in ids else [])
-    for index, (group, nodes) in enumerate(members.items()):
-        with dot.subgraph(name=f"cluster{index}", graph_attr={"label": _dot_text(group), "color": "gray"}) as cluster:
-            for node in nodes:
-                cluster.node(node)
-    for name, node in ids.items():
-        for line in sections[name].lines if name in sections else ():
-            if line.target:
-                dot.edge(
-                    node,
-                    ids[line.target],
-                    _dot_text(_told(line)) or None,
-                    style=_DOT_STYLES["link" if line.label else "goto"],
-                )
-        for way in _edges(program, name, ids) if name in program.story.passages else ():
-            if name not in sections or way.kind == "include":
-                dot.edge(node, ids[way.target or ""], style=_DOT_STYLES[way.kind])
+    for node in nodes:
+        paint = colours.paint(node.shape)
+        dot.node(
+            node.id,
+            nohtml(label(node.title, node.lines) if node.title else label(node.lines, [])),
+            fillcolor=paint.fill,
+            color=paint.line,
+            fontcolor=None if paint.ink == colours.ink else paint.ink,
+            penwidth="2.5" if node.is_start else None,
+            peripheries="2" if node.is_ending else None,
+        )
+        if node.group:
+            members.setdefault(node.group, []).append(node.id)
+    for index, (group, ids) in enumerate(members.items()):
+        style = {"label": label([group], []), "color": colours.line}
+        with dot.subgraph(name=f"cluster{index}", graph_attr=style) as cluster:
+            for id in ids:
+                cluster.node(id)
+    for source, target, lines, kind in edges:
+        dot.edge(source, target, label(lines, []) if lines else None, style=_DOT_STYLES[kind])
     return str(dot.source)
 
 
-def _lines(text: list[Block]) -> list[str]:
-    return [line for block in text for line in block.text.split("\n")]
-
-
-def _told(line: Line) -> str:
-    cue, text = ": ".join(filter(None, (line.condition, line.label))), " ".join(_lines(line.text))
-    return f"{cue}. {text}" if cue and text else cue or text
-
-
 def to_mermaid(job: Job) -> str:
-    program = job.compiled()
-    ids = {name: f"n{index}" for index, name in enumerate(program.places)}
+    from flowrun.export.outline import outline_of
+
+    title, notes, nodes, edges, look = outline_of(job)
     lines = ["flowchart TD"]
-    for name, node in ids.items():
-        opening, closing = ("([", "])") if name in program.endings or name == program.start else ("[", "]")
-        lines.append(f"    {node}{opening}{_mermaid_text(name)}{closing}")
-    for name, node in ids.items():
-        for way in _edges(program, name, ids):
-            label = f"|{_mermaid_text(way.label)}|" if way.label.strip() and job.layout == "chart" else ""
-            lines.append(f"    {node} {_MERMAID_ARROWS[way.kind]}{label} {ids[way.target or '']}")
+    if job.layout == "chart":
+        # Mermaid would wrap the lines again at 200 pixels.
+        heading = json.dumps(title, ensure_ascii=False).replace("<", r"\u003c").replace("%", r"\u0025")
+        lines[:0] = ["---", f"title: {heading}", "config: {flowchart: {wrappingWidth: 640}}", "---"]
+    shapes: dict[str, list[str]] = {}
+    for node in nodes:
+        opening, closing = ("([", "])") if (node.is_ending or node.is_start) and len(node.lines) < 3 else ("[", "]")
+        head = _mermaid_text(node.title)
+        words = "<br>".join(
+            filter(None, [f"<b>{head}</b>" if head and node.lines else head, _mermaid_text(node.lines)])
+        )
+        lines.append(f'    {node.id}{opening}"{words or " "}"{closing}')
+        shapes.setdefault(node.shape, []).append(node.id)
+    for source, target, label, kind in edges:
+        words = f'|"{_mermaid_text(label)}"|' if label else ""
+        lines.append(f"    {source} {_MERMAID_ARROWS[kind]}{words} {target}")
+    for node in nodes:
+        if node.is_start and notes:
+            lines.append(f'    {node.id} -.- notes["{_mermaid_text(notes)}"]')
+            shapes.setdefault("step", []).append("notes")
+    for shape, ids in shapes.items():
+        fill, line, ink, *_ = look.theme.colours.paint(shape)
+        lines += f"    classDef {shape} fill:{fill},stroke:{line},color:{ink}", f"    class {','.join(ids)} {shape}"
     return "\n".join(lines) + "\n"
 
 
@@ -104,21 +98,12 @@ def to_graphml(job: Job) -> str:
     from flowrun.templating import rendered
 
     program = job.compiled()
-    places = dict.fromkeys(program.places, "")
-    edges = ((name, way) for name in places for way in _edges(program, name, places))
+    places = set(program.places)
+    edges = ((name, way) for name in program.places for way in program.edges(name) if way.target in places)
     return rendered("graph.graphml", program=program, edges=edges) + "\n"
 
 
-def _edges(program: Program, name: str, known: dict[str, str]) -> list[Exit]:
-    return [way for way in program.edges(name) if way.target in known]
-
-
-def _dot_text(text: str) -> str:
-    from graphviz import escape
-
-    return str(escape(visible(text).replace("&", "&amp;")))
-
-
-def _mermaid_text(text: str) -> str:
-    """Mermaid reads HTML and Markdown in a label, but leaves numeric entities as text."""
-    return '"' + re.sub(r"""["#&<>`\\*_$%|\n\t]|:(?=\S)""", lambda found: f"#{ord(found[0])};", visible(text)) + '"'
+def _mermaid_text(lines: list[str]) -> str:
+    """Numeric entities are left as text, but for two dollar signs, which start a formula unless something parts them."""
+    text = "<br>".join(_MERMAID_MARKUP.sub(lambda found: f"#{ord(found[0])};", line) for line in lines)
+    return re.sub("(?<=#36;)(?=#36;)", "#8203;", text)

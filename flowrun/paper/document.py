@@ -10,7 +10,7 @@ from flowrun.paper.sizes import Paper
 from flowrun.paper.steps import Branch, Step, arranged, length_of, size_of
 from flowrun.pictures import Picture
 from flowrun.program.prose import PICTURE, Block, Cell, Text, plain
-from flowrun.sheet.copy import Copy, Section, is_filler
+from flowrun.sheet.copy import Copy, is_filler
 from flowrun.text import capitalised, excerpt, visible
 from flowrun.theme.model import Margins
 from flowrun.theme.words import Printed
@@ -87,7 +87,7 @@ class _Setter:
         return {
             "number": self._numbers[key],
             "name": self.words(section.title),
-            "shape": _shape_of(section),
+            "shape": section.shape,
             "text": self.blocks(text),
             "brief": len(text) == 1 == len(text[0].lines) and text[0].kind == "paragraph" and not pictured and size,
             "ending": section.ending,
@@ -138,10 +138,6 @@ class _Setter:
         if picture := self._look.gallery.of(span):
             return [span.text, PICTURE, picture.id]
         return [span.text, span.style & ~PICTURE, "" if span.style & PICTURE else span.href[:2000]]
-
-
-def _shape_of(section: Section) -> str:
-    return section.ending or ("roll" if section.rolls else "question" if len(section.lines) > 1 else "step")
 
 
 def _has_picture(text: list[Block]) -> bool:

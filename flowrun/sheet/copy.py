@@ -42,6 +42,11 @@ class Section(NamedTuple):
     tags: tuple[str, ...] = ()
 
     @property
+    def shape(self) -> str:
+        """Which of a theme's colours it takes."""
+        return self.ending or ("roll" if self.rolls else "question" if len(self.lines) > 1 else "step")
+
+    @property
     def told(self) -> list[Block]:
         """Its text for the inside of another step. The title goes with it if it is a heading, or all there is."""
         if self.text and not self.headed:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Literal, TypeAlias, get_args
 
 from flowrun.errors import suggestion
+from flowrun.sheet.phrases import all_phrases
 from flowrun.text import excerpt, listed, visible
 from flowrun.theme.entries import Entry
 
@@ -112,7 +113,8 @@ def page_phrases() -> list[str]:
 
 
 def replaceable() -> list[str]:
-    return list(dict.fromkeys([*get_args(Printed), *page_phrases()]))
+    phrases = dict.fromkeys([*all_phrases(), *get_args(Printed), *page_phrases()])
+    return [phrase for phrase in phrases if any(map(str.isalpha, _FIELD.sub("", phrase)))]
 
 
 def replacements(table: Entry) -> dict[str, str]:

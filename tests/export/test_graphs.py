@@ -39,7 +39,7 @@ def test_forge_has_its_47_passages_and_71_links():
 def test_awkward_names_survive_graphml_and_mermaid():
     flow = flow_of(awkward_twee())
     assert list(nx.read_graphml(io.BytesIO(flow.render("graphml")))) == ["Start", *SHOWN_NAMES]
-    labels = re.findall(r'(?m)^ +n\d+\(\["([^"<>`]*)"\]\)$', flow.render("mermaid").decode())
+    labels = re.findall(r'(?m)^ +n\d+\(\["([^"<>`]*)"\]\)$', flow.render("mermaid", "map").decode())
     assert [unescape(re.sub(r"#(\d+);", r"&#\1;", label)) for label in labels] == ["Start", *SHOWN_NAMES]
 
 

@@ -28,7 +28,7 @@ _TAG = re.compile(
 )
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _BLANKS = re.compile(r"\s+")
-_ZERO_WIDTH = dict.fromkeys(map(ord, "\u200b\ufeff"))
+_ZERO_WIDTH = dict.fromkeys(map(ord, "\u200b\ufeff\u2066\u2067\u2069"))
 _LETTERED = re.compile(r"\(?[a-z][.)] ")
 _MARKDOWN_SIGN = re.compile(r"[*_`#\[<>&\\~]|^[ \t]*+(?:[-+=]|\d++[.)])", re.MULTILINE)
 
