@@ -104,6 +104,6 @@ def to_graphml(job: Job) -> str:
 
 
 def _mermaid_text(lines: list[str]) -> str:
-    """Numeric entities are left as text, but for two dollar signs, which start a formula unless something parts them."""
+    """Numeric entities are left as text, but for two dollar signs, which start a formula unless parted."""
     text = "<br>".join(_MERMAID_MARKUP.sub(lambda found: f"#{ord(found[0])};", line) for line in lines)
     return re.sub("(?<=#36;)(?=#36;)", "#8203;", text)

@@ -114,7 +114,7 @@ def page_phrases() -> list[str]:
 
 def replaceable() -> list[str]:
     phrases = dict.fromkeys([*all_phrases(), *get_args(Printed), *page_phrases()])
-    return [phrase for phrase in phrases if any(map(str.isalpha, _FIELD.sub("", phrase)))]
+    return [phrase for phrase in phrases if re.search("[A-Za-z:?]", _FIELD.sub("", phrase))]
 
 
 def replacements(table: Entry) -> dict[str, str]:
