@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from flowrun.direction import directed
+from flowrun.direction import END, FORWARDS
 from flowrun.paper.look import Look
 from flowrun.pictures import Picture
 from flowrun.program.model import Program
@@ -19,6 +19,7 @@ from flowrun.theme.words import for_scripts, page_phrases
 
 # Most passages need never be parsed to see that they have none.
 _MAY_HAVE_PICTURES = re.compile(r"img|image|!\[", re.IGNORECASE)
+_FIGURES_IN_ORDER = ".keys button,[inputmode=numeric]{direction:ltr}"
 
 
 def page_look(program: Program, look: Look) -> dict[str, Any]:
@@ -40,7 +41,7 @@ def page_look(program: Program, look: Look) -> dict[str, Any]:
         "theme": theme,
         "say": theme.say,
         "words": for_scripts(theme.words),
-        "style": Markup(page_style(theme, text) + _words_in_css(theme)),
+        "style": Markup(page_style(theme, text) + _words_in_css(theme) + _FIGURES_IN_ORDER * look.backwards),
         "diagram_style": Markup(diagram_style(theme)),
         "is_furnished": any([has_own_type, theme.logo, theme.header, theme.footer, look.gallery.pictures]),
         "pictures": look.gallery.pictures,
@@ -51,7 +52,8 @@ def page_look(program: Program, look: Look) -> dict[str, Any]:
 
 def _with_english_kept_in_order(look: Look) -> Theme:
     """On a page that runs from right to left, a phrase that is still English would have its full stop at its head."""
-    marked = {each: directed([each], True)[0] for each in page_phrases() if look.backwards and re.search("[.?]", each)}
+    phrases = (each for each in page_phrases() if look.backwards and re.search("[.?]|^{low}", each))
+    marked = {each: FORWARDS + each + END for each in phrases}
     return look.theme._replace(words={**marked, **look.theme.words})
 
 

@@ -1,7 +1,7 @@
 """The Program as JSON for the page's player, which templates/engine runs."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -23,14 +23,16 @@ from flowrun.program.nodes import (
     Link,
     Logic,
     Loop,
+    Print,
     Question,
     Table,
     Unsupported,
 )
-from flowrun.program.prose import BREAK, Layout, Text
+from flowrun.program.prose import BREAK, REASON, Layout, Text
 from flowrun.program.values import NULL
 from flowrun.program.verdicts import verdicts
 from flowrun.saves.format1 import as_in_format_1, skipped_in_format_1
+from flowrun.theme.words import reworded
 
 VERSION = 2
 _SUM_OF_DICE = re.compile(r"[-+d0-9 ]+")
@@ -38,10 +40,10 @@ _SUM_OF_DICE = re.compile(r"[-+d0-9 ]+")
 _UNPLAYED = ("at", "id", "keys", "stores", "headings", "reason", "cause", "writes", "verbatim", "paper", "screen")
 
 
-def program_data(program: Program) -> dict[str, Any]:
+def program_data(program: Program, words: Mapping[str, str] = {}) -> dict[str, Any]:
     entries, frame = Entries(program), program.frame
     operators = sorted((each for each in program.mentioned if isinstance(each, op.Operator)), key=repr)
-    encoder = _Encoder(_looks_inside_values(program) or needs_story_engine(program), verdicts(program))
+    encoder = _Encoder(_looks_inside_values(program) or needs_story_engine(program), verdicts(program), words)
 
     def entering(opening: Body, lead_in: Callable[[str], Body]) -> dict[str, Any]:
         lead_ins: dict[Body, list[str]] = {}
@@ -74,7 +76,7 @@ def program_data(program: Program) -> dict[str, Any]:
         "after": encoder.encoded(frame.after),
         "caption": encoder.encoded(program.body(frame.caption) if frame.caption else ()),
         "widgets": [[name, encoder.encoded(widget.body)] for name, widget in program.widgets.items()],
-        "headings": [[name, words] for name in program.places if (words := program.heading(name)) != name],
+        "headings": [[name, heading] for name in program.places if (heading := program.heading(name)) != name],
         "passages": [
             [name, int(name in program.endings), encoder.encoded(program.body(name))] for name in program.story.passages
         ],
@@ -120,8 +122,8 @@ class _Encoder:
     A node's `source` is there only if play may have to show it.
     """
 
-    def __init__(self, with_sources: bool, verdicts: set[str]) -> None:
-        self.with_sources, self.verdicts = with_sources, verdicts
+    def __init__(self, with_sources: bool, verdicts: set[str], words: Mapping[str, str]) -> None:
+        self.with_sources, self.verdicts, self.words = with_sources, verdicts, words
 
     def encoded(self, part: object) -> Any:
         match part:
@@ -146,6 +148,9 @@ class _Encoder:
         data = {
             name: self.encoded(value) for name, value in fields if name not in _UNPLAYED and _says(name, value, node)
         }
+        if isinstance(node, Print) and node.style & REASON:
+            name, *parts = data["expr"]
+            data["expr"] = [name, *(reworded(part, self.words) if isinstance(part, str) else part for part in parts)]
         if node.id in self.verdicts:
             data["verdict"] = True
         if isinstance(node, Unsupported):

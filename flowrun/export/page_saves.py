@@ -26,7 +26,7 @@ def page_data(job: Job, program: Program, settings: Mapping[str, Answer]) -> dic
     names = [(name, each.title) for each in stories for name in _spellings(each.ifid) or [job.name]]
     editions = [_edition(each) for each in former if each.edition != program.edition]
     return {
-        **_edition(program),
+        **_edition(program, job.theme.words),
         "id": key,
         "formerIds": sorted({_key(job, *each) for each in names} - {key}),
         "heading": {"flow": identity(program), "modules": _modules(job), "start": job.start},
@@ -35,9 +35,9 @@ def page_data(job: Job, program: Program, settings: Mapping[str, Answer]) -> dic
     }
 
 
-def _edition(program: Program) -> dict[str, Any]:
+def _edition(program: Program, words: Mapping[str, str] = {}) -> dict[str, Any]:
     return {
-        **program_data(program),
+        **program_data(program, words),
         "edition": program.edition,
         "editionInFormat1": edition_in_format_1(program),
         "own": own_variables(program),

@@ -19,7 +19,10 @@ class Paint(NamedTuple):
 
 
 class Palette(NamedTuple):
-    """`arrows` are for the lines to boxes that many lead to. `shapes` has the fill and outline of each kind of box."""
+    """`arrows` are for the lines to boxes that many lead to. `shapes` has the fill and outline of each kind of box.
+
+    `night` is the accent on a dark screen.
+    """
 
     paper: str
     box: str
@@ -31,6 +34,7 @@ class Palette(NamedTuple):
     arrow: str
     arrows: tuple[str, ...]
     shapes: Mapping[str, tuple[str, str]]
+    night: str = ""
 
     def paint(self, shape: str) -> Paint:
         usual = {"start": (self.accent, self.accent), "step": (self.box, self.arrow)}

@@ -18,7 +18,7 @@ from flowrun.theme.words import replacements
 _KEYS = ("base", "logo", "header", "footer", "margins", "border", "language", "fonts", "colours", "words")
 # A chart calls an ending that is neither good nor bad "plain".
 _SHAPES = {shape: shape for shape in ("start", "step", "question", "roll", "good", "bad")} | {"ending": "plain"}
-_COLOURS = (*Palette._fields[:-1], *_SHAPES)
+_COLOURS = (*(field for field in Palette._fields if field != "shapes"), *_SHAPES)
 _BLANK = Theme(STANDARD, Palette("", "", "", "", "", "", "", "", (), {}), Margins(0, 0, 0, 0))
 
 

@@ -97,5 +97,5 @@ def _dark(colours: Palette) -> list[str]:
     if contrast(colours.paper, "#000000") < READABLE:
         return screen_colours(colours)
     paper, box, ink, soft, line = (with_lightness(colours.line, each, 0.15) for each in (0.09, 0.14, 0.92, 0.7, 0.29))
-    accent = with_lightness(colours.accent, 0.76)
+    accent = with_lightness(colours.night or colours.accent, 0.68 if colours.night else 0.76, 0.62)
     return [paper, box, ink, soft, line, accent, paper, mixed(accent, paper, 0.16), "#ffa59e"]

@@ -104,6 +104,8 @@ SPOKEN = (
     "Take this step again",
     "Go on from the start",
 )
+# Between the figures that tell a player why a roll came out as it did.
+_REASONS = ("is", "is not", "is below", "is at most", "is above", "is at least", "You rolled exactly", "and")
 _FIELD = re.compile(r"{([^{}]*)}")
 _LONGEST = 300
 
@@ -113,7 +115,7 @@ def page_phrases() -> list[str]:
 
 
 def replaceable() -> list[str]:
-    phrases = dict.fromkeys([*all_phrases(), *get_args(Printed), *page_phrases()])
+    phrases = dict.fromkeys([*all_phrases(), *get_args(Printed), *page_phrases(), *_REASONS])
     return [phrase for phrase in phrases if re.search("[A-Za-z:?]", _FIELD.sub("", phrase))]
 
 
@@ -139,6 +141,12 @@ def replacements(table: Entry) -> dict[str, str]:
             raise entry.error(f'What replaces "{excerpt(phrase)}" must keep {fields}.')
         result[phrase] = words
     return result
+
+
+def reworded(reason: str, words: Mapping[str, str]) -> str:
+    """A piece of such an explanation."""
+    phrase = reason.strip(" ,")
+    return reason.replace(phrase, words.get(phrase, phrase)) if phrase in _REASONS else reason
 
 
 def for_scripts(words: Mapping[str, str]) -> dict[str, str]:
