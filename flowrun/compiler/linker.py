@@ -76,21 +76,29 @@ def _in_its_format(program: Program) -> Program:
     return replace(program, dialect=CHAPBOOK) if program.format == "chapbook" else program
 
 
-def _set_aside_plain(story: Story, markup: type[Markup]) -> tuple[dict[str, list[str]], list[str]]:
+def _set_aside_plain(story: Story, markup: type[Markup]) -> tuple[dict[str, tuple[str, ...]], list[str]]:
     """The targets of the passages that are only text and simple, sound links, and the names of the rest."""
     passages, plain, rest = story.passages, {}, []
-    everything = "\n".join([passage.text for passage in passages.values()])
-    # Looking for one letter is many times faster than for several, and nearly always settles it.
-    signs = [sign for sign in markup.LOGIC_SIGNS if all(letter in everything for letter in sign) and sign in everything]
-    links, exists = _SIMPLE_LINK.findall, passages.__contains__
+    signs = _signs_in("\n".join([passage.text for passage in passages.values()]), markup)
+    # Each target becomes the very string that names its passage, which every later look-up finds twice as fast.
+    links, named = _SIMPLE_LINK.findall, dict(zip(passages, passages, strict=True)).__getitem__
     for name, passage in passages.items():
         text = passage.text
-        targets = None if signs and any(map(text.__contains__, signs)) else links(text)
-        if targets is not None and len(targets) == text.count("[[") and all(map(exists, targets)):
+        first = max(text.find("["), 0)
+        try:
+            targets = None if signs and any(map(text.__contains__, signs)) else tuple(map(named, links(text, first)))
+        except KeyError:
+            targets = None
+        if targets is not None and len(targets) == text.count("[[", first):
             plain[name] = targets
         else:
             rest.append(name)
     return plain, rest
+
+
+def _signs_in(text: str, markup: type[Markup]) -> list[str]:
+    """Looking for one letter is many times faster than for several, and nearly always settles it."""
+    return [sign for sign in markup.LOGIC_SIGNS if all(letter in text for letter in sign) and sign in text]
 
 
 def _parse(story: Story, names: list[str], markup: type[Markup]) -> tuple[Vocabulary, dict[str, Parsed]]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from flowrun import limits
 from flowrun.errors import FlowError, Location
 from flowrun.findings import Finding, Severity
 from flowrun.story.model import Passage, Story, refuse_too_many, sound_metadata
@@ -19,8 +20,8 @@ _HEADER_FORM = 'A header reads :: Name [tags] {"position":"100,100"}; in a name,
 
 def read_twee(text: str, file: str, story: Story) -> None:
     """Add one file's passages to `story`. Faults that leave the rest readable become findings."""
-    refuse_too_many(text.count("\n::") + len(story.passages), file)
-    preamble, *sections = ("\n" + text).split("\n::")
+    preamble, *sections = ("\n" + text).split("\n::", limits.PASSAGES + 1)
+    refuse_too_many(len(sections) + len(story.passages), file)
     line = preamble.count("\n") + 1
     for section in sections:
         header, _, rest = section.partition("\n")

@@ -21,6 +21,7 @@ BOUNCED = "#bounced"
 # So many steps cost less than loading the libraries that packing needs.
 _STEPS_BEFORE_PACKING = 6000
 _STEPS_FOR_A_PLACE = 60
+_FEW_POINTS = 4
 # After so long, and each time that that doubles, packing must have done the work of so many single steps.
 _TRIAL_TRACES, _STEPS_FOR_A_TRACE = 2000, 8
 _TRIAL_SECONDS, _STEPS_IN_A_SECOND = 3, 20_000
@@ -45,6 +46,11 @@ class Search:
         """Go on a little, if there is anywhere left to go."""
         self.finished = not next(self._steps, False)
         return not self.finished
+
+    @property
+    def steps_in_sight(self) -> int:
+        """Those that are taken, and about as many as the points that are waiting will take."""
+        return self.budget.spent + len(self._queue) * self.moves // (len(self.points) - len(self._queue) + _FEW_POINTS)
 
     @cached_property
     def sources(self) -> dict[Point, list[Move]]:
@@ -201,7 +207,7 @@ def explore(plan: Plan, budget: Budget, spare_bits: int = 0, *, cuts: bool = Fal
     with suppress(Exhausted):
         while singly.advance():
             places = len(singly.entered) + len(singly.roots)
-            if budget.spent > _STEPS_BEFORE_PACKING + _STEPS_FOR_A_PLACE * places and not plan.own_machine:
+            if singly.steps_in_sight > _STEPS_BEFORE_PACKING + _STEPS_FOR_A_PLACE * places and not plan.own_machine:
                 search = in_bulk(plan, budget, spare_bits, cuts=cuts)
                 search = search if _pays(search) else singly
                 break

@@ -85,10 +85,7 @@ class FloatingSystem:
         self._endless = np.zeros(self.chain.size, bool)
         matrix = self._matrix()
         _, groups = connected_components(matrix, connection="strong")
-        has_way_out = np.ones(self.chain.size, bool)
-        for block, (targets, _) in self._moves.items():
-            has_way_out[_span(block)] = (groups[targets] != groups[_span(block), None]).any(axis=1)
-        self._endless = np.bincount(groups, has_way_out)[groups] == 0
+        self._endless = self._closed(groups)[groups]
         self._stretches = Stretches(self._matrix() if self.lingers else matrix, groups, self._budget)
         self._rounding = (4 + int(np.diff(matrix.indptr).max())) * 2.0**-53
 
@@ -158,6 +155,18 @@ class FloatingSystem:
     @cached_property
     def _graph(self) -> Any:
         return self._matrix()
+
+    def _closed(self, groups: Vector) -> Vector:
+        """For each group, whether no move leads out of it. The first columns settle nearly all."""
+        closed = np.zeros(groups.max() + 1, bool)
+        for block in self._moves:
+            closed[groups[_span(block)]] = True
+        for block, (targets, _) in self._moves.items():
+            rows, own = np.arange(len(targets)), groups[_span(block)]
+            for column in targets.T:
+                rows = rows[closed[own[rows]]]
+                closed[own[rows[groups[column[rows]] != own[rows]]]] = False
+        return closed
 
     def _matrix(self) -> Any:
         """The identity, less the chance of each move."""
