@@ -32,7 +32,7 @@ _COMMANDS: dict[str, tuple[Callable[..., None], str]] = {
 
 def main() -> None:
     # A big story is millions of small objects with no cycles: collecting them, as they come or at exit, is waste.
-    gc.set_threshold(2_000_000)
+    gc.set_threshold(2_000_000, 50)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Sparse odds gain nothing by threads, which are slow to start.
     for stream in sys.stdin, sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):

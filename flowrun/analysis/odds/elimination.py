@@ -15,7 +15,7 @@ Solution: TypeAlias = dict[int, Fraction]
 
 _BITS_FOR_FREE = 30
 # When even the cheapest state has more ways in and out than this, a dense solver is faster.
-_FILLED_IN = 14
+_FILLED_IN = 28
 _MOST_DENSE = 3000
 
 
