@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from flowrun.compiler.markup import Markup
+from flowrun.patterns import pattern
 from flowrun.program.typed import natural
 from flowrun.story.model import Story
 from flowrun.story.modules import LATE_INIT
 
-_SUGARCUBE_SPECIAL = re.compile(
+_SUGARCUBE_SPECIAL = pattern(
     r"Story(Init|Author|Banner|Caption|DisplayTitle|Interface|Menu|Subtitle|Share|Settings|Includes)"
     r"|Passage(Ready|Done|Header|Footer)|Menu(Options|Share|Story)"
 )
-_SUGARCUBE_CODE_TAG = re.compile(rf"init|{LATE_INIT}|widget|twee2|Twine\.\w+|script|stylesheet")
-_HARLOWE_TAG = re.compile(r"(debug-)?(startup|header|footer)|twee2|Twine\.\w+|script|stylesheet")
+_SUGARCUBE_CODE_TAG = rf"init|{LATE_INIT}|widget|twee2|Twine\.\w+|script|stylesheet"
+_HARLOWE_TAG = r"(debug-)?(startup|header|footer)|twee2|Twine\.\w+|script|stylesheet"
 _SIGNS = {
     "sugarcube": r"<<[A-Za-z=]",
     "harlowe": (
@@ -75,8 +76,8 @@ def roles_in(story: Story, name: str) -> Roles:
     tagged = [(passage.name, passage.tags) for passage in story.passages.values() if passage.tags]
     tagged.sort(key=lambda each: natural(each[0]))
 
-    def with_tag(pattern: str | re.Pattern[str]) -> list[str]:
-        return [name for name, tags in tagged if any(re.fullmatch(pattern, tag) for tag in tags)]
+    def with_tag(wanted: str) -> list[str]:
+        return [name for name, tags in tagged if any(re.fullmatch(wanted, tag) for tag in tags)]
 
     def present(*names: str) -> list[str]:
         return [name for name in names if name in story.passages]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from html import unescape
 from typing import ClassVar
 
 from flowrun.compiler.blocks import Block
@@ -61,7 +60,7 @@ class HtmlMarkup(Markup):
         self.lists: list[str] = []
 
     def on_entity(self, found: Match) -> None:
-        self.write(unescape(found[0]))
+        self.write(_unescaped(found[0]))
 
     def on_comment(self, found: Match) -> None:
         if self.read_until({"<!--": "-->", "/*": r"\*/", "/%": "%/"}[found[0]]) is None:
@@ -147,7 +146,13 @@ class HtmlMarkup(Markup):
 def _read_tag(source: str) -> tuple[str, bool, dict[str, str]]:
     """A tag's name, whether it closes, and its attributes."""
     (name, *_), *attributes = _ATTRIBUTE.findall(source[1:])
-    return name.lower(), source[1] == "/", {key.lower(): unescape("".join(value)) for key, *value in attributes}
+    return name.lower(), source[1] == "/", {key.lower(): _unescaped("".join(value)) for key, *value in attributes}
+
+
+def _unescaped(text: str) -> str:
+    from html import unescape  # Its table of entities takes a millisecond to load, and most flows have none.
+
+    return unescape(text)
 
 
 def _is_html(name: str) -> bool:

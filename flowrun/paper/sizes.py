@@ -1,15 +1,15 @@
 """Sizes of paper, in points."""
 
-import re
 from typing import NamedTuple
 
 from flowrun import limits
 from flowrun.errors import FlowError, suggestion
+from flowrun.patterns import pattern
 from flowrun.text import excerpt, listed
 from flowrun.theme.units import POINTS
 
 ORIENTATIONS = ("portrait", "landscape")
-_SIZE = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,6})?) *[x×] *([0-9]{1,6}(?:\.[0-9]{1,6})?) *(mm|cm|in|pt)")
+_SIZE = pattern(r"([0-9]{1,6}(?:\.[0-9]{1,6})?) *[x×] *([0-9]{1,6}(?:\.[0-9]{1,6})?) *(mm|cm|in|pt)")
 NAMED = {
     "a5": "148x210mm",
     "a4": "210x297mm",

@@ -1,11 +1,11 @@
 """Lists, records and text: their members, and the methods that JavaScript and SugarCube give them."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import TypeAlias
 
 from flowrun import limits
+from flowrun.patterns import pattern
 from flowrun.program.arithmetic import whole
 from flowrun.program.values import (
     NULL,
@@ -22,7 +22,7 @@ from flowrun.program.values import (
 )
 
 Item: TypeAlias = Value | None
-_POSITION = re.compile(r"0|[1-9][0-9]{0,8}")
+_POSITION = pattern(r"0|[1-9][0-9]{0,8}")
 
 
 def record(*keys_and_values: Item) -> Record:

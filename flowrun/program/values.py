@@ -1,5 +1,4 @@
 """The values of play, and JavaScript's ways of turning one kind into another.
-from flowrun.patterns import pattern
 
 Python's None is JavaScript's undefined. A number is an int wherever it is whole and exact, so equal numbers are alike.
 """

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from flowrun import limits
 from flowrun.errors import FlowError, Location
 from flowrun.findings import Finding
+from flowrun.patterns import pattern
 
 FORMAT_VERSIONS = {"sugarcube": "2.37.3", "harlowe": "3.3.9", "chapbook": "2.3.0", "snowman": "2.0.2"}
-_POINT = re.compile(r" *{0} *, *{0} *".format(r"-?([0-9]{1,20}(\.[0-9]*)?|\.[0-9]+)(e-?[0-9]{1,2})?"))
+_POINT = pattern(r" *{0} *, *{0} *".format(r"-?([0-9]{1,20}(\.[0-9]*)?|\.[0-9]+)(e-?[0-9]{1,2})?"))
 
 
 class Passage(NamedTuple):

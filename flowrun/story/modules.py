@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
 
+from flowrun.patterns import pattern
 from flowrun.story.model import Passage, Story
 from flowrun.story.script import widgets_in
 
 LATE_INIT = "after-init"
-_WIDGET = re.compile(r"""(?s)<<widget\s+["']?([\w-]+)(?:[^<]++|<(?!</?widget\b))*+<</widget>>""")
+_WIDGET = pattern(r"""(?s)<<widget\s+["']?([\w-]+)(?:[^<]++|<(?!</?widget\b))*+<</widget>>""")
 
 
 def with_modules(core: Story, modules: Sequence[Story]) -> Story:

@@ -8,13 +8,14 @@ from typing import Any
 from flowrun import limits
 from flowrun.errors import FlowError, Location
 from flowrun.findings import Finding, Severity
+from flowrun.patterns import pattern
 from flowrun.story.model import Passage, Story, refuse_too_many, sound_metadata
 
-_HEADER = re.compile(r"((?:[^\\\[{]++|\\.?)*+)(?:\[((?:[^\\\]]++|\\.)*+)\])?\s*(.*)")
-_SPECIAL = re.compile(r"[\\\[\]{}]")
-_ESCAPED = re.compile(r"\\(.)")
-_GUARDED_LINE = re.compile(r"^\\(?=\\*:)", re.MULTILINE)
-_LINE_TO_GUARD = re.compile(r"^(?=::|\\+:)", re.MULTILINE)
+_HEADER = pattern(r"((?:[^\\\[{]++|\\.?)*+)(?:\[((?:[^\\\]]++|\\.)*+)\])?\s*(.*)")
+_SPECIAL = pattern(r"[\\\[\]{}]")
+_ESCAPED = pattern(r"\\(.)")
+_GUARDED_LINE = pattern(r"^\\(?=\\*:)", re.MULTILINE)
+_LINE_TO_GUARD = pattern(r"^(?=::|\\+:)", re.MULTILINE)
 _HEADER_FORM = 'A header reads :: Name [tags] {"position":"100,100"}; in a name, put \\ before [ ] { }.'
 
 

@@ -1,14 +1,14 @@
 """Twine 2 JSON, read and written."""
 
 import json
-import re
 from typing import Any
 
 from flowrun.errors import FlowError, Location
+from flowrun.patterns import pattern
 from flowrun.story.model import Passage, Story, refuse_too_many, sound_metadata
 
-_TEXT_KEY = re.compile(r'"text"\s*:')
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_TEXT_KEY = pattern(r'"text"\s*:')
+_LONE_SURROGATE = pattern("[\ud800-\udfff]")
 
 
 def parse_json(text: str, file: str) -> Any:
