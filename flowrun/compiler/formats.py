@@ -73,8 +73,8 @@ def markup_of(name: str) -> type[Markup]:
 
 
 def roles_in(story: Story, name: str) -> Roles:
-    tagged = [(passage.name, passage.tags) for passage in story.passages.values() if passage.tags]
-    tagged.sort(key=lambda each: natural(each[0]))
+    as_written = [(passage.name, passage.tags) for passage in story.passages.values() if passage.tags]
+    tagged = sorted(as_written, key=lambda each: natural(each[0]))
 
     def with_tag(wanted: str) -> list[str]:
         return [name for name, tags in tagged if any(re.fullmatch(wanted, tag) for tag in tags)]
@@ -90,8 +90,8 @@ def roles_in(story: Story, name: str) -> Roles:
         return Roles(named, [], [], [])
     return Roles(
         special={*with_tag(_SUGARCUBE_CODE_TAG), *named},
-        first=[name for name, passage in story.passages.items() if "init" in passage.tags] + present("StoryInit"),
-        late=[name for name, passage in story.passages.items() if LATE_INIT in passage.tags],
+        first=[name for name, tags in as_written if "init" in tags] + present("StoryInit"),
+        late=[name for name, tags in as_written if LATE_INIT in tags],
         before=present("PassageReady", "PassageHeader"),
         after=present("PassageFooter", "PassageDone", "StoryMenu"),
         silent=frozenset(("PassageReady", "PassageDone")),

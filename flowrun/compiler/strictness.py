@@ -29,7 +29,7 @@ class Reading:
         scripted = bool("script" in causes or script)
         self.foreign = scripted or "foreign" in causes
         self.declares = any(each.declares for each in parsed.values())
-        has_ending = any("end" in passage.tags for passage in story.passages.values())
+        has_ending = any("end" in passage.tags for passage in reversed(story.passages.values()))
         self.rules = self.declares or (story_format == "sugarcube" and has_ending and not self.foreign)
         self.strictness = Strictness(self.rules, not self.declares, scripted, moves_in(script))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from functools import cache, cached_property
+from itertools import filterfalse
 
 from flowrun.analysis.graph import closed_groups, reached, reversed_edges
 from flowrun.errors import suggestion
@@ -46,7 +47,7 @@ class Structure:
         return reached([program.start, *program.frame.special, *program.strictness.script_targets], self.targets.get)
 
     def unreachable(self) -> Iterator[Finding]:
-        lost = [name for name in self.passages if name not in self.reachable]
+        lost = list(filterfalse(self.reachable.__contains__, self.passages))
         if not lost:
             return
         doubt = self.program.strictness.scripted or any(self.leaps(name) for name in self.program.bodies)
@@ -87,7 +88,7 @@ class Structure:
         program = self.program
         if program.frame_exits:
             return []
-        still = [name for name in self.passages if not program.plain.get(name) and name not in program.frame.special]
+        still = [name for name in filterfalse(program.plain.get, self.passages) if name not in program.frame.special]
         includes = {
             name: [way.target or "" for way in program.exits(name) if way.kind == "include"] for name in program.bodies
         }
@@ -126,12 +127,11 @@ class Structure:
     def unable_to_reach(self, goals: list[str]) -> set[str]:
         # Most links point forward, so one sweep from the far end settles nearly all, with no reversed graph to build.
         able, unsure = set(goals), {}
-        for name in reversed(self.passages):
-            if name in self.reachable and name not in able:
-                if able.isdisjoint(self.targets[name]):
-                    unsure[name] = self.targets[name]
-                else:
-                    able.add(name)
+        for name, targets in reversed(self.targets.items()):
+            if not able.isdisjoint(targets):
+                able.add(name)
+            elif name in self.reachable and name not in able:
+                unsure[name] = targets
         near = [name for name, targets in unsure.items() if not able.isdisjoint(targets)]
         return unsure.keys() - reached(near, reversed_edges(unsure.items()).get)
 
