@@ -76,7 +76,7 @@ def _in_its_format(program: Program) -> Program:
     return replace(program, dialect=CHAPBOOK) if program.format == "chapbook" else program
 
 
-def _set_aside_plain(story: Story, markup: type[Markup]) -> tuple[dict[str, tuple[str, ...]], list[str]]:
+def _set_aside_plain(story: Story, markup: type[Markup]) -> tuple[dict[str, list[str]], list[str]]:
     """The targets of the passages that are only text and simple, sound links, and the names of the rest."""
     passages, plain, rest = story.passages, {}, []
     signs = _signs_in("\n".join([passage.text for passage in passages.values()]), markup)
@@ -86,7 +86,7 @@ def _set_aside_plain(story: Story, markup: type[Markup]) -> tuple[dict[str, tupl
         text = passage.text
         first = max(text.find("["), 0)
         try:
-            targets = None if signs and any(map(text.__contains__, signs)) else tuple(map(named, links(text, first)))
+            targets = None if signs and any(map(text.__contains__, signs)) else list(map(named, links(text, first)))
         except KeyError:
             targets = None
         if targets is not None and len(targets) == text.count("[[", first):
