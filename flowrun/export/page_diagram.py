@@ -1,14 +1,12 @@
 """The page's diagram: the flowchart, and where each passage stands in it. `Diagram` in templates/page/types.d.ts."""
 
-import gzip
-from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise, starmap
 from math import sqrt
 from typing import Any
 
 from flowrun import limits
-from flowrun.chart.cutting import area_of
+from flowrun.chart.cutting import Cutter, area_of
 from flowrun.chart.drawing import draw
 from flowrun.chart.figure import Figure
 from flowrun.chart.folding import figure_of
@@ -16,66 +14,80 @@ from flowrun.chart.geometry import Rect
 from flowrun.chart.layout import laid_out
 from flowrun.chart.pen import Canvas, Pen
 from flowrun.chart.spacing import Drawing
-from flowrun.export.grid import grid
+from flowrun.export.page_packing import packed_text
 from flowrun.paper.look import Look
 from flowrun.program.model import Program
 from flowrun.sheet.copy import Copy, respelled
 from flowrun.text import visible
 
 _FEWEST_PASSAGES = 4
-_PASSAGES_TO_A_BOX = 3
-# A denser web takes minutes to route, and could not be followed by eye.
-_FEW_WAYS, _WAYS_TO_A_BOX = 100, 2
-# A screen has no edge to fit, so the chart gets this much more room than it needs, and is laid out in haste.
+# More than this on one sheet is slow to route, and hard to follow through a phone's window.
+_MOST_BOXES, _MOST_WAYS = 60, 120
+# A screen has no edge to fit, so a lone sheet gets this much more room than it needs, and is laid out in haste.
 _ROOM, _EFFORT = 2.5, 0.1
-_CELL_WIDTH, _CELL_HEIGHT = 124, 64
-_BOX_WIDTH, _BOX_HEIGHT = 104, 22
+_SHEET = 640.0, 900.0
 
 
 def diagram_data(program: Program, copy: Copy, look: Look) -> dict[str, Any] | None:
-    """A flow with too many boxes or arrows for one chart gets a plain grid of its passages, which the page draws."""
+    """Past the limit, the page is told only what leads where, and draws one step at a time."""
     if len(program.places) < _FEWEST_PASSAGES:
         return None
     numbers = {name: number for number, name in enumerate(program.story.passages)}
-    if len(program.places) <= limits.BOXES_ON_A_PAGE * _PASSAGES_TO_A_BOX:
-        figure = figure_of(respelled(copy, visible), "blocks", look)
-        ways = sum(len(box.ways) for box in figure.boxes.values())
-        if len(figure.boxes) <= limits.BOXES_ON_A_PAGE and ways <= _FEW_WAYS + _WAYS_TO_A_BOX * len(figure.boxes):
-            return _chart(_drawn(figure), {key: numbers[each.passage] for key, each in copy.sections.items()})
-    cells = grid(program, program.places)
-    return {
-        "spots": [
-            [numbers[name], column * _CELL_WIDTH, row * _CELL_HEIGHT, _BOX_WIDTH, _BOX_HEIGHT]
-            for name, (column, row) in cells.items()
-        ],
-        "arrows": [[numbers[name], numbers[to]] for name in cells for to in program.targets[name] if to in cells],
+    if len(program.places) + sum(len(program.targets[name]) for name in program.places) > limits.DIAGRAMMED:
+        places = set(program.places)
+        ways = ([numbers[to] for to in program.targets[name] if to in places] for name in program.places)
+        return {"ways": [[numbers[name], *each] for name, each in zip(program.places, ways, strict=True)]}
+    drawings = _drawings(figure_of(respelled(copy, visible), "blocks", look))
+    passages = {key: numbers[each.passage] for key, each in copy.sections.items()}
+    homes = {
+        key: (sheet, _on_screen(rect, each)) for sheet, each in enumerate(drawings) for key, rect in each.rects.items()
     }
+    return {"sheets": [_sheet(each, passages, homes) for each in drawings]}
 
 
-def _drawn(figure: Figure) -> Drawing:
-    side = sqrt(_ROOM * sum(area_of(box, figure) for box in figure.boxes.values()))
-    return laid_out([figure], [(side, 1.4 * side)], _EFFORT * min(1, 40 / len(figure.boxes))).drawing
+def _drawings(figure: Figure) -> list[Drawing]:
+    boxes = figure.boxes.values()
+    if len(boxes) > _MOST_BOXES or sum(len(box.ways) for box in boxes) > _MOST_WAYS:
+        cutter = Cutter(figure, _SHEET)
+        return [layout.drawing for layout in cutter.paged(cutter.parts(), 1)]
+    side = sqrt(_ROOM * sum(area_of(box, figure) for box in boxes))
+    return [laid_out([figure], [(side, 1.4 * side)], _EFFORT * min(1, 40 / len(boxes))).drawing]
 
 
-def _chart(drawing: Drawing, passages: dict[str, int]) -> dict[str, Any]:
+def _sheet(drawing: Drawing, passages: Mapping[str, int], homes: Mapping[str, tuple[int, list[int]]]) -> dict[str, Any]:
     """The picture is packed, since it would be most of the page, and is wanted only when the diagram is opened."""
-    look, boxes = drawing.figure.look, drawing.figure.boxes
-    pen = Pen(Canvas(look), 1, (0, 0), drawing.extent.left + drawing.extent.right)
+    pen, boxes, arrows, connectors = _pen(drawing), drawing.figure.boxes, [], []
     draw(pen, drawing, {key: f"b{number}" for number, key in enumerate(boxes)})
-    arrows = []
-    for (source, index, target), points in drawing.paths.items():
-        if behind := (*boxes[source].holds, *boxes[source].ways[index].holds):
-            course = " ".join(f"{x:.0f},{y:.0f}" for x, y in starmap(pen.point, points))
-            arrows.append([passages[behind[-1]], passages[target], f"M{course}"])
+    courses = {arrow[:2]: list(starmap(pen.point, points)) for arrow, points in drawing.paths.items()}
+    for key, box in boxes.items():
+        for index, way in enumerate(box.ways):
+            if way.target and way.connector:
+                tag = drawing.frames[key].rows[index].tags[-1].rect.moved(*drawing.rects[key][:2])
+                connectors.append([_on_screen(tag, drawing), homes[way.target]])
+                courses[key, index] = [pen.point(x, tag.bottom) for x in (tag.left, tag.right)]
+            # A box that goes on from another is no passage of its own.
+            behind = (*box.holds, *way.holds)
+            if behind and way.target and way.target in passages and (key, index) in courses:
+                course = " ".join(f"{x:.0f},{y:.0f}" for x, y in courses[key, index])
+                arrows.append([passages[behind[-1]], passages[way.target], f"M{course}"])
     return {
-        "picture": b64encode(gzip.compress("".join(pen.out).encode(), mtime=0)).decode(),
+        "picture": packed_text("".join(pen.out)),
         "spots": [
-            [passages[key], *map(round, (rect.left, rect.top, rect.width, rect.height)), *map(passages.get, after)]
-            for key, drawn, after in _spots(drawing)
-            for rect in [pen.on_page(drawn)]
+            [passages[key], _on_screen(rect, drawing), *map(passages.get, after)]
+            for key, rect, after in _spots(drawing)
         ],
         "arrows": arrows,
+        "connectors": connectors,
     }
+
+
+def _pen(drawing: Drawing) -> Pen:
+    return Pen(Canvas(drawing.figure.look), 1, (0, 0), drawing.extent.left + drawing.extent.right)
+
+
+def _on_screen(drawn: Rect, drawing: Drawing) -> list[int]:
+    rect = _pen(drawing).on_page(drawn)
+    return [round(each) for each in (rect.left, rect.top, rect.width, rect.height)]
 
 
 def _spots(drawing: Drawing) -> Iterator[tuple[str, Rect, tuple[str, ...]]]:

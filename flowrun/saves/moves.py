@@ -31,7 +31,12 @@ def told(step: Step) -> str:
     if not isinstance(prompt, Query):
         return step.choice.label if step.choice else ""
     dice = f" ({prompt.dice.text})" if prompt.dice else ""
-    return f"{prompt.question.prompt}{dice}: {worded(step.answer, prompt)}"
+    return f"{leading(prompt.question.prompt + dice)}{worded(step.answer, prompt)}"
+
+
+def leading(words: str) -> str:
+    """Words that an answer is to follow. Those that end in a mark of their own take no colon."""
+    return f"{words} " if words.endswith(tuple("?:!.…？：！。؟")) else f"{words}: "
 
 
 def entries_of(step: Step, machine: Machine) -> list[Entry]:

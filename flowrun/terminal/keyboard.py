@@ -4,6 +4,7 @@ prompt_toolkit would more than double the time to the first prompt, and click's 
 """
 
 import codecs
+import io
 import os
 import re
 import sys
@@ -23,6 +24,10 @@ _LONGEST_LINE = 10_000
 class Input(Protocol):
     interactive: bool
 
+    @property
+    def is_ahead(self) -> bool:
+        """Whether the next answer has come already."""
+
     def read(self, instant: Container[str]) -> str | None:
         """One answer, or None at the end of input. An `instant` key needs no Enter."""
 
@@ -30,15 +35,28 @@ class Input(Protocol):
 class Pipe:
     interactive = False
 
+    def __init__(self) -> None:
+        self._text, self._is_open = "", bool(sys.stdin)
+        decoder = codecs.getincrementaldecoder(sys.stdin.encoding if sys.stdin else "utf-8")("replace")
+        self._decode = io.IncrementalNewlineDecoder(decoder, translate=True).decode
+
+    @property
+    def is_ahead(self) -> bool:
+        return "\n" in self._text
+
     def read(self, instant: Container[str]) -> str | None:
-        line = sys.stdin.readline(_LONGEST_LINE) if sys.stdin else ""
+        while self._is_open and not self.is_ahead and len(self._text) < _LONGEST_LINE:
+            sys.stdout.flush()
+            self._is_open = bool(data := os.read(sys.stdin.fileno(), _LONGEST_LINE))
+            self._text += self._decode(data, not data)
+        line, ending, self._text = self._text.partition("\n")
         answer = line.strip().lstrip("\ufeff")
         print(visible(answer))
-        return answer if line else None
+        return answer if line or ending else None
 
 
 class Keyboard:
-    interactive = True
+    interactive, is_ahead = True, False
 
     def __init__(self) -> None:
         self._typed: deque[str] = deque()

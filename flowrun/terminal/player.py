@@ -1,5 +1,7 @@
 """The loop of play at a terminal."""
 
+from time import monotonic
+
 from flowrun.engine.answers import answer_in, described, read_answer, whole_number
 from flowrun.engine.state import Fault, Menu, Query
 from flowrun.engine.walk import Walk
@@ -13,11 +15,14 @@ from flowrun.terminal.output import say
 from flowrun.terminal.saves import Slot
 from flowrun.terminal.screen import show, show_blocks, text
 
+_SECONDS_UNSAVED = 0.2
+
 
 class Player:
     def __init__(self, flow: Flow, character: Character, slot: Slot | None, keys: Input) -> None:
         self.flow, self.character, self.slot, self.keys = flow, character, slot, keys
         character.walk.leads_on = keys.interactive
+        self._is_stored, self._store_by = True, 0.0
 
     @property
     def walk(self) -> Walk:
@@ -25,6 +30,12 @@ class Player:
 
     def play(self) -> None:
         """Play until the player quits, or the input ends."""
+        try:
+            self._play()
+        finally:
+            self.store()
+
+    def _play(self) -> None:
         show(text(self.flow.title, "bold underline"))
         view.show_keys() if self.keys.interactive else show("")
         self.show_position()
@@ -41,6 +52,8 @@ class Player:
             raise FlowError(f'The input ended at "{self.walk.passage}", before an ending.')
 
     def read(self) -> str | None:
+        if not self.keys.is_ahead:
+            self.store()
         prompt = self.walk.prompt
         if isinstance(prompt, Fault):
             if not self.keys.interactive:
@@ -75,7 +88,7 @@ class Player:
             if len(self.walk.steps) == taken:
                 raise
             say(str(error), fg="yellow")  # The answer held, and it was a setting after it that did not.
-        self.store()
+        self.moved()
         first, *_ = steps = self.walk.steps[taken:]
         worked_out = isinstance(first.before.prompt, Query) and first.before.prompt.dice and whole_number(typed) is None
         view.show_steps(steps, self.walk, echo_first=bool(worked_out or not typed.strip()))
@@ -83,12 +96,12 @@ class Player:
 
     def undo(self) -> None:
         self.character.undo()
-        self.store()
+        self.moved()
         self.show_position()
 
     def restart(self) -> None:
         self.character.restart()
-        self.store()
+        self.moved()
         self.show_position()
 
     def log(self) -> None:
@@ -136,7 +149,16 @@ class Player:
         view.show_status(self.character.status, self.keys.interactive)
         view.show_prompt(self.walk, self.keys.interactive)
 
+    def moved(self) -> None:
+        """A save is written whole, so a run of piped answers is saved a few times a second, and not after each."""
+        self._is_stored = False
+        if not self.keys.is_ahead or monotonic() > self._store_by:
+            self.store()
+
     def store(self) -> None:
+        if self._is_stored:
+            return
+        self._is_stored, self._store_by = True, monotonic() + _SECONDS_UNSAVED
         try:
             if self.slot and (kept_as := self.slot.write(self.flow, [*self.character.earlier, self.character.saved()])):
                 say(f'The earlier, unfinished walk is kept: --resume --as "{kept_as}" goes on with it.', dim=True)

@@ -11,7 +11,7 @@ from flowrun.engine.walk import Step, Walk
 from flowrun.program.prose import blocks
 from flowrun.program.values import shown
 from flowrun.saves.format import Entry
-from flowrun.saves.moves import told
+from flowrun.saves.moves import leading, told
 from flowrun.terminal.screen import WIDEST, console, show, show_blocks, show_hanging, symbol, text
 
 _ROOM_TO_TYPE = 6
@@ -74,7 +74,7 @@ def show_cursor(walk: Walk) -> None:
         return show_question("", "")
     hints = [f"{prompt.listed[0]} to {prompt.listed[-1]}"] if prompt.question.kind == "ask" else []
     if prompt.dice:
-        show(Text.assemble(text(f"{prompt.question.prompt}: ", "bold"), text(f"{prompt.dice.words}.")))
+        show(Text.assemble(text(leading(prompt.question.prompt), "bold"), text(f"{prompt.dice.words}.")))
         return show_question("", f"type {prompt.dice.asks}, or Enter to roll")
     if walk.default not in (None, ""):
         hints.append(f"Enter for {shown(walk.default)}")

@@ -60,6 +60,7 @@ SPOKEN = (
     "OK",
     "Type it",
     "Change sign",
+    "Next die",
     "Roll {dice}",
     "Roll for me",
     "{roll}. Give {what}.",
@@ -101,6 +102,7 @@ SPOKEN = (
     '"{passage}" no longer comes to where you were in it.',
     'There is no "{passage}" any more.',
     "This save holds only its steps, and they no longer fit.",
+    'The story does not offer your next step, "{step}". All your steps are kept as walk 1.',
     "Take this step again",
     "Go on from the start",
 )

@@ -140,7 +140,7 @@ export class Play {
   }
 
   refuseOversize() {
-    for (const [name, value] of this.values) if (name[0] !== "#") measure(value);
+    FULL: for (const [name, value] of this.values) if (name[0] !== "#") measure(value);
   }
 
   *leave(/** @type {string} */ name) {

@@ -48,12 +48,14 @@ export function withRoom(/** @type {number} */ size) {
 
 /** @type {<T>(value: T) => T} */
 export const measure = (value) => {
-  /** @type {Value[]} */
-  let level = [value].filter(isCollection);
-  for (let depth = 0, size = 0; level.length; depth++) {
-    if (depth === NESTING) throw new Fault("arithmetic", "Lists or records are nested too deeply.");
-    for (const each of level) withRoom((size += Object.keys(each).length));
-    level = level.flatMap((each) => Object.values(each).filter(isCollection));
+  FULL: {
+    /** @type {Value[]} */
+    let level = [value].filter(isCollection);
+    for (let depth = 0, size = 0; level.length; depth++) {
+      if (depth === NESTING) throw new Fault("arithmetic", "Lists or records are nested too deeply.");
+      for (const each of level) withRoom((size += Object.keys(each).length));
+      level = level.flatMap((each) => Object.values(each).filter(isCollection));
+    }
   }
   return value;
 };
@@ -68,7 +70,10 @@ export const bounded = (joint, pieces) => {
 /** @type {(items: Value[], joint: string) => string} */
 export const joined = (items, joint) => bounded(joint, measure(items).map((item) => (isNothing(item) ? "" : shown(item))));
 /** @type {(value: Value) => string} */
-export const shown = (value) => (Array.isArray(value) ? joined(value, ",") : String(value));
+export const shown = (value) => {
+  FULL: if (Array.isArray(value)) return joined(value, ",");
+  return String(value);
+};
 export const primitive = (/** @type {Value} */ value) => (isCollection(value) ? shown(value) : value);
 export const numberOf = (/** @type {Value} */ value) => Number(primitive(value));
 
@@ -84,12 +89,12 @@ export const flattened = (...given) => {
  * @type {(value: Value) => string}
  */
 export const printed = (value) => {
-  if (Array.isArray(value)) return bounded(", ", measure(value).map(printed));
+  FULL: if (Array.isArray(value)) return bounded(", ", measure(value).map(printed));
   return Number.isNaN(value) ? "[number NaN]" : isNothing(value) ? `[${value}]` : shown(value);
 };
 
 /** @type {(value: Value) => Value} */
 export const cloned = (value) => {
-  if (!isCollection(value)) return value;
-  return Array.isArray(value) ? value.map(cloned) : recordOf(Object.entries(value).map(([key, item]) => [key, cloned(item)]));
+  FULL: if (isCollection(value)) return Array.isArray(value) ? value.map(cloned) : recordOf(Object.entries(value).map(([key, item]) => [key, cloned(item)]));
+  return value;
 };

@@ -5,7 +5,7 @@ import { byId, fill } from "./dom.js";
 import { showLog } from "./log.js";
 import { unpackedText } from "./packing.js";
 import { showParty } from "./party.js";
-import { hintAtMore, showStep } from "./step.js";
+import { hintAtMore, keepBarFrom, showStep } from "./step.js";
 import { Table } from "./table.js";
 import { flow } from "./words.js";
 
@@ -36,6 +36,7 @@ function onClick(/** @type {MouseEvent} */ event) {
   const pressed = /** @type {Element} */ (event.target).closest("button, .link");
   if (pressed instanceof HTMLButtonElement && pressed.value) act(pressed.value);
   if (!pressed || !event.detail || pressed.matches(".repeats")) return;
+  if (!pressed.closest("nav")) keepBarFrom(event.y);
   document.body.classList.add("settling");
   setTimeout(() => document.body.classList.remove("settling"), SETTLING_MS);
 }

@@ -33,7 +33,7 @@ const choiceControls = ({ choices, ending }, choose) => {
 const typingControls = (query, answer) => {
   const { low, high, dice, options } = query;
   const asks = dice && say([dice.asks]);
-  const field = element("input", { id: "answer", autocomplete: "off", inputMode: options || dice?.faces ? "text" : "numeric", value: options?.[0] ?? "", placeholder: say`Type it` });
+  const field = element("input", { id: "answer", autocomplete: "off", inputMode: options ? "text" : "numeric", value: options?.[0] ?? "", placeholder: say`Type it` });
   const problem = element("p", { className: "problem", role: "alert" });
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
@@ -45,9 +45,11 @@ const typingControls = (query, answer) => {
       : dice && (dice.faces || (whole > low && whole < high)) ? say`That is not a result of ${dice.text}. Give ${asks}.`
       : say`Give a whole number from ${low} to ${high}.`;
   };
-  // A phone's number pad has no minus sign.
-  const negate = () => ((field.value = `-${field.value}`.replace("--", "")), field.focus());
-  const sign = low < 0 && Object.assign(button("±", negate, "repeats"), { ariaLabel: say`Change sign` });
+  // A phone's number pad has no minus sign, and nothing to part one face from the next.
+  const extraKey = (/** @type {string} */ mark, /** @type {string} */ ariaLabel, /** @type {(typed: string) => string} */ edit) =>
+    Object.assign(button(mark, () => ((field.value = edit(field.value)), field.focus()), "repeats"), { ariaLabel });
+  const extras = [low < 0 && extraKey("±", say`Change sign`, (typed) => typed.replace(/-?\d*$/, (last) => `-${last}`.replace("--", "")))];
+  FULL: extras.push(!!dice?.faces && extraKey(",", say`Next die`, (typed) => typed.replace(/(?<=\d)$/, ", ")));
   const roll = dice && button(/^\d*d\d+$/.test(dice.text) ? say`Roll ${dice.text}` : say`Roll for me`, () => answer(dice.roll()), "usual");
   // Dice are spelled out only in English.
   const hint = options ? "" : " " + (dice ? say`${flow.words["Roll {}"] ? say`Roll ${dice.text}` : dice.words}. Give ${asks}.` : say`${low} to ${high}`);
@@ -56,6 +58,6 @@ const typingControls = (query, answer) => {
   const keys = few.filter((value) => accepts(query, value)).map((value) => button(`${value}`, () => answer(value)));
   // With large text, the keys can push the label out of sight.
   if (keys.length && !dice) field.placeholder = query.prompt;
-  const form = element("form", { onsubmit }, !keys.length && label, problem, sign, field, element("button", {}, say`OK`), roll);
+  const form = element("form", { onsubmit }, !keys.length && label, problem, extras, field, element("button", {}, say`OK`), roll);
   return keys.length ? [label, element("div", { className: "keys" }, keys), form] : [form];
 };

@@ -12,12 +12,10 @@ export class Viewport {
 
   /**
    * @param {SVGSVGElement} svg
-   * @param {() => void} onMove
    * @param {(x: number, y: number) => void} onTap Takes a point of the picture.
    */
-  constructor(svg, onMove, onTap) {
+  constructor(svg, onTap) {
     this.svg = svg;
-    this.onMove = onMove;
     /** @type {Map<number, PointerEvent>} */
     const pointers = new Map();
     let strayed = 0;
@@ -67,6 +65,5 @@ export class Viewport {
     const { width, height } = this;
     [this.x, this.y] = [x, y];
     this.svg.setAttribute("viewBox", `${x - width / 2} ${y - height / 2} ${width} ${height}`);
-    this.onMove();
   }
 }

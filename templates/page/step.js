@@ -28,6 +28,7 @@ export function showStep(/** @type {Table} */ table) {
   const folded = older.filter((block) => block !== heading);
   const fold = element("details", { open: true }, element("summary", {}, say`Before this`), folded);
 
+  main.style.cssText = "";
   fill(byId("status"), statusLine(walk.status));
   fill(byId("notice"), [table.notice]);
   fill(byId("text"), [older.includes(heading) && heading, folded.length > 0 && fold, ...all]);
@@ -41,6 +42,12 @@ export function showStep(/** @type {Table} */ table) {
   main.scrollTop = 0;
   if (main.clientHeight > innerHeight) (all.find(isAnswer) ?? main).scrollIntoView();
   hintAtMore();
+}
+
+/** Where the bar scrolls with the step, a shorter step would bring Undo and Restart up under the finger. */
+export function keepBarFrom(/** @type {number} */ tapped) {
+  const [main, { top, bottom }] = [byId("step"), byId("bar").getBoundingClientRect()];
+  if (tapped > top - SLACK && tapped < bottom + SLACK) main.style.setProperty("--least", `${main.clientHeight + tapped - top + 2 * SLACK}px`);
 }
 
 /** Says so where the step goes on below, or behind the control that stays in view. */

@@ -33,12 +33,35 @@ export interface Flow extends Traits {
   words: Record<string, string>;
 }
 
-/** Passages go by their numbers. With no picture, the spots are a grid for the page to draw. */
+/** Passages go by their numbers. A flow too large for sheets has `ways`: each passage, and then those that it leads to. */
 export interface Diagram {
-  /** SVG, gzipped, in base 64. */
-  picture?: string;
-  spots: [passage: number, x: number, y: number, width: number, height: number, after?: number][];
-  arrows: [source: number, target: number, course?: string][];
+  sheets?: PackedSheet[];
+  ways?: number[][];
+}
+
+export type Frame = [x: number, y: number, width: number, height: number];
+
+export interface PackedSheet {
+  /** SVG, packed. */
+  picture: string;
+  spots: [passage: number, frame: Frame, after?: number][];
+  arrows: [source: number, target: number, course: string][];
+  /** Where each stands, and the box that it leads to. */
+  connectors: [frame: Frame, home: [sheet: number, frame: Frame]][];
+}
+
+/** Where a passage stands. One that stands in several places is known there by the passage that it comes `after`. */
+export interface Spot {
+  name: string;
+  frame: Frame;
+  after?: string;
+}
+
+export interface Sheet {
+  picture: () => Promise<Element>;
+  spots: Spot[];
+  arrows: [source: string, target: string, course: string][];
+  connectors: PackedSheet["connectors"];
 }
 
 /** Values as JSON can hold them. */

@@ -112,7 +112,8 @@ export class Walk {
   /** @type {(query: Query, move: Move, layout: "answer" | "setting") => void} */
   answer(query, move, layout) {
     const { prompt, dice } = query;
-    const words = `${prompt}${dice ? ` (${dice.text})` : ""}: ${worded(query, move.value)}`;
+    const asked = dice ? `${prompt} (${dice.text})` : prompt;
+    const words = `${asked}${/[?:!.…？：！。؟]$/.test(asked) ? "" : ":"} ${worded(query, move.value)}`;
     this.log.push({ passage: this.play.passage, words });
     this.play.scenes.at(-1)?.pieces.push({ layout }, { text: words, style: 0 }, { layout: "paragraph" });
     this.hasRolled ||= !!dice;

@@ -1,12 +1,13 @@
 """Saved characters: nothing is lost, and the past is never judged again."""
 
 import json
+import subprocess
 from pathlib import Path
 from random import Random
 
 import pytest
 from edits import CHAIN, CHECK, EDITS, HARDER, PARTY, RELEASED, SRD, TALLY
-from support import BUNDLED, flow_of, run, wander
+from support import BUNDLED, FLOWRUN, flow_of, run, wander
 
 import flowrun
 from flowrun import FlowError
@@ -181,3 +182,20 @@ def test_random_moves_reloads_restarts_and_edits_lose_no_step(name):
             character = reopened(character, flow)
             assert (character.log, character.walk.values | values) == (log, character.walk.values)
         assert [walk["log"] for walk in character.earlier] == left
+
+
+def test_piped_answers_are_all_saved_before_play_waits_for_more(write):
+    path = write(":: StoryInit\n<<set $n to 0>>\n:: StoryCaption\nRound $n\n:: Start\n<<set $n++>>[[Start]]")
+    with subprocess.Popen([*FLOWRUN, "play", path], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as play:
+        play.stdin.write("1\n" * 50)
+        play.stdin.flush()
+        next(line for line in play.stdout if "Round 51" in line)
+        play.kill()
+    assert "Round 51" in run("saves", path).stdout
+
+
+def test_the_log_puts_no_colon_after_a_question_mark():
+    character = Character(flow_of(':: Start\n<<yesno "$a" "Advantage?">><<ask "$b" 1 2 "Bonus">>').walk())
+    for answer in "y", "2":
+        character.walk.answer(answer)
+    assert words(character) == ["Advantage? Yes", "Bonus: 2"]

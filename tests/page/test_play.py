@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from edits import CHAIN, SRD
 from pages import add, assert_sound, at, log_of, offered, press, switch, type_answer, usual
@@ -5,6 +7,7 @@ from playwright.sync_api import expect
 from support import AWKWARD_NAMES, BUNDLED, awkward_twee, flow_of
 
 import flowrun
+from flowrun import limits
 from flowrun.export.page_diagram import diagram_data
 from flowrun.paper.look import look_of
 
@@ -188,18 +191,78 @@ def test_the_diagram_pans_zooms_finds_and_jumps(visit):
 def test_every_passage_has_a_place_in_the_diagram(name):
     job = flowrun.load(name).job()
     program = job.compiled()
-    spots = diagram_data(program, job.copy(), look_of(job.story, job.theme))["spots"]
-    assert {list(program.story.passages)[spot[0]] for spot in spots} == set(program.places)
+    (sheet,) = diagram_data(program, job.copy(), look_of(job.story, job.theme))["sheets"]
+    assert {list(program.story.passages)[spot[0]] for spot in sheet["spots"]} == set(program.places)
 
 
-def test_the_diagram_of_a_big_story_draws_only_what_is_in_view(visit):
-    page = visit(
-        flow_of("".join(f":: P{number}\n[[P{number + 1}]]\n" for number in range(1000)) + ":: P1000", start="P0")
+def web(size, links):
+    return flow_of(
+        "".join(
+            f":: P{at}\nRoom {at}.\n" + "".join(f"[[Door {n}->P{(at + 7**n) % size}]]\n" for n in range(links))
+            for at in range(size)
+        ),
+        start="P0",
     )
-    usual(page, 2)
-    press(page, "Diagram")
-    assert 1 < page.locator("#drawing .cell").count() < 100
-    assert (page.get_attribute("#drawing .here", "data-name"), page.locator("path.came").count()) == ("P2", 2)
+
+
+def tap(page, locator):
+    locator.wait_for()
+    box = locator.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+@pytest.mark.parametrize(("size", "links"), [(250, 2), (23, 12)])
+def test_a_large_or_dense_flowchart_is_in_sheets_that_connectors_join(visit, size, links):
+    page = visit(web(size, links))
+    press(page, "Door 1", "Door 0", "Diagram")
+    expect(page.locator("#picture")).to_contain_text("Room 8.")
+    assert page.get_attribute("#drawing .here", "data-name") == "P8"
+    expect(page.locator("#drawing .here")).to_be_in_viewport()
+    page.fill("#find", f"P{size - 3}")
+    expect(page.locator("#picture")).to_contain_text(f"Room {size - 3}.")
+    press(page, *["Zoom out"] * 6)
+    connector = page.locator("#picture text", has_text=re.compile(r"P\d+, p\.")).first
+    name = re.search(r"P\d+", connector.text_content())[0]
+    tap(page, connector)
+    expect(page.locator("#picture")).to_contain_text(f"Room {name[1:]}.")
+    press(page, "Jump here")
+    assert at(page) == name
+
+
+def test_past_the_limit_the_diagram_draws_a_step_at_a_time(visit, monkeypatch):
+    monkeypatch.setattr(limits, "DIAGRAMMED", 100)
+    page = visit(web(250, 2))
+    press(page, "Door 1", "Diagram")
+    words = page.locator("#picture text")
+    expect(words).to_have_text(["P7", "P8", "P14", "P0", "Door 0", "Door 1"])
+    assert (page.get_attribute("#drawing .here", "data-name"), page.locator("path.came").count()) == ("P7", 1)
+    tap(page, words.get_by_text("P14"))
+    expect(words).to_have_text(["P14", "P15", "P21", "P7", "Door 0", "Door 1"])
+    press(page, "Jump here")
+    assert at(page) == "P14"
+
+
+def test_with_large_text_the_bar_never_comes_up_under_a_tap(visit, new_context):
+    ways = "".join(f"[[Way {number}->Short]]\n" for number in range(8))
+    page = visit(flow_of(f":: Start\n{ways}:: Short\n[[Start]]"), context=new_context(viewport={"width": 320, "height": 568}))  # fmt: skip
+    page.evaluate("document.documentElement.style.fontSize = '200%'")
+    for y in range(460, 568, 20):
+        page.evaluate("app.scrollTop = 0")
+        page.locator(".choice").nth(3).dispatch_event("click", {"detail": 1, "clientX": 200, "clientY": y})
+        bar = page.locator("#bar").bounding_box()
+        assert (at(page), bar["y"] > y) == ("Short", True)
+        usual(page)
+
+
+def test_faces_are_typed_on_the_number_pad_and_a_question_takes_no_colon(visit):
+    page = visit(flow_of(':: Start\n<<yesno "$a" "Advantage?">><<roll "$r" "2d6" "Pool" faces>>Done'))
+    press(page, "Yes")
+    page.fill("#answer", "6")
+    press(page, "Next die")
+    page.keyboard.type("4\n")
+    assert log_of(page) == ["Advantage? Yes", "Pool (2d6): 6, 4"]
+    press(page, "Undo")
+    assert page.get_attribute("#answer", "inputmode") == "numeric"
 
 
 def test_without_scripts_and_in_print_it_is_a_linked_gamebook(visit):

@@ -4,6 +4,7 @@
 /** @import { Edition, Move, Packed, SavedWalk, SaveInFormat1, Traits } from "../types.js" */
 import { Rules } from "../../engine/rules.js";
 import { accepts } from "../walk.js";
+import { say } from "../words.js";
 import { replayed } from "./carrying.js";
 import { saved } from "./positions.js";
 
@@ -34,7 +35,7 @@ export const upgraded = ({ edition, summary, moves }, editions, settings) => {
   const state = { passage: "", status: summary, text: "", values: {}, own: [], entry: null, since: [], lost: true };
   const logAlone = { edition: "", settings, origin: null, moves: [], past: 0, log, state };
   if (!played) return [logAlone];
-  opened.state.notice = `The story does not offer your next step, "${wordsOf(moves[place])}". All your steps are kept as walk 1.`;
+  opened.state.notice = say`The story does not offer your next step, "${wordsOf(moves[place])}". All your steps are kept as walk 1.`;
   return [logAlone, opened];
 };
 
