@@ -1,4 +1,4 @@
-"""Makes the README's three pictures:  .venv/bin/python docs/pictures.py"""
+"""Makes the manual's pictures:  .venv/bin/python docs/pictures.py"""
 
 import io
 import os
@@ -66,3 +66,9 @@ with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         keep(Image.open(io.BytesIO(picture(page, folder))), picture.__name__)
 with pdfplumber.open(io.BytesIO(flowrun.load("forge-dying").render("pdf"))) as pdf:
     keep(pdf.pages[0].to_image(resolution=300, antialias=True).original, "chart", 1750)
+row = Image.new("RGB", (3 * 1260 - 20, 1754), "#888")
+for index, theme in enumerate(("default", "ink", "fantasy")):
+    content = flowrun.load("srd-death-saves").render("pdf", orientation="portrait", theme=theme)
+    with pdfplumber.open(io.BytesIO(content)) as pdf:
+        row.paste(pdf.pages[0].to_image(resolution=150, antialias=True).original, (index * 1260, 0))
+keep(row, "themes", 900)

@@ -4,11 +4,22 @@ import io
 import re
 
 import pdfplumber
+import pypdfium2
 from pypdf import PdfReader
 
 
 def squeezed(text):
     return re.sub(r"[\s\u200b\xad]+", "", text)
+
+
+def pixels(content, page=0):
+    """A pixel to the point."""
+    with pypdfium2.PdfDocument(content) as pdf:
+        return pdf[page].render().to_pil().convert("RGB")
+
+
+def area_of(colour, image):
+    return sum(count for count, each in image.getcolors(1 << 24) if each == colour)
 
 
 class Printed:

@@ -31,6 +31,18 @@ AS_BOOKS_PRINT_THEM = [
     ("100", "10, 100", "$n", 3),
     ('"Sword, long"', "Sword, long", "$n days", "3 days"),
 ]
+# "Climbing. Roll 1d20 and add your strength." After a fall: "Your penalty is -2."
+HEBREW = """
+    :: StoryTitle
+    טיפוס
+    :: Start
+    הטילו 1d20 והוסיפו את הכוח שלכם.
+    [[הצלחתי->למעלה]] [[נכשלתי->נזק 2d6+1]]
+    :: נזק 2d6+1 [end]
+    הקנס שלכם הוא −2.
+    :: למעלה [end]
+    הגעתם לראש החומה.
+"""
 
 
 def flow_of(twee, format="SugarCube", start=None):

@@ -19,7 +19,7 @@ def to_dot(job: Job) -> str:
 
     from flowrun.export.outline import outline_of
 
-    title, notes, nodes, edges, look = outline_of(job)
+    title, notes, nodes, edges, look = outline_of(job, edge_width=34)
     colours, flush = look.theme.colours, r"\r" if look.backwards else r"\l"
 
     def label(centred: list[str], lines: list[str]) -> str:
@@ -65,7 +65,7 @@ def to_dot(job: Job) -> str:
 def to_mermaid(job: Job) -> str:
     from flowrun.export.outline import outline_of
 
-    title, notes, nodes, edges, look = outline_of(job)
+    title, notes, nodes, edges, look = outline_of(job, edge_width=22)
     lines = ["flowchart TD"]
     if job.layout == "chart":
         # Mermaid would wrap the lines again at 200 pixels.

@@ -10,10 +10,11 @@ from flowrun.paper.look import Look, look_of
 from flowrun.program.prose import Block
 from flowrun.sheet.copy import Copy, Line, Section
 from flowrun.sheet.groups import groups_of
-from flowrun.text import capitalised, repeats_opening, visible
+from flowrun.text import repeats_opening, visible
 
 # In characters.
-_NODE_WIDTH, _EDGE_WIDTH, _NOTE_WIDTH = 40, 22, 64
+_NODE_WIDTH, _NOTE_WIDTH = 40, 64
+_RANGE = re.compile(r"\d \w{1,2} [−-]?\d")
 
 
 class Node(NamedTuple):
@@ -48,11 +49,11 @@ class Outline(NamedTuple):
     look: Look
 
 
-def outline_of(job: Job) -> Outline:
+def outline_of(job: Job, edge_width: int) -> Outline:
     """Ids are generated: a name could read as a port or a keyword."""
     job.compiled().require_start()
     look = look_of(job.story, job.theme)
-    return _with_rules(job.copy(), look) if job.layout == "chart" else _of_names(job, look)
+    return _with_rules(job.copy(), look, edge_width) if job.layout == "chart" else _of_names(job, look)
 
 
 def _of_names(job: Job, look: Look) -> Outline:
@@ -79,11 +80,11 @@ def _of_names(job: Job, look: Look) -> Outline:
     return Outline(visible(program.title), [], nodes, edges, look)
 
 
-def _with_rules(copy: Copy, look: Look) -> Outline:
+def _with_rules(copy: Copy, look: Look, edge_width: int) -> Outline:
     ids = {key: f"n{index}" for index, key in enumerate(copy.sections)}
     nodes = [_node(ids[key], section, key == copy.start, look) for key, section in copy.sections.items()]
     edges = [
-        Edge(ids[key], ids[line.target], _wrapped([_told(line)], _EDGE_WIDTH, look), "link" if line.label else "goto")
+        Edge(ids[key], ids[line.target], _wrapped([_told(line)], edge_width, look), "link" if line.label else "goto")
         for key, section in copy.sections.items()
         for line in section.lines
         if line.target
@@ -108,10 +109,11 @@ def _lines(text: list[Block]) -> list[str]:
 
 
 def _told(line: Line) -> str:
-    cue, text = ": ".join(filter(None, (capitalised(line.condition), line.label))), " ".join(_lines(line.text))
+    cue, text = ": ".join(filter(None, (line.condition, line.label))), " ".join(_lines(line.text))
     return f"{cue}{'.' * bool(re.search('[^.!?:…]$', cue))} {text}".strip() if text else cue
 
 
 def _wrapped(lines: Iterable[str], width: int, look: Look) -> list[str]:
-    parts = (part for line in lines for part in wrap(visible(line), width, break_on_hyphens=False))
-    return list(map(look.line, parts))
+    """A range such as "8 to 19" stays on one line."""
+    tied = (_RANGE.sub(lambda found: found[0].replace(" ", "\0"), visible(line)) for line in lines)
+    return [look.line(part.replace("\0", " ")) for line in tied for part in wrap(line, width, break_on_hyphens=False)]

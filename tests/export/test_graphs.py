@@ -52,6 +52,59 @@ def test_awkward_names_survive_dot_and_svg(layout):
         assert [name for name in SHOWN_NAMES if name not in words_in(svg)] == []
 
 
+def mermaid_labels(flow, **options):
+    """As written, and as a browser shows them."""
+    written = re.findall(r'(?:\[|\|)"(.*?)"(?:\]|\|)', flow.render("mermaid", **options).decode())
+    plain = (re.sub("</?b>", "", label).replace("<br>", " ") for label in written)
+    return written, [unescape(re.sub(r"#(\d+);", r"&#\1;", label)) for label in plain]
+
+
+def test_mermaid_is_given_no_list_keyword_or_formula():
+    labels = ["1. Draw", "- skip", "2) Play", "+ 1 point", "direction LR", "www.a.org"]
+    flow = flow_of(":: Start\n" + "".join(f"[[{label}->End]]" for label in labels) + '\n:: End\n"""$$x$$"""')
+    written, shown = mermaid_labels(flow)
+    assert (shown[2:], shown[1].replace("\u200b", "")) == (labels, "End $$x$$")
+    assert [each for each in written if re.search(r"^(\d+[.)]|[-+]) |direction\s|www\.|(#36;){2}", each)] == []
+
+
+BIRD = """
+    :: Start
+    <<pick "$kind" "Kind" "bird" "dog" once>>The far bank of the river is a long way off, and the water is cold.
+    [[Walk->Far]]
+    <<if $kind is "bird">><<link "Fly" "Far">><<set $tired += 25>><</link>><</if>>
+    :: StoryInit
+    <<set $tired to 0>>
+    :: Far [end]
+    You are $tired tired.
+"""
+
+
+def dot_labels(flow, **options):
+    graph = pygraphviz.AGraph(string=flow.render("dot", **options).decode())
+    return [
+        " ".join(re.split(r"(?:\\[nl])+", each.attr["label"] or "")).strip() for each in graph.nodes() + graph.edges()
+    ]
+
+
+@pytest.mark.parametrize("labels", [dot_labels, lambda *flow, **options: mermaid_labels(*flow, **options)[1]])
+def test_graphs_hold_the_rules_and_each_choices_own_condition(labels):
+    start, _, walk, fly, *_ = labels(flow_of(BIRD))
+    assert ("the water is cold." in start, walk, fly) == (True, "Walk", "if Kind is bird: Fly. Add 25 to Tired.")
+    assert "Fly" not in "".join(labels(flow_of(BIRD), settings={"kind": "dog"}))
+    assert list(filter(None, labels(flow_of(BIRD), layout="map"))) == ["Start", "Far"]
+
+
+def test_the_rules_are_wrapped():
+    written, _ = mermaid_labels(flow_of(BIRD))
+    assert 30 < max(len(line) for label in written for line in label.split("<br>")) <= 40
+
+
+def test_death_saves_are_counted_in_dot():
+    labels = dot_labels(flowrun.load("srd-death-saves"))
+    (success,), (failure,) = ([each for each in labels if roll in each] for roll in ("10 to 19", "2 to 9"))
+    assert ("Tick Successes" in success, "Tick Failures" in failure) == (True, True)
+
+
 def test_a_tag_never_merges_with_a_passage_of_its_name():
     flow = flow_of(":: Start [Shed]\n[[Shed]] [[A: 1]] [[A: 2]]\n:: Shed\n:: A: 1 [Shed]\n:: A: 2 [Shed]\n:: Other")
     graph = pygraphviz.AGraph(string=flow.render("dot", "map").decode())

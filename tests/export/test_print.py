@@ -32,9 +32,9 @@ def prose_of(passage):
 
 
 @pytest.mark.parametrize("paper", ["a4", "letter"])
-def test_forges_cards_fit_two_pages(paper):
+def test_forges_cards_fit_one_sheet(paper):
     cards = printed("forge-dying", "cards", paper)
-    assert len(cards.sizes) <= 2
+    assert len(cards.sizes) == 1
     assert [round(side) for side in cards.sizes[0]] == {"a4": [595, 842], "letter": [612, 792]}[paper]
 
 
