@@ -65,6 +65,12 @@ CHECKS = {
     ),
     "25 flags in a row": ("\n".join(flags("row")), "error dead-end"),
     "25 flags round a hub": ("\n".join(flags("hub")), "error assertion"),
+    "a table of 4,000 rows": (
+        ':: Start\n<<ask "$r" 1 8000 "R">><<table $r>>\n'
+        + "".join(f"|{low}-{low + 1}|Find {low}|\n" for low in range(1, 8000, 2))
+        + "<</table>>[[Won]] [[Lost]]",
+        "clean",
+    ),
 }
 
 

@@ -1,6 +1,6 @@
-"""Times flowrun, and prints Markdown tables:  python tests/bench/run.py [targets] [scaling] [steps]
+"""Times flowrun, and prints Markdown tables:  python tests/bench/run.py [targets] [archives] [scaling] [steps]
 
-Every run makes its stories from a fresh seed. Whole processes are timed, as the median of a few runs.
+Every run makes its stories from a fresh seed. Whole processes are timed on the processor, as the median of a few runs.
 """
 
 import compileall
@@ -44,7 +44,7 @@ MOST_PRINTED = 10_000
 
 
 def once(command):
-    """Seconds and peak megabytes."""
+    """Seconds of processor time, and peak megabytes."""
     started = perf_counter()
     process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     timer = threading.Timer(PATIENCE, process.kill)
@@ -56,7 +56,7 @@ def once(command):
     seconds = perf_counter() - started
     if failed and seconds < PATIENCE:
         sys.exit(f"{command} failed: {messages}")
-    return seconds, usage.ru_maxrss / 1024
+    return usage.ru_utime + usage.ru_stime if seconds < PATIENCE else seconds, usage.ru_maxrss / 1024
 
 
 def timed(command):
@@ -104,6 +104,13 @@ def targets():
     beside(
         "`check`, 100,000 passages", f"check {made('mixed', 100_000)}", "the floor", peers.floor(made("mixed", 100_000))
     )
+    plain = [*FLOWRUN, "play", made("mixed", 10_000)]
+    beside("`play`, 10,000 passages with logic in each", f"play {made('sugarcube', 10_000)}", "plain links", plain)
+    beside("`check`, 100,000 passages with logic in each", f"check {made('sugarcube', 100_000)}")
+
+
+def archives():
+    heading("Work", "flowrun", "Beside", "Ratio")
     for size in 10_000, 100_000:
         source = made("mixed", size)
         beside(
@@ -165,5 +172,5 @@ if __name__ == "__main__":
         os.chdir(folder)
         os.environ["XDG_STATE_HOME"] = folder
         print(f"Seed {SEED}")
-        for part in sys.argv[1:] or ("targets", "scaling", "steps"):
-            {"targets": targets, "scaling": scaling, "steps": steps}[part]()
+        for part in sys.argv[1:] or ("targets", "archives", "scaling", "steps"):
+            {"targets": targets, "archives": archives, "scaling": scaling, "steps": steps}[part]()

@@ -16,7 +16,8 @@ from flowrun.analysis.budget import Budget
 from flowrun.analysis.odds.reckoner import Imprecise, Vector
 
 _LARGEST_SMALL_GROUP = 48
-_STATES_IN_A_STRETCH = 4096
+# SuperLU asks for far more room than it uses, and with many smaller stretches that is never handed back.
+_STATES_IN_A_STRETCH = 12_000
 # Factoring a group costs about its size times the square of its bandwidth. Past this, iterating is quicker.
 _MOST_FACTORING = 2e9
 _MOST_ITERATIONS, _RESTARTS, _CLOSE = 5000, 4, 4e-15
