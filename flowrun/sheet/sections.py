@@ -97,8 +97,10 @@ class StepWriter:
         teller, words, lines = self.teller, self.words, []
         subject, headings = headings_of(test.branches, test.exclusive, words, teller.totals)
         listing = not subject and len(headings) > 2
-        lead: list[Piece] = [teller.looking_up(test.lookup)] if test.lookup else []
-        if subject and not teller.mentions(subject, items):
+        lead: list[Piece] = []
+        if test.lookup and (test.lookup.stores or not teller.mentions(test.lookup.keys[0], items)):
+            lead = [teller.looking_up(test.lookup)]
+        elif subject and not teller.mentions(subject, items):
             lead = [Text(self.say("{subject}?", subject=capitalised(words.value(subject)).strip("“”?")))]
         elif listing and not test.exclusive:
             lead = [instruction(self.say("Take the first that is true."))]
