@@ -32,8 +32,10 @@ def restarts(figure: Figure) -> list[Arrow]:
 
 def _starts_again(figure: Figure, box: Box, way: Way) -> bool:
     first, start = next(iter(figure.boxes.items()))
-    to_the_beginning = start.shape == "start" and way.target in (first, *(each.target for each in start.ways))
-    return to_the_beginning and bool(way.ending or box.shape in ENDINGS)
+    beginning = (
+        [first, *(each.target for each in start.ways)] if start.shape == "start" else [first] * bool(start.banner)
+    )
+    return way.target in beginning and bool(way.ending or box.shape in ENDINGS)
 
 
 def allowance(figure: Figure) -> int:

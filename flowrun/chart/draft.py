@@ -156,7 +156,8 @@ class Draft:
 
     def _entries(self, key: str) -> Iterator[Port]:
         head, box = self.frames[key].head, self.figure.boxes[key]
-        yield from self._along(key, "top", 0)
+        if not box.banner:
+            yield from self._along(key, "top", 0)
         yield from self._sides(key, head.middle, 4)
         if box.listed or box.shape in ("step", "roll"):
             for step in range(1, int((head.height / 2 - 7) / PITCH) + 1):

@@ -1,18 +1,13 @@
-"""A drawing as SVG: its bands, its boxes and its arrows."""
+"""A drawing as SVG: its bands and its boxes, and then its arrows."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from itertools import pairwise
-from math import dist
+from collections.abc import Mapping
 
+from flowrun.chart.arrows import draw_arrows
 from flowrun.chart.figure import ENDINGS, Box, Shape
 from flowrun.chart.frames import ICON, Frame, Panel, Tag
-from flowrun.chart.geometry import Point, Rect, bounds
-from flowrun.chart.pen import Pen, towards
+from flowrun.chart.geometry import LEADING, PITCH, Point, Rect
+from flowrun.chart.pen import Pen
 from flowrun.chart.spacing import Drawing
-
-_HOP, _CORNER, _HEAD = 2.5, 3.2, 5.4
-_BUSY_FROM, _LONG = 3, 125
 
 
 def draw(pen: Pen, drawing: Drawing, ids: Mapping[str, str]) -> None:
@@ -28,7 +23,7 @@ def draw(pen: Pen, drawing: Drawing, ids: Mapping[str, str]) -> None:
         pen.out.append(f'<g class="box" id="{ids[key]}">')
         _box(pen, box, drawing.frames[key], drawing.rects[key], ids)
         pen.out.append("</g>")
-    _arrows(pen, drawing, ids)
+    draw_arrows(pen, drawing, ids)
     for rect, words in drawing.labels.values():
         pen.out.append('<g class="label">')
         pen.words(words, rect.left, rect.top)
@@ -78,16 +73,29 @@ def _box(pen: Pen, box: Box, frame: Frame, rect: Rect, ids: Mapping[str, str]) -
                 pen.path(pen.rectangle(Rect(rect.left, top, rect.right, bottom), 1), pen.colours.paint(way.ending).row)
             line = paint.line if row is frame.rows[0] else pen.colours.line
             pen.path(pen.through((rect.left, top), (rect.right, top)), stroke=line, weight=0.5)
+        if frame.totals:
+            x = rect.left + frame.totals
+            pen.path(pen.through((x, head.bottom), (x, rect.bottom)), stroke=pen.colours.line, weight=0.5)
         if box.is_paired:
             middle, top = rect.centre[0], rect.top + frame.rows[-1].top
             pen.path(pen.through((middle, top), (middle, rect.bottom)), stroke=pen.colours.line, weight=0.5)
         pen.path(outline, stroke=paint.line, weight=weight)
+    if frame.banner:
+        _banner(pen, box, frame.banner, rect)
     for tag in frame.head.tags:
         if tag.kind == "icon":
             _icon(pen, box.shape, (rect.left + tag.rect.left + 4.6, rect.top + tag.rect.centre[1]))
     _panel(pen, frame.head, rect, paint.ink, "", frame.centred_in)
     for way, row in zip(box.ways, frame.rows, strict=False):
         _panel(pen, row, rect, pen.colours.ink, ids.get(way.target or "", ""))
+
+
+def _banner(pen: Pen, box: Box, banner: Panel, rect: Rect) -> None:
+    paint, strip = pen.colours.paint("start"), rect._replace(bottom=rect.top + banner.height)
+    pen.path(_outline(pen, box.shape, strip, listed=True, cut_off=True), paint.fill, paint.line, 1.6)
+    x, y = rect.left + 7, rect.top + LEADING / 2 + PITCH / 2
+    pen.path(pen.polygon([(x, y - 4), (x + 6.5, y), (x, y + 4)]), paint.ink)
+    _panel(pen, banner, rect, paint.ink, "")
 
 
 def _panel(pen: Pen, panel: Panel, rect: Rect, ink: str, target: str, centred_in: float | None = None) -> None:
@@ -139,70 +147,3 @@ def _icon(pen: Pen, shape: Shape, centre: Point, on_light: bool = False) -> None
             stroke((-2.3, 0.1), (-0.7, 1.8), (2.3, -1.7))
         else:
             pen.path(pen.rectangle(square.grown(-2.8)), blank)
-
-
-def colours_of(drawing: Drawing) -> dict[str, str]:
-    """For the boxes that most lead to. Blocks, whose arrows share narrow gutters, are coloured sooner."""
-    links = dict.fromkeys((arrow.source, arrow.target) for arrow in drawing.paths if arrow.source != arrow.target)
-    least = _BUSY_FROM - (not drawing.figure.classic and len(links) > 16)
-    busy = drawing.figure.look.theme.colours.arrows
-    arrivals = Counter(target for _, target in links).most_common(len(busy))
-    return dict(zip((key for key, count in arrivals if count >= least), busy, strict=False))
-
-
-def _arrows(pen: Pen, drawing: Drawing, ids: Mapping[str, str]) -> None:
-    colours = colours_of(drawing)
-    posts = {
-        (one[0], min(one[1], other[1]), max(one[1], other[1]), arrow.target)
-        for arrow, path in drawing.paths.items()
-        for one, other in pairwise(path)
-        if abs(one[0] - other[0]) < 1e-6
-    }
-    heads: dict[tuple[Point, Point], str] = {}
-    for arrow, path in drawing.paths.items():
-        colour = colours.get(arrow.target, pen.colours.arrow)
-        data = _course(pen, path, [post[:3] for post in posts if post[3] != arrow.target])
-        pen.path(data, stroke=colour, weight=1, more=f' class="arrow" data-to="{ids[arrow.target]}"')
-        heads[path[-1], towards(path[-1], path[-2], _HEAD)] = colour
-        if drawing.figure.boxes[arrow.source].listed:
-            pen.path(pen.rectangle(Rect(*path[0], *path[0]).grown(1.9), 1.9), colour)
-    for tip, back, target in _pointers(drawing):
-        heads[tip, back] = colours.get(target, pen.colours.arrow)
-    for ((x, y), (back_x, back_y)), colour in heads.items():
-        across, down = (back_y - y) * 0.48, (back_x - x) * 0.48
-        tip = towards((x, y), (back_x, back_y), -0.5)
-        pen.path(pen.polygon([tip, (back_x + across, back_y + down), (back_x - across, back_y - down)]), colour)
-
-
-def _pointers(drawing: Drawing) -> Iterator[tuple[Point, Point, str]]:
-    """Small heads that show the way along long stretches, clear of all that meets them."""
-    stretches = [(arrow.target, *pair) for arrow, path in drawing.paths.items() for pair in pairwise(path)]
-    rects = [bounds([Rect(*one, *one), Rect(*other, *other)]) for _, one, other in stretches]
-    placed: list[tuple[Point, str]] = []
-    for (target, one, other), own in zip(stretches, rects, strict=True):
-        if (length := dist(one, other)) < _LONG:
-            continue
-        square = [rect.grown(9) for rect in rects if (rect.width > rect.height) != (own.width > own.height)]
-        for x, y in (towards(one, other, length * share) for share in (0.5, 0.35, 0.65)):
-            if any(to == target and dist((x, y), at) < 0.7 * _LONG for at, to in placed):
-                break
-            if not any(rect.left < x < rect.right and rect.top < y < rect.bottom for rect in square):
-                placed.append(((x, y), target))
-                yield (x, y), towards((x, y), one, 0.8 * _HEAD), target
-                break
-
-
-def _course(pen: Pen, path: list[Point], posts: list[tuple[float, float, float]]) -> str:
-    """Corners are round, which shows the way at a junction. Going across, an arrow hops over each that it meets."""
-    parts = [f"M{pen.at(*path[0])}"]
-    for index, (one, other) in enumerate(pairwise(path), 1):
-        (start, y), end = one, other[0]
-        way = 1 if end > start else -1
-        met = {round(x, 3) for x, top, bottom in posts if top < y < bottom and way * start < way * x < way * end}
-        for x in sorted(met, reverse=way < 0):
-            near, far, crest = x - way * _HOP, x + way * _HOP, y - 1.4 * _HOP
-            parts.append(f"L{pen.at(near, y)}C{pen.at(near, crest)} {pen.at(far, crest)} {pen.at(far, y)}")
-        if index + 1 < len(path):
-            after = path[index + 1]
-            parts.append(pen.corner(one, other, after, min(_CORNER, dist(one, other) / 2, dist(other, after) / 2)))
-    return "".join(parts) + f"L{pen.at(*path[-1])}"

@@ -1,6 +1,6 @@
 """What a chart holds, before anything has a size or a place."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from flowrun.paper.look import Look
@@ -15,7 +15,7 @@ UNTITLED = "chart-with-"
 class Way(NamedTuple):
     """A way out of a box: a row of it, or the label of an arrow. `steps` counts those that are folded into its text.
 
-    After an `ending`, `again` labels the way to go on all the same. One that `jumps` has no arrow. Its
+    In a table of results, `total` is the row's range. After an `ending`, `again` labels the way to go on all the same. One that `jumps` has no arrow. Its
     `connector`, the words that stand in for one, comes once pages are known.
     """
 
@@ -28,6 +28,7 @@ class Way(NamedTuple):
     connector: str = ""
     jumps: bool = False
     holds: tuple[str, ...] = ()
+    total: str = ""
 
 
 class Box(NamedTuple):
@@ -36,6 +37,8 @@ class Box(NamedTuple):
     A box or a way `holds` the keys of the sections that it shows, in order.
 
     The boxes of a `group` stay together, on a band with that title unless it starts with `UNTITLED`.
+
+    Among blocks, the start is no box of its own but a `banner` across the first.
     """
 
     name: str
@@ -50,6 +53,7 @@ class Box(NamedTuple):
     tight: bool = False
     holds: tuple[str, ...] = ()
     self_evident: bool = False
+    banner: Sequence[Block] = ()
 
     @property
     def is_labelled(self) -> bool:
@@ -59,7 +63,7 @@ class Box(NamedTuple):
     @property
     def is_paired(self) -> bool:
         """Whether its last two rows, such as a bare Yes and No, stand side by side."""
-        bare = [len(way.cue) <= 10 and not (way.text or way.ending or way.jumps) for way in self.ways[-2:]]
+        bare = [len(way.cue) <= 10 and not (way.text or way.ending or way.jumps or way.total) for way in self.ways[-2:]]
         return self.tight and self.listed and bare == [True, True]
 
 

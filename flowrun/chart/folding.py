@@ -1,9 +1,9 @@
 """From copy to a figure: a box for each step, or blocks with each plain outcome folded into the choice before it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from heapq import heappop, heappush
-from itertools import groupby
 from typing import Literal, TypeAlias
 
 from flowrun.chart.figure import UNTITLED, Box, Figure, Shape, Way
@@ -17,7 +17,8 @@ Style: TypeAlias = Literal["classic", "blocks", "tight"]
 START = "\0start"
 # In characters: how much may be folded under a choice, how much repeating may add, and what fits a pill or a label.
 _UNDER_A_CHOICE, _REPEATED, _IN_A_PILL, _ON_AN_ARROW = 330, 200, 110, 36
-_MOST_FOLDED, _MOST_LABELS, _IN_A_TABLE = 3, 3, 24
+_MOST_FOLDED, _MOST_LABELS = 3, 3
+_RANGE = re.compile(r"(?=.*\d).{1,12}")
 _FANS = range(2, 6)
 _OWN_BOX = {"chart-box", "chart-row", "chart-page", "chart-connector"}
 
@@ -74,13 +75,20 @@ class _Folder:
                 if key not in made:
                     made[key] = self._box(key)
                     queue += (way.target for way in made[key].ways if way.target)
-        first = made[self.start]
-        if self._is_a_pill(self.start):
-            lead = {self.start: first._replace(shape="start")}
-        else:
-            way = Way("", [], self.start)
-            lead = {START: Box(self.say("Start"), "start", self.say("Start"), [], (way,)), self.start: first}
-        return lead | {key: made[key] for key in self.sections if key in made and key != self.start}
+        boxes = {key: made[key] for key in (self.start, *self.sections) if key in made}
+        start, word = self.start, self.say("Start")
+        if not self._is_a_pill(start):
+            start, boxes = START, {START: Box(word, "start", word, [], (Way("", [], start),)), **boxes}
+        pill = boxes[start] = boxes[start]._replace(shape="start")
+        after = pill.ways[0].target or start
+        first = boxes[after]
+        square = first.listed or first.shape == "step"
+        if self.classic or pill.listed or self.arrivals[start] > 1 or not square or first.starts or pill.group:
+            return boxes
+        del boxes[start]
+        said = joined([paragraph(Text(_closed(pill.title), BOLD))] * (pill.title not in ("", word)), pill.text)
+        banner = joined([paragraph(Text(f"{word}:" if said else word, BOLD))], said)
+        return {after: boxes.pop(after)._replace(banner=banner, holds=pill.holds + first.holds), **boxes}
 
     def _is_a_pill(self, key: str) -> bool:
         section = self.sections[key]
@@ -103,7 +111,10 @@ class _Folder:
     def _box(self, key: str) -> Box:
         first = section = self.sections[key]
         self.shown.add(key)
-        text, rolls, passed = first.text if first.headed else first.told, first.rolls, [key]
+        untold = first.headed or (
+            key == self.start and first.title == "Start" and self._is_a_pill(key) and not self.classic
+        )
+        text, rolls, passed = first.text if untold else first.told, first.rolls, [key]
         # A run of steps with no other way in is one box.
         while (
             not self.classic
@@ -129,11 +140,10 @@ class _Folder:
                 text = joined(text, line.text, [] if on_the_arrow else _aside(line.label))
                 ways = [Way(line.label * on_the_arrow, [], line.target)]
         evident = len(ways) in _FANS and all(map(self._is_told_by_its_box, ways))
-        if section.lines[2:] and all(line.when for line in section.lines):
-            ways = list(_gathered(ways))
         bare = all(not way.text and not way.ending and not way.jumps and way.target for way in ways)
         labelled = self.classic and len(ways) <= _MOST_LABELS and all(len(way.cue) <= _ON_AN_ARROW for way in ways)
         listed = not (bare and (labelled or evident or (len(ways) < _FANS.stop and not any(way.cue for way in ways))))
+        ways = _tabled(section.lines, ways) if listed else ways
         shape: Shape = section.ending or ("roll" if rolls else "question" if _asks(section, evident) else "step")
         together = next((tag for tag in first.tags if tag.startswith(UNTITLED)), "")
         return Box(
@@ -190,20 +200,13 @@ class _Folder:
         return "chart-connector" in goal.tags or f"chart-connector-{slug(goal.passage)}" in source.tags
 
 
-def _gathered(ways: list[Way]) -> Iterator[Way]:
-    """Short rows of a table that lead the same way are the lines of one row, with one arrow."""
-
-    def kind(way: Way) -> object:
-        short = (
-            len(way.text) == 1 and len(way.cue) + _length(way.text) <= _IN_A_TABLE and way.text[0].kind == "paragraph"
-        )
-        return (way.target, way.jumps) if short and way.target and not way.ending else id(way)
-
-    for _, (first, *others) in groupby(ways, kind):
-        lines = [joined([paragraph(Text(way.cue, BOLD))], way.text) for way in others]
-        yield first._replace(
-            text=[*first.text, *(block for line in lines for block in line)], steps=first.steps + len(others) // 2
-        )
+def _tabled(lines: list[Line], ways: list[Way]) -> list[Way]:
+    """Where the ways on are ranges of one number, those stand in a column of their own."""
+    if not all(_RANGE.fullmatch(line.when) for line in lines):
+        return ways
+    labels = ("" if is_filler(line.label) else capitalised(line.label) for line in lines)
+    rows = [way._replace(cue=label, total=line.when) for line, label, way in zip(lines, labels, ways, strict=True)]
+    return rows if sum(bool(row.cue or row.text) for row in rows) > len(rows) / 2 else ways
 
 
 def _opens_with(text: list[Block], label: str) -> bool:

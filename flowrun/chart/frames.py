@@ -40,9 +40,15 @@ class Panel(NamedTuple):
     def middle(self) -> float:
         return self.top + self.height / 2
 
+    def lowered(self, down: float) -> "Panel":
+        words = [(x, y + down, galley) for x, y, galley in self.words]
+        return Panel(
+            self.top + down, self.height, words, [tag._replace(rect=tag.rect.moved(0, down)) for tag in self.tags]
+        )
+
 
 class Frame(NamedTuple):
-    """`anchor` is the height at which the box lines up with its neighbours."""
+    """`anchor` is the height at which the box lines up with its neighbours. `totals` is the width of its ranges."""
 
     width: float
     height: float
@@ -50,6 +56,8 @@ class Frame(NamedTuple):
     head: Panel
     rows: list[Panel]
     centred_in: float | None
+    banner: Panel | None = None
+    totals: float = 0
 
 
 class _Passage(NamedTuple):
@@ -67,6 +75,9 @@ class Framer:
         classic, look = figure.classic, figure.look
         self.box, self._classic = box, classic
         self._rows = [list(_passages(way, look)) for way in box.ways] if box.listed else []
+        self._totals = [words_of(way.total, BOLD, look).set(_TAG_WIDTH) for way in box.ways if way.total]
+        self._indent = max((total.width + 2 * _PADDING for total in self._totals), default=0)
+        self._banner = Prose(box.banner, look) if box.banner else None
         self._mark = words_of(box.mark, BOLD, look).set(_TAG_WIDTH) if box.mark else None
         self.labels = [
             words_of(way.cue, BOLD, look).balanced(_LABEL_WIDTH) if way.cue and box.is_labelled else None
@@ -86,9 +97,10 @@ class Framer:
             self._least = max(80, *(2 * (row[0].prose.length + 2 * _PADDING) for row in self._rows[-2:]))
         passages = [passage for row in self._rows for passage in row]
         needs = [
-            max(each.prose.narrowest + 2 * _PADDING, each.sign.narrowest + 2 * ICON if each.sign else 0)
+            self._indent + max(each.prose.narrowest + 2 * _PADDING, each.sign.narrowest + 2 * ICON if each.sign else 0)
             for each in passages
         ]
+        needs += [self._banner.narrowest + ICON + 2 * _PADDING] if self._banner else []
         # Long text is never set as a sliver.
         square = min(_WIDEST_SQUARE, sqrt(1.2 * self._head.length * LEADING))
         self.narrowest = max(max(self._head.narrowest, square) + self._margins, self._least, *needs)
@@ -123,19 +135,31 @@ class Framer:
         head = Panel(0, height, [(self._left, air, words)], marks)
         # The head of a listed box has its extra air above, to keep the rows in step with the tracks.
         top, rows, needed = height - (air - PITCH / 2), [], max(words.width + self._margins, self._least)
-        for passages in self._rows[: len(self._rows) - box.is_paired]:
-            row, its_need = _row(passages, top, width)
+        for index, passages in enumerate(self._rows[: len(self._rows) - box.is_paired]):
+            row, its_need = _row(passages, top, self._indent, width)
+            row.words.extend(
+                ((self._indent - total.width) / 2, top + PITCH / 2, total) for total in self._totals[index : index + 1]
+            )
             rows.append(row)
             top, needed = top + row.height, max(needed, its_need)
         if box.is_paired:
             words = self._rows[-1][0].prose.set(width)
             rows.append(rows[-1]._replace(words=[(width / 2 + _PADDING, rows[-1].top + PITCH / 2, words)]))
+        banner = self._banner and self._banner.set(width - ICON - 2 * _PADDING)
+        needed = max(needed, banner.width + ICON + 2 * _PADDING if banner else 0)
         if not filled and needed + 0.1 < width:
             width = needed + 0.1
         anchor = head.middle if self._classic else air + PITCH
-        return Frame(
-            width, top + 0.6 if rows else height, anchor, head, rows, width - self._margins if centred else None
-        )
+        centred_in = width - self._margins if centred else None
+        frame = Frame(width, top + 0.6 if rows else height, anchor, head, rows, centred_in, totals=self._indent)
+        return _under(banner, frame) if banner else frame
+
+
+def _under(banner: Galley, frame: Frame) -> Frame:
+    down = banner.height + PITCH
+    head, *rows = (panel.lowered(down) for panel in (frame.head, *frame.rows))
+    strip = Panel(0, down, [(_PADDING + ICON, PITCH / 2, banner)], [])
+    return frame._replace(height=frame.height + down, head=head, rows=rows, banner=strip)
 
 
 def _passages(way: Way, look: Look) -> Iterator[_Passage]:
@@ -160,19 +184,23 @@ def _run_in(way: Way) -> list[Block]:
     return [Block("paragraph", [[[cue, *first], *others], *rest]), *way.text[1:]]
 
 
-def _row(passages: list[_Passage], top: float, width: float) -> tuple[Panel, float]:
+def _row(passages: list[_Passage], top: float, indent: float, width: float) -> tuple[Panel, float]:
     """The row, and the width that it needs. A tag stands at the right of the last line, or under it if it must."""
     y, needed, settings, tags = top + PITCH / 2, 0.0, [], []
     for prose, kind, text in passages:
-        words = prose.set(width - 2 * _PADDING)
-        settings.append((float(_PADDING), y, words))
-        y, needed = y + words.height, max(needed, words.width + 2 * _PADDING)
+        words = prose.set(width - indent - 2 * _PADDING)
+        settings.append((indent + _PADDING, y, words))
+        y, needed = y + words.height, max(needed, indent + words.width + 2 * _PADDING)
         if kind and text:
-            sign = text.set(min(_TAG_WIDTH, width - 2 * ICON))
-            used = words.runs[-1].x + words.runs[-1].width + _PADDING + 2 if words.runs and not words.cells else width
+            sign = text.set(min(_TAG_WIDTH, width - indent - 2 * ICON))
+            used = (
+                indent + words.runs[-1].x + words.runs[-1].width + _PADDING + 2
+                if words.runs and not words.cells
+                else width
+            )
             breadth = sign.width + ICON + 3.5 * (kind != "connector")
             if used + breadth > width - 2.5 or sign.height > LEADING:
-                y, used = y + sign.height, 2 * ICON - breadth + sign.width
+                y, used = y + sign.height, indent + 2 * ICON - breadth + sign.width
             tags.append(Tag(kind, sign, Rect(width - 2.5 - breadth, y - sign.height, width - 2.5, y)))
             needed = max(needed, used + breadth + 2.5)
     return Panel(top, max(y - top, LEADING + PITCH / 2) + PITCH / 2, settings, tags), needed

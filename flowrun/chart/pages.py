@@ -4,8 +4,8 @@ import warnings
 from functools import partial
 
 from flowrun import limits
+from flowrun.chart.arrows import colours_of
 from flowrun.chart.cutting import Cutter, area_of
-from flowrun.chart.drawing import colours_of
 from flowrun.chart.folding import figure_of
 from flowrun.chart.geometry import COMFORTABLE_TYPE, LEAST_TYPE, TYPE, Point
 from flowrun.chart.layout import Layout, laid_out

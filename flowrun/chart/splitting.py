@@ -44,7 +44,7 @@ def _length_of_ways(box: Box) -> int:
 
 
 def _halves(box: Box, name: str, say: Phrases) -> list[Box]:
-    later = box._replace(title="", name=name, starts=None)
+    later = box._replace(title="", name=name, starts=None, banner=())
     if len(box.ways) > 1 and _length(box.text) < _length_of_ways(box):
         middle, more = len(box.ways) // 2, [paragraph(Text(say("More choices")))]
         return [

@@ -8,9 +8,9 @@ from flowrun.engine.queries import fixed_query
 from flowrun.engine.state import Query
 from flowrun.errors import FlowError, suggestion
 from flowrun.program import operators as op
-from flowrun.program.expressions import Const, is_op
+from flowrun.program.expressions import Const, Var, applied, is_op, parts
 from flowrun.program.model import Program
-from flowrun.program.nodes import Question, Set
+from flowrun.program.nodes import Question, Set, expressions_of, logic_in
 from flowrun.program.values import Answer, Null, number, shown
 from flowrun.text import excerpt, listed
 
@@ -29,10 +29,24 @@ def checked(program: Program, settings: Mapping[str, Answer]) -> dict[str, Answe
 
 
 def starting_values(program: Program, settings: Mapping[str, Answer]) -> dict[str, Answer]:
-    """The settings that hold from the start: the opening sets them, or no question may come to deliver them."""
+    """The settings that hold from the start: the opening sets them, the flow looks for them before it asks, or no
+    question may come to deliver them.
+    """
+    if not settings:
+        return {}
     asked_first = {node.variable for node in program.frame.opening if isinstance(node, Question)}
     early = program.written - asked_first if program.starts_midway else _set_by_opening(program)
-    return {name: value for name, value in settings.items() if name in early}
+    return {name: value for name, value in settings.items() if name in early or _is_looked_for(program, name)}
+
+
+def _is_looked_for(program: Program, name: str) -> bool:
+    """Whether a passage tests if an input is known, and then asks for it once. Given from outside, it is."""
+    questions = program.questions.get(name, ())
+    if not questions or not all(question.once for question in questions):
+        return False
+    is_known = applied(op.DEFINED, Var(name))
+    bodies = (body for body in program.bodies.values() if questions[0] in logic_in(body))
+    return any(is_known in parts(*expressions_of(node)) for body in bodies for node in logic_in(body))
 
 
 def setting_for(query: Query, value: Answer) -> Answer:

@@ -1,0 +1,96 @@
+"""The arrows of a drawing as SVG: their colours, their heads, and a hop wherever two cross."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from math import dist
+
+from flowrun.chart.geometry import Point, Rect, bounds
+from flowrun.chart.pen import Pen, towards
+from flowrun.chart.routing import ACROSS, ALONG
+from flowrun.chart.spacing import Drawing
+
+_HOP, _CORNER, _HEAD = 2.5, 3.2, 5.4
+_BUSY_FROM, _LONG = 3, 125
+# A hop nearer than this to a corner or a head would blur into it.
+_ROOM_TO_HOP = 10
+
+
+def colours_of(drawing: Drawing) -> dict[str, str]:
+    """For the boxes that most lead to. Blocks, whose arrows share narrow gutters, are coloured sooner."""
+    links = dict.fromkeys((arrow.source, arrow.target) for arrow in drawing.paths if arrow.source != arrow.target)
+    least = _BUSY_FROM - (not drawing.figure.classic and len(links) > 16)
+    busy = drawing.figure.look.theme.colours.arrows
+    arrivals = Counter(target for _, target in links).most_common(len(busy))
+    return dict(zip((key for key, count in arrivals if count >= least), busy, strict=False))
+
+
+def draw_arrows(pen: Pen, drawing: Drawing, ids: Mapping[str, str]) -> None:
+    colours = colours_of(drawing)
+    hops = _hops(drawing)
+    heads: dict[tuple[Point, Point], str] = {}
+    for arrow, path in drawing.paths.items():
+        colour = colours.get(arrow.target, pen.colours.arrow)
+        data = _course(pen, path, hops[arrow.target])
+        pen.path(data, stroke=colour, weight=1, more=f' class="arrow" data-to="{ids[arrow.target]}"')
+        heads[path[-1], towards(path[-1], path[-2], _HEAD)] = colour
+        if drawing.figure.boxes[arrow.source].listed:
+            pen.path(pen.rectangle(Rect(*path[0], *path[0]).grown(1.9), 1.9), colour)
+    for tip, back, target in _pointers(drawing):
+        heads[tip, back] = colours.get(target, pen.colours.arrow)
+    for ((x, y), (back_x, back_y)), colour in heads.items():
+        across, down = (back_y - y) * 0.48, (back_x - x) * 0.48
+        tip = towards((x, y), (back_x, back_y), -0.5)
+        pen.path(pen.polygon([tip, (back_x + across, back_y + down), (back_x - across, back_y - down)]), colour)
+
+
+def _pointers(drawing: Drawing) -> Iterator[tuple[Point, Point, str]]:
+    """Small heads that show the way along long stretches, clear of all that meets them."""
+    stretches = [(arrow.target, *pair) for arrow, path in drawing.paths.items() for pair in pairwise(path)]
+    rects = [bounds([Rect(*one, *one), Rect(*other, *other)]) for _, one, other in stretches]
+    placed: list[tuple[Point, str]] = []
+    for (target, one, other), own in zip(stretches, rects, strict=True):
+        if (length := dist(one, other)) < _LONG:
+            continue
+        square = [rect.grown(9) for rect in rects if (rect.width > rect.height) != (own.width > own.height)]
+        for x, y in (towards(one, other, length * share) for share in (0.5, 0.35, 0.65)):
+            if any(to == target and dist((x, y), at) < 0.7 * _LONG for at, to in placed):
+                break
+            if not any(rect.left < x < rect.right and rect.top < y < rect.bottom for rect in square):
+                placed.append(((x, y), target))
+                yield (x, y), towards((x, y), one, 0.8 * _HEAD), target
+                break
+
+
+def _hops(drawing: Drawing) -> defaultdict[str, list[Point]]:
+    """Where the arrows to each box hop. The one that goes across does, unless the other has more room for it."""
+    stretches: tuple[set[tuple[str, Point, Point]], ...] = set(), set()
+    for arrow, path in drawing.paths.items():
+        for one, other in pairwise(path):
+            stretches[abs(one[0] - other[0]) < 1e-6].add((arrow.target, min(one, other), max(one, other)))
+    rooms: dict[tuple[str, str, Point], list[float]] = {}
+    for across, (left, y), (right, _) in sorted(stretches[ACROSS]):
+        for along, (x, one), (_, other) in stretches[ALONG]:
+            top, bottom = sorted((one, other))
+            if across != along and left < x < right and top < y < bottom:
+                room = rooms.setdefault((across, along, (round(x, 3), round(y, 3))), [_ROOM_TO_HOP] * 2)
+                room[:] = min(room[ACROSS], x - left, right - x), min(room[ALONG], y - top, bottom - y)
+    hops = defaultdict(list)
+    for (across, along, point), room in rooms.items():
+        hops[along if room[ALONG] > room[ACROSS] + 1 else across].append(point)
+    return hops
+
+
+def _course(pen: Pen, path: list[Point], hops: Sequence[Point]) -> str:
+    """Corners are round, which shows the way at a junction."""
+    parts = [f"M{pen.at(*path[0])}"]
+    for index, (one, other) in enumerate(pairwise(path), 1):
+        length, aside = dist(one, other), (1.4 * _HOP, 0) if abs(one[0] - other[0]) < 1e-6 else (0, -1.4 * _HOP)
+        for far in sorted(dist(one, hop) for hop in hops if dist(one, hop) + dist(hop, other) < length + 0.002):
+            near_foot, far_foot = towards(one, other, far - _HOP), towards(one, other, far + _HOP)
+            crest = " ".join(pen.at(x + aside[0], y + aside[1]) for x, y in (near_foot, far_foot))
+            parts.append(f"L{pen.at(*near_foot)}C{crest} {pen.at(*far_foot)}")
+        if index + 1 < len(path):
+            after = path[index + 1]
+            parts.append(pen.corner(one, other, after, min(_CORNER, length / 2, dist(other, after) / 2)))
+    return "".join(parts) + f"L{pen.at(*path[-1])}"
