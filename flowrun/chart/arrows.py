@@ -70,8 +70,8 @@ def _hops(drawing: Drawing) -> defaultdict[str, list[Point]]:
             stretches[abs(one[0] - other[0]) < 1e-6].add((arrow.target, min(one, other), max(one, other)))
     rooms: dict[tuple[str, str, Point], list[float]] = {}
     for across, (left, y), (right, _) in sorted(stretches[ACROSS]):
-        for along, (x, one), (_, other) in stretches[ALONG]:
-            top, bottom = sorted((one, other))
+        for along, (x, start), (_, end) in stretches[ALONG]:
+            top, bottom = sorted((start, end))
             if across != along and left < x < right and top < y < bottom:
                 room = rooms.setdefault((across, along, (round(x, 3), round(y, 3))), [_ROOM_TO_HOP] * 2)
                 room[:] = min(room[ACROSS], x - left, right - x), min(room[ALONG], y - top, bottom - y)

@@ -12,6 +12,7 @@ from flowrun.chart.routing import ACROSS, ALONG, Lattice, Port, Route
 
 # The lattice is coarser across than down, where it has to meet every row.
 _ACROSS = 2 * PITCH
+_ENTERED = 6 * LEADING
 TITLE_ROOM = 2 * LEADING + 4
 
 
@@ -158,11 +159,15 @@ class Draft:
         head, box = self.frames[key].head, self.figure.boxes[key]
         if not box.banner:
             yield from self._along(key, "top", 0)
-        yield from self._sides(key, head.middle, 4)
-        if box.listed or box.shape in ("step", "roll"):
-            for step in range(1, int((head.height / 2 - 7) / PITCH) + 1):
-                for down in (head.middle - step * PITCH, head.middle + step * PITCH):
-                    yield from self._sides(key, down, 7 + step)
+        if not (box.listed or box.shape in ("step", "roll")):
+            yield from self._sides(key, head.middle, 4)
+            return
+        # Far down a long text, an arrow would seem to point at one line of it.
+        half = min(head.height, _ENTERED) / 2
+        yield from self._sides(key, head.top + half, 4)
+        for step in range(1, int((half - 7) / PITCH) + 1):
+            for down in (half - step * PITCH, half + step * PITCH):
+                yield from self._sides(key, head.top + down, 7 + step)
 
 
 def _exit_height(row: Panel, way: Way) -> float:

@@ -19,6 +19,7 @@ START = "\0start"
 _UNDER_A_CHOICE, _REPEATED, _IN_A_PILL, _ON_AN_ARROW = 330, 200, 110, 36
 _MOST_FOLDED, _MOST_LABELS = 3, 3
 _RANGE = re.compile(r"(?=.*\d).{1,12}")
+_SPAN = re.compile(r"(?<=\d)(?: to |-)(?=\d)")
 _FANS = range(2, 6)
 _OWN_BOX = {"chart-box", "chart-row", "chart-page", "chart-connector"}
 
@@ -205,7 +206,10 @@ def _tabled(lines: list[Line], ways: list[Way]) -> list[Way]:
     if not all(_RANGE.fullmatch(line.when) for line in lines):
         return ways
     labels = ("" if is_filler(line.label) else capitalised(line.label) for line in lines)
-    rows = [way._replace(cue=label, total=line.when) for line, label, way in zip(lines, labels, ways, strict=True)]
+    rows = [
+        way._replace(cue=label, total=_SPAN.sub("–", line.when))
+        for line, label, way in zip(lines, labels, ways, strict=True)
+    ]
     return rows if sum(bool(row.cue or row.text) for row in rows) > len(rows) / 2 else ways
 
 

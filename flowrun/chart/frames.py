@@ -16,7 +16,7 @@ _PADDING = 5
 # How far the words keep from each end of a shape, beyond the padding.
 _ENDS = {"start": 7, "question": 8, "good": 4, "bad": 4, "plain": 6}
 ICON, _WITH_ICONS = 12.5, ("roll", "good", "bad")
-_LABEL_WIDTH = 66
+_LABEL_WIDTH, _BESIDE_TOTALS = 66, 96
 _TAG_WIDTH, _WIDEST_SQUARE = 170, 112
 
 
@@ -100,6 +100,7 @@ class Framer:
             self._indent + max(each.prose.narrowest + 2 * _PADDING, each.sign.narrowest + 2 * ICON if each.sign else 0)
             for each in passages
         ]
+        needs += [self._indent + _BESIDE_TOTALS] * bool(self._totals)
         needs += [self._banner.narrowest + ICON + 2 * _PADDING] if self._banner else []
         # Long text is never set as a sliver.
         square = min(_WIDEST_SQUARE, sqrt(1.2 * self._head.length * LEADING))
@@ -174,12 +175,13 @@ def _passages(way: Way, look: Look) -> Iterator[_Passage]:
 
 
 def _run_in(way: Way) -> list[Block]:
-    """The cue in bold, and then the text on the same line."""
+    """The cue in bold, and then the text on the same line, which must not look like more of it."""
     if not way.cue:
         return way.text
     if not way.text or way.text[0].kind != "paragraph":
         return [paragraph(Text(way.cue, BOLD)), *way.text]
     (first, *others), *rest = way.text[0].lines
+    first = [first[0]._replace(style=first[0].style & ~BOLD), *first[1:]] if first else first
     cue = Text(way.cue + (" " if way.cue[-1] in ".!?:…" else ". "), BOLD)
     return [Block("paragraph", [[[cue, *first], *others], *rest]), *way.text[1:]]
 

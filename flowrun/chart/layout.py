@@ -20,6 +20,7 @@ from flowrun.chart.stacking import STACK_GAP, stacked
 # In points of text: a figure whose boxes hold less on average is light, and is expected to look classic.
 _LIGHT = 480
 _MOVES_FOR_A_BOX = 320
+_TYPE_KEPT = 0.95
 _SCORE = attrgetter("score")
 
 
@@ -41,11 +42,15 @@ class _Plan(NamedTuple):
     placement: Placement
     room: int
     type_size: float
+    widths: tuple[float, ...]
 
     @property
     def promise(self) -> float:
         links = max(1, sum(len(box.ways) for box in self.figure.boxes.values()))
-        return _merit(self, self.type_size) - 5 * self.placement.cost / links - 3 * self.placement.disorder
+        # Rows of prose read badly in narrow columns, and very wide ones make a list of a chart.
+        cramp = 0.12 * max(0, 170 - min(self.widths), min(self.widths) - 250)
+        cramp *= not self.figure.classic and self.type_size >= LEAST_TYPE
+        return _merit(self, self.type_size) - 5 * self.placement.cost / links - 3 * self.placement.disorder - cramp
 
 
 class _Trial(NamedTuple):
@@ -79,13 +84,20 @@ def laid_out(
     for _ in range(2 * (effort >= 0.3)):
         if 0.93 * LEAST_TYPE < best.type_size < LEAST_TYPE:
             best = max(_tried(best.plan, rooms, effort / 3, best.gutters), best, key=_SCORE)
-    (width, height), extent, scale = rooms[best.plan.room], best.drawing.extent, best.type_size / TYPE
-    slack = width / scale - extent.width, height / scale - extent.height
-    for share in (0.98, 0.5):
-        spread = Spacer(best.draft, best.router.routes).closed_up((slack[0] * share, slack[1] * share))
-        if _type_size(spread, (width, height)) >= best.type_size:
-            return Layout(spread, best.type_size, best.plan.room)
-    return Layout(best.drawing, best.type_size, best.plan.room)
+    return _aired(best, rooms[best.plan.room])
+
+
+def _aired(trial: _Trial, room: Point) -> Layout:
+    """Spare room goes between the arrows and the boxes. Type that is more than large enough gives some up for that."""
+    enough = COMFORTABLE_TYPE if trial.type_size >= COMFORTABLE_TYPE else LEAST_TYPE + 0.3
+    size = min(trial.type_size, max(enough, round(trial.type_size * _TYPE_KEPT, 1)))
+    extent = trial.drawing.extent
+    slack = room[0] * TYPE / size - extent.width, room[1] * TYPE / size - extent.height
+    for share in (0.98, 0.75, 0.5):
+        spread = Spacer(trial.draft, trial.router.routes).closed_up((slack[0] * share, slack[1] * share))
+        if (reached := _type_size(spread, room)) >= size:
+            return Layout(spread, reached, trial.plan.room)
+    return Layout(trial.drawing, trial.type_size, trial.plan.room)
 
 
 def _best(plans: list[_Plan], rooms: Sequence[Point], effort: float) -> _Trial:
@@ -177,14 +189,14 @@ def _annealed(
 
 def _planned(figure: Figure, framers: dict[str, Framer], placement: Placement, rooms: Sequence[Point]) -> _Plan:
     gutters = gutters_guessed(placement, framers)
-    sizes = [sized(placement, framers, gutters, room, finely=False).scale * TYPE for room in rooms]
-    plans = (_Plan(figure, framers, placement, room, size) for room, size in enumerate(sizes))
+    sizes = [sized(placement, framers, gutters, room, finely=False) for room in rooms]
+    plans = (_Plan(figure, framers, placement, at, each.scale * TYPE, each.widths) for at, each in enumerate(sizes))
     return max(plans, key=lambda plan: plan.promise)
 
 
 def _merit(plan: _Plan, type_size: float) -> float:
     """Legible type comes first, then comfortable type, then the look that suits the flow."""
-    merit = 0.7 * type_size + 3 * min(type_size, COMFORTABLE_TYPE) + 40 * min(type_size, LEAST_TYPE)
+    merit = 0.7 * type_size + 5 * min(type_size, COMFORTABLE_TYPE) + 40 * min(type_size, LEAST_TYPE)
     merit += 8 * (type_size >= COMFORTABLE_TYPE) + 30 * (type_size >= LEAST_TYPE) - 1.5 * plan.room
     if plan.figure.classic:
         boxes = plan.figure.boxes.values()
@@ -198,7 +210,7 @@ def _merit(plan: _Plan, type_size: float) -> float:
 
 
 def _tried(plan: _Plan, rooms: Sequence[Point], effort: float, gutters: Point | None = None) -> _Trial:
-    figure, framers, placement, room, _ = plan
+    figure, framers, placement, room, *_ = plan
     sizes = sized(placement, framers, gutters or gutters_guessed(placement, framers), rooms[room], finely=effort > 0.05)
     for tracks in (6, 14, 40):
         draft = Draft(figure, placement, framers, sizes.widths, tracks)
@@ -208,16 +220,14 @@ def _tried(plan: _Plan, rooms: Sequence[Point], effort: float, gutters: Point | 
     else:
         return _tried(_with_connectors(plan, stuck), rooms, effort, gutters)
     if effort > 0.05:
-        router.improve(round(3 * len(router.routes) * effort))
+        router.improve(round(4 * len(router.routes) * effort))
         router.straighten()
     drawing = Spacer(draft, router.routes).closed_up()
     type_size, arrows, crossings = _type_size(drawing, rooms[room]), max(1, len(router.routes)), router.crossings()
     bends = sum(route.bends for route in router.routes.values())
     tangle = 30 * crossings / max(arrows, 20) + 8 * max(0, crossings - arrows // 4) + 5 * bends / arrows
     tangle += router.length() / (4 * max(arrows, 20))
-    # Rows of prose read badly in narrow columns.
-    tangle += 0 if figure.classic else 0.1 * max(0, 170 - min(sizes.widths)) * (type_size >= LEAST_TYPE)
-    score = plan._replace(type_size=type_size).promise - tangle
+    score = plan._replace(type_size=type_size, widths=sizes.widths).promise - tangle
     gutters = drawing.extent.width - sizes.boxes[0], drawing.extent.height - sizes.boxes[1]
     return _Trial(plan, draft, router, drawing, gutters, type_size, score)
 
@@ -226,7 +236,7 @@ def _detour(figure: Figure, placement: Placement) -> int:
     """How far an arrow goes to avoid a crossing: further on a dense page, unless there is no room for that."""
     boxes = figure.boxes.values()
     dense = not figure.classic and (placement.stacked or any(box.group for box in boxes))
-    return 72 if dense and not any(box.tight for box in boxes) else 44
+    return 60 if dense and not any(box.tight for box in boxes) else 44
 
 
 def _untangled(trial: _Trial, rooms: Sequence[Point], effort: float) -> _Trial:

@@ -12,7 +12,7 @@ from flowrun.paper.fonts import width_of
 from flowrun.paper.look import Look
 from flowrun.pictures import Picture
 from flowrun.program.prose import BOLD, ITALIC, PICTURE, Block, Cell, Text
-from flowrun.sheet.copy import paragraph
+from flowrun.sheet.copy import TICK_BOX, paragraph
 from flowrun.theme.typefaces import Fonts
 
 # A style beyond those of prose: in the theme's typeface for headings.
@@ -20,9 +20,10 @@ DISPLAY = 1 << 15
 # A line may break after a space, and between the characters of scripts that have none. "Dying 2" stays together.
 _WORD = re.compile(r"[\u2e80-\ud7ff]|[A-Z]\w{0,11} [-−+]?\d{1,3}\b[^ ]* *|[^ \u2e80-\ud7ff]+ *| +")
 _LONGEST_WORD = 96
-_CELL_PADDING, _INDENT, _BLANK = 3, 10, 26
-# A column of a table that is no wider holds figures, which are centred.
-_FIGURES = 32
+_CELL_PADDING, _INDENT = 3, 10
+_BLANK, _TICK_BOX, _BESIDE_A_CELL = 26, 10.5, 5
+# A column of a table that is no wider holds figures or single words, which are centred.
+_FIGURES = 66
 _PICTURE_ROOM, _POINTS_TO_A_PIXEL = (124, 96), 0.75
 
 
@@ -91,7 +92,9 @@ class Prose:
         self.narrowest = max((word.ink for cell in cells for word in cell), default=0)
         for kind, lines in self._blocks:
             if kind == "table":
-                self.narrowest = max(self.narrowest, min(sum(_column_widths(lines, least=True)), 3 * _LONGEST_WORD))
+                least, most = (sum(_column_widths(lines, least=least)) for least in (True, False))
+                # Where little would be saved by breaking the lines of its cells, none is broken.
+                self.narrowest = max(self.narrowest, min(most if most < 1.3 * least else least, 3 * _LONGEST_WORD))
             elif kind != "paragraph":
                 self.narrowest += _INDENT
         self.narrowest += lead
@@ -132,22 +135,36 @@ class Prose:
 
 
 def blanks_set(blanks: Sequence[tuple[str, str]], look: Look, width: float) -> Galley:
-    """Each name with its value, or with a cell to write in."""
+    """Each name with its value, with a cell to write in, or with boxes to tick."""
     runs: list[Run] = []
     cells: list[Rect] = []
     x = y = right = 0.0
     for name, value in blanks:
-        words = Prose([paragraph(Text(f"{name}: " if value else name), Text(value, BOLD))], look).set(
-            width - _BLANK - 4
-        )
-        breadth = words.width + (0 if value else _BLANK + 4)
-        if x and (x + breadth > width or words.height > LEADING):
+        pieces = list(_blank(name, value, look, width))
+        if x and x + sum(words.width + cell + _BESIDE_A_CELL for words, cell in pieces) > width:
             x, y = 0, y + LEADING + 3
-        runs += (run._replace(x=x + run.x, y=y + run.y) for run in words.runs)
-        y += words.height - LEADING
-        cells += [] if value else [Rect(x + breadth - _BLANK, y - 0.5, x + breadth, y + LEADING + 0.5)]
-        x, right = x + breadth + 11, max(right, x + breadth)
+        for words, cell in pieces:
+            if x and (x + words.width + cell > width or words.height > LEADING):
+                x, y = 0, y + LEADING + 3
+            runs += (run._replace(x=x + run.x, y=y + run.y) for run in words.runs)
+            x, y = x + words.width + _BESIDE_A_CELL * bool(words.width and cell), y + max(0, words.height - LEADING)
+            inset = (LEADING - cell) / 2 if cell == _TICK_BOX else -0.5
+            cells += [Rect(x, y + inset, x + cell, y + LEADING - inset)] if cell else []
+            x, right = x + cell + 3, max(right, x + cell)
+        x += 9
     return Galley(runs, cells, right, y + LEADING, flowing=False)
+
+
+def _blank(name: str, value: str, look: Look, width: float) -> Iterator[tuple[Galley, float]]:
+    """Words, each with the width of the cell that follows them."""
+    room = width - _BLANK - _BESIDE_A_CELL
+    if value.startswith(TICK_BOX):
+        *led, last = name, *value.split(TICK_BOX)[1:]
+        yield from ((words_of(words.strip(), 0, look).set(room), _TICK_BOX) for words in led)
+        yield words_of(last.strip(), 0, look).set(room), 0
+    else:
+        words = Prose([paragraph(Text(f"{name}: " if value else name), Text(value, BOLD))], look)
+        yield words.set(room), 0 if value else _BLANK
 
 
 def words_of(text: str, style: int, look: Look) -> Prose:
@@ -237,10 +254,10 @@ def _table(lines: list[list[list[Word]]], width: float, y: float, runs: list[Run
         for line in lines:
             row = [*line[first:last], *[[]] * (last - first)][: last - first]
             settings = [
-                _wrapped(cell, edges[at + 1] - edges[at] - 2 * _CELL_PADDING, edges[at] + _CELL_PADDING, y)
+                _wrapped(cell, edges[at + 1] - edges[at] - 2 * _CELL_PADDING, edges[at] + _CELL_PADDING, y + 1)
                 for at, cell in enumerate(row)
             ]
-            height = max(LEADING, *(sum(run.height for run in setting) for setting in settings))
+            height = 2 + max(LEADING, *(sum(run.height for run in setting) for setting in settings))
             for at, setting in enumerate(settings):
                 spare = (edges[at + 1] - edges[at]) / 2 - _CELL_PADDING
                 runs += (
@@ -249,6 +266,6 @@ def _table(lines: list[list[list[Word]]], width: float, y: float, runs: list[Run
                 )
             cells += (Rect(edges[at], y, edges[at + 1], y + height) for at in range(len(row)))
             y += height
-        y += PITCH / 2
+        y = PITCH * ceil((y + 2) / PITCH)
         first = last
     return y

@@ -9,7 +9,7 @@ from flowrun.chart.geometry import LEADING, TYPE, Point, Rect
 from flowrun.chart.lettering import DISPLAY, Galley, Run
 from flowrun.paper.look import Look
 from flowrun.pictures import Picture
-from flowrun.program.prose import BOLD, ITALIC, NOTICE, REASON, STRIKE, UNDERLINE, Text
+from flowrun.program.prose import BOLD, ITALIC, NOTICE, STRIKE, UNDERLINE, Text
 from flowrun.theme.styles import family_list
 from flowrun.theme.typefaces import HEAVY
 
@@ -86,7 +86,12 @@ class Pen:
 
     def words(self, galley: Galley, x: float, y: float, ink: str = "", centred_in: float | None = None) -> None:
         for cell in galley.cells:
-            self.path(self.rectangle(cell.moved(x, y)), stroke=self.colours.line, weight=0.5)
+            self.path(
+                self.rectangle(cell.moved(x, y)),
+                self.colours.box if ink != self.colours.box else "none",
+                self.colours.line,
+                0.5,
+            )
         for whole in galley.runs:
             shift = x if centred_in is None else x + (centred_in - whole.width) / 2 - whole.x
             for run in whole.pieces():
@@ -120,7 +125,7 @@ class Pen:
         colours = self.colours
         if ink == colours.box:
             return ink
-        return colours.emphasis if span.style & REASON else colours.faint if span.style & NOTICE else ink
+        return colours.faint if span.style & NOTICE else ink
 
     def _span(self, span: Text, ink: str) -> str:
         text, style, href = span

@@ -68,7 +68,12 @@ def bulk_of(box: Box) -> float:
         for cell in line
         for span in cell
     )
-    return 1 if box.shape == "start" else 2.5 + 0.7 * orders + box.listed * sum(1 + way.steps for way in box.ways)
+    rows = sum(len(block.lines) for block in box.text if block.kind == "table")
+    return (
+        1
+        if box.shape == "start"
+        else 2.5 + 0.7 * orders + rows + bool(box.banner) + box.listed * sum(1 + way.steps for way in box.ways)
+    )
 
 
 def _price(side: str, back: bool, main: bool, across: int, down: int) -> float:
@@ -256,12 +261,13 @@ class _Grid:
         return cost + _OUT_OF_LINE * self._disorder() + _FORBIDDEN * self._breaches(taken)
 
     def _disorder(self) -> float:
-        """Twins out of line, groups that are not entered at their top left, and a start on the right."""
+        """Twins out of line, groups that are not entered at their top left, and a start too far to the right."""
         at, stride = self.at, self.stride
         count: float = sum((at[one] - at[other]) % stride != 0 for one, other in self.twins)
         for first, *others in self.groups.values():
             count += 0.5 * any(at[box] < at[first] for box in others)
-        return count + max(0, at[0] % stride - (self.columns - 1) // 2)
+        # A block is looked for where a page begins, and a pill anywhere up to the middle.
+        return count + max(0, at[0] % stride - (0 if self.boxes[0].banner else (self.columns - 1) // 2))
 
     def _breaches(self, taken: int) -> int:
         at, stride = self.at, self.stride

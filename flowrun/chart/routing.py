@@ -14,7 +14,7 @@ from flowrun.chart.figure import Arrow
 from flowrun.chart.geometry import Point
 
 ACROSS, ALONG = 0, 1
-_BEND = 6
+_BEND, _SHARED = 6, 3
 
 
 class Port(NamedTuple):
@@ -35,6 +35,14 @@ class Route(NamedTuple):
     masks: tuple[int, int]
     bends: int
     junction: int
+
+    @property
+    def mask(self) -> int:
+        return self.masks[ACROSS] | self.masks[ALONG]
+
+    @property
+    def price(self) -> int:
+        return len(self.spots) + _BEND * self.bends
 
 
 class Lattice(NamedTuple):
@@ -69,26 +77,48 @@ class Router:
         return stuck
 
     def improve(self, rounds: int) -> None:
-        """Take up arrows that cross or wind, with some of their fellows, and lay them again in another order.
+        """Take up arrows that cross or wind, with those in their way or some of their fellows, and lay them again.
 
         At first a slightly worse result is kept too, since it may open the way to a better one.
         """
-        random, cost = Random(0), self.cost()
+        random, cost, ideals = Random(0), self.cost(), self._ideals()
         least, best = cost, self.routes
         for turn in range(rounds):
-            detours = [route.start.spot for route in self.routes.values() if route.bends > 2]
-            if not (troubles := _spots(self._crossed()) * 3 + detours) or turn > 6 * len(troubles):
+            crossed = self._crossed()
+            waste = {
+                arrow: max(0, route.price - ideals[arrow].price - _BEND)
+                + self._crossing * bool(route.mask & crossed) // 2
+                for arrow, route in self.routes.items()
+            }
+            if turn >= 12 * sum(map(bool, waste.values())):
                 break
-            spot = random.choice(troubles)
-            lifted = [arrow for arrow, route in self.routes.items() if (route.masks[0] | route.masks[1]) >> spot & 1]
-            sources, targets = {arrow.source for arrow in lifted}, {arrow.target for arrow in lifted}
-            fellows = [arrow for arrow in self.routes if arrow.source in sources or arrow.target in sources | targets]
-            lifted = list(dict.fromkeys(lifted + random.sample(fellows, min(len(fellows), random.randrange(6)))))
-            random.shuffle(lifted)
+            [worst] = random.choices(list(waste), list(waste.values()))
+            course = ideals[worst].mask if turn % 2 else self.routes[worst].mask & crossed
+            met = [
+                arrow for arrow, route in self.routes.items() if route.mask & course and arrow.target != worst.target
+            ]
+            ends = {worst.source, worst.target, *(arrow.target for arrow in met)}
+            fellows = [arrow for arrow in self.routes if arrow.source == worst.source or arrow.target in ends]
+            others = random.sample(met, min(len(met), 4)) + random.sample(
+                fellows, min(len(fellows), random.randrange(5))
+            )
+            lifted = list(dict.fromkeys([worst, *random.sample(others, len(others))]))
+            if turn % 2 == 0:
+                random.shuffle(lifted)
             cost = self._relaid(lifted, cost, self._crossing * (rounds - turn) // (2 * rounds))
             if cost < least:
                 least, best = cost, self.routes
         self.routes = best
+
+    def _ideals(self) -> dict[Arrow, Route]:
+        """The way that each arrow would go if it were the only one."""
+        routes, ideals = self.routes, dict[Arrow, Route]()
+        for arrow in routes:
+            self.routes = {}
+            self._route(arrow)
+            ideals |= self.routes
+        self.routes = routes
+        return ideals
 
     def straighten(self) -> None:
         """An arrow may have gone round one that has since moved."""
@@ -103,17 +133,18 @@ class Router:
         return self._crossed().bit_count()
 
     def crossings_of(self, arrow: Arrow) -> int:
-        across, along = self.routes[arrow].masks
-        return (self._crossed() & (across | along)).bit_count()
+        return (self._crossed() & self.routes[arrow].mask).bit_count()
 
     def length(self) -> int:
-        return _union(route.masks[0] | route.masks[1] for route in self.routes.values()).bit_count()
+        return _union(route.mask for route in self.routes.values()).bit_count()
 
     def cost(self) -> int:
         routes = self.routes.values()
         tolls = sum(port.toll for port in {port for route in routes for port in (route.start, route.end)})
         corners = _union(route.masks[0] & route.masks[1] for route in routes).bit_count()
-        return self.length() + tolls + _BEND * corners + self._crossing * self.crossings()
+        # A line is drawn once, but each arrow that shares it is followed all the way.
+        followed = sum(len(route.spots) for route in routes) // _SHARED
+        return self.length() + followed + tolls + _BEND * corners + self._crossing * self.crossings()
 
     def _relaid(self, arrows: list[Arrow], cost: int, slack: int = 0) -> int:
         before = self.routes
@@ -126,7 +157,7 @@ class Router:
     def _crossed(self) -> int:
         nets: defaultdict[str, int] = defaultdict(int)
         for arrow, route in self.routes.items():
-            nets[arrow.target] |= route.masks[0] | route.masks[1]
+            nets[arrow.target] |= route.mask
         once = twice = 0
         for net in nets.values():
             twice |= once & net
@@ -142,7 +173,7 @@ class Router:
         kin = [route for other, route in self.routes.items() if other.target == arrow.target]
         strangers = [route.masks for other, route in self.routes.items() if other.target != arrow.target]
         used = [_union(masks[axis] for masks in strangers) for axis in (ACROSS, ALONG)]
-        trunk = _union(route.masks[0] | route.masks[1] for route in kin)
+        trunk = _union(route.mask for route in kin)
         # A second branch at one junction would look like a crossing.
         closed = trunk & (used[0] | used[1]) | _union(1 << route.junction for route in kin if route.junction)
         kept = [self._all_kept[axis] ^ self._kept[arrow.target][axis] for axis in (ACROSS, ALONG)]

@@ -17,7 +17,7 @@ from flowrun.chart.routing import ACROSS, ALONG, Route
 from flowrun.program.prose import BOLD
 
 _BETWEEN_BOXES, _BAND_MARGIN, _BESIDE_WORDS = 14, 4, 3.5
-_MOST_STRETCH, _MOST_AIR = 26, 3
+_MOST_STRETCH, _MOST_AIR = 26, 4.5
 
 
 class Caption(NamedTuple):

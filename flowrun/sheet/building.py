@@ -9,11 +9,11 @@ from flowrun.program import operators as op
 from flowrun.program.expressions import Const, Expr, applied
 from flowrun.program.model import Program
 from flowrun.program.nodes import Print, Set
-from flowrun.program.prose import Layout, Text
+from flowrun.program.prose import REASON, Layout, Text
 from flowrun.program.values import Answer, shown
 from flowrun.sheet.forking import part_of
 from flowrun.sheet.knowledge import Knowledge
-from flowrun.sheet.model import NOWHERE, Go, Items, Jump, Offer, Part, Sheet, When, parts_of, with_items, within
+from flowrun.sheet.model import NOWHERE, Go, Item, Items, Jump, Offer, Part, Sheet, When, parts_of, with_items, within
 from flowrun.sheet.reading import Reader
 
 _Shown = Text | Layout | Print
@@ -68,8 +68,11 @@ def _constant(value: Answer) -> Expr:
 
 
 def _without(items: Items, kinds: type | UnionType, unset: Mapping[str, Answer] = {}) -> Items:
-    """Without the items of some kinds, nor the assignments to some variables."""
-    kept = (
-        item for item in items if not isinstance(item, kinds) and not (isinstance(item, Set) and item.variable in unset)
-    )
-    return tuple(with_items(item, lambda inner: _without(inner, kinds, unset)) for item in kept)
+    """Without the items of some kinds, nor the assignments to some variables. An instruction's words stay."""
+
+    def stays(item: Item) -> bool:
+        if isinstance(item, Text | Print) and item.style & REASON:
+            return True
+        return not isinstance(item, kinds) and not (isinstance(item, Set) and item.variable in unset)
+
+    return tuple(with_items(item, lambda inner: _without(inner, kinds, unset)) for item in filter(stays, items))

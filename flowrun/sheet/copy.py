@@ -7,6 +7,7 @@ from flowrun.program.prose import BOLD, Block, Text, plain
 from flowrun.sheet.phrases import ENGLISH, Phrases
 
 _STOPS = tuple(".!?:…。")
+TICK_BOX = "☐"
 Mood: TypeAlias = Literal["good", "bad", "plain"]
 
 

@@ -155,7 +155,10 @@ class Reader:
         if group.paper is None:
             return inner
         logic = (item for item in inner if not isinstance(item, Text | Layout | nodes.Print))
-        items = list(self._items(group.paper, scope))
+        items = list(self._items(group.paper, scope._replace(muted=False)))
+        if group.body and items:  # They are an instruction, like those that they replace.
+            spaced = (Text(" "), *items, Text(" "))
+            items = [e._replace(style=e.style | REASON) if isinstance(e, Text | nodes.Print) else e for e in spaced]
         for leads_on, (*run,) in groupby(logic, lambda item: has((item,), Jump | Offer)):
             items += run if leads_on else [Unsaid(tuple(run))]
         return tuple(items)

@@ -25,9 +25,8 @@ from flowrun.sheet.model import (
     read_by,
     things_in,
     within,
-    written_by,
 )
-from flowrun.sheet.telling import Teller, instruction
+from flowrun.sheet.telling import Teller, instruction, is_space
 from flowrun.sheet.wording import Wording
 from flowrun.text import capitalised
 
@@ -44,15 +43,8 @@ class StepWriter:
         )
         self.written: dict[str, Section] = {}
         self._keys = (key for number in count(2) if (key := f"{bare.passage} ({number})") not in program.story.passages)
-        things, told = list(things_in(step)), list(things_in(step, unsaid=False))
+        told = list(things_in(step, unsaid=False))
         self.uses = Counter(name for thing in told for name in read_by(thing))
-        # What the step works out in the author's words alone has no name on the sheet.
-        named = {
-            name for thing in (*told, *(t for t in things if isinstance(t, Question))) for name in written_by(thing)
-        }
-        self._nameless = {name for thing in things for name in written_by(thing)}.difference(
-            named, words.blanks.carried
-        )
         ways = (way for thing in told if isinstance(thing, Choose) for way in thing.ways)
         self.offers = {
             way.guard.name: words.value(way.label)
@@ -69,7 +61,7 @@ class StepWriter:
         self.written[key] = bare
         fork, items = part.fork, part.items
         # A question that is asked only to be acted on is simply put.
-        last = next((item for item in reversed(items) if not isinstance(item, Layout) and item != Text(" ")), None)
+        last = next((item for item in reversed(items) if not is_space(item)), None)
         subject = headings_of(fork.branches, fork.exclusive, self.words, {})[0] if isinstance(fork, Test) else None
         put = isinstance(last, Question) and last.kind == "yesno" and not last.once and subject == Var(last.variable)
         put = (
@@ -90,6 +82,7 @@ class StepWriter:
             lines.append(Line("", None, blocks([instruction(self.say("Or take one of the earlier choices."))])))
         over = not lines or (bare.passage in self.program.endings and isinstance(fork, Choose))
         rolls = any(isinstance(item, Question) and item.kind in ("roll", "draw") for item in within(items))
+        rolls &= not (isinstance(fork, Choose) and fork.ways[1:])
         ending = mood_of(self.program, bare.passage) if over else None
         self.written[key] = bare._replace(text=blocks(pieces), lines=lines, ending=ending, rolls=rolls)
 
@@ -98,8 +91,8 @@ class StepWriter:
         subject, headings = headings_of(test.branches, test.exclusive, words, teller.totals)
         listing = not subject and len(headings) > 2
         lead: list[Piece] = []
-        if test.lookup and (test.lookup.stores or not teller.mentions(test.lookup.keys[0], items)):
-            lead = [teller.looking_up(test.lookup)]
+        if test.lookup:
+            lead = teller.looking_up(test.lookup, items)
         elif subject and not teller.mentions(subject, items):
             lead = [Text(self.say("{subject}?", subject=capitalised(words.value(subject)).strip("“”?")))]
         elif listing and not test.exclusive:
@@ -109,9 +102,12 @@ class StepWriter:
             teller.totals, words.local = dict(totals), dict(names)
             if test.lookup:
                 full = self.say("if {condition}", condition=words.being(test.lookup.keys[0], full))
-            lines += [self._line(branch.part)._replace(when=bare if listing else short, condition=full)] if full else []
-        if (tested := read_by(test)) and self._nameless.issuperset(tested) and all(line.label for line in lines):
-            return [], [line._replace(when="", condition="") for line in lines]
+            if full:
+                line = self._line(branch.part)
+                repeats = line.label.casefold() == branch.label.casefold() != ""
+                lines.append(
+                    line._replace(label=line.label * (not repeats), when=bare if listing else short, condition=full)
+                )
         return lead, lines
 
     def _choice(self, way: Way) -> Line:

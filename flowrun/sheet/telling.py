@@ -83,7 +83,9 @@ class Teller:
     def _in_turn(self, items: list[Item]) -> list[Piece]:
         told: list[Piece] = []
         rolled = ""
-        for item in items:
+        for index, item in enumerate(items):
+            if isinstance(item, When) and item.lookup:
+                told += self.looking_up(item.lookup, items[:index])
             if rolled and isinstance(item, Print) and (more := self._beyond(item.expr, rolled)) is not None:
                 # "$check against DC 10" goes on from the roll, and does not name it again.
                 while not _is_solid(told[-1]):
@@ -93,7 +95,7 @@ class Teller:
                 told += self._told(item, told)
             if isinstance(item, Question):
                 rolled = item.variable if item.kind == "roll" and item.variable not in self._given else ""
-            elif not isinstance(item, Text | Layout) or _is_solid(item):
+            elif not is_space(item):
                 rolled = ""
         return told
 
@@ -221,14 +223,18 @@ class Teller:
             for when, text in rows:
                 yield from _under(capitalised(when.full), text)
 
-    def looking_up(self, lookup: Lookup) -> Text:
+    def looking_up(self, lookup: Lookup, earlier: Sequence[Item]) -> list[Piece]:
+        """Nothing, if the author's own words come just before the table."""
+        if isinstance(next((item for item in reversed(earlier) if not is_space(item)), None), Unsaid):
+            return []
         keys, names = (self.say.listed(map(self.words.value, each)) for each in (lookup.keys, map(Var, lookup.stores)))
-        return instruction(
-            self.say("Look up {keys}, and note {names}:" if names else "Look up {keys}:", keys=keys, names=names)
-        )
+        return [
+            instruction(
+                self.say("Look up {keys}, and note {names}:" if names else "Look up {keys}:", keys=keys, names=names)
+            )
+        ]
 
     def _table(self, block: When, lookup: Lookup) -> Iterator[Piece]:
-        yield self.looking_up(lookup)
         rows: list[list[list[Piece]]] = [[[Text(heading, BOLD)] for heading in lookup.headings]] * bool(lookup.headings)
         for case in block.cases:
             cells: list[list[Item]] = []
@@ -265,6 +271,10 @@ class Teller:
 
 def instruction(words: str) -> Text:
     return Text(f" {words} ", REASON)
+
+
+def is_space(item: Item) -> bool:
+    return isinstance(item, Layout) or (isinstance(item, Text) and not item.text.strip())
 
 
 def _is_solid(piece: Piece) -> bool:

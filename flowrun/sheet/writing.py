@@ -14,7 +14,7 @@ from flowrun.program.prose import BOLD, Block, Text, blocks
 from flowrun.program.values import Answer
 from flowrun.sheet.blanks import blanks_of
 from flowrun.sheet.building import sheet_of
-from flowrun.sheet.copy import Copy, Section
+from flowrun.sheet.copy import TICK_BOX, Copy, Section
 from flowrun.sheet.groups import groups_of
 from flowrun.sheet.instructions import options_of
 from flowrun.sheet.model import Gap, Items, Sheet, Unsaid, read_by, things_in, things_of, within
@@ -23,8 +23,6 @@ from flowrun.sheet.sections import StepWriter
 from flowrun.sheet.telling import Teller
 from flowrun.sheet.wording import Wording
 from flowrun.text import capitalised, listed
-
-_BOX, _TICKED = "☐", "☑"
 
 
 def copy_of(
@@ -92,13 +90,13 @@ def _blanks(sheet: Sheet, words: Wording, first: Mapping[str, Answer]) -> Iterat
     asked = {item.variable for step in sheet.steps.values() for item in things_in(step) if isinstance(item, Question)}
     yield from ((words.name(name), words.figure(value)) for name, value in sheet.given.items() if name not in asked)
     for name, question in sheet.inputs.items():
-        yield words.name(name), " ".join(f"{_BOX}\xa0{option}" for option in options_of(question, words))
+        yield words.name(name), " ".join(f"{TICK_BOX}\xa0{option}" for option in options_of(question, words))
     yield from ((f"{words.name(name)} ({words.value(expr)})", "") for name, expr in sheet.formulas.items())
     for name in words.blanks.carried:
         if tally := words.blanks.tallies.get(name):
-            yield words.name(name), "\xa0".join(_BOX * tally.boxes)
+            yield words.name(name), "\xa0".join(TICK_BOX * tally.boxes)
         elif name in words.blanks.flags:
-            yield words.name(name), _TICKED if first.get(name) else _BOX
+            yield words.name(name), "☑" if first.get(name) else TICK_BOX
         elif name in first:
             yield words.say("{name} (at first {value})", name=words.name(name), value=words.figure(first[name])), ""
         elif name not in (*sheet.inputs, *sheet.formulas):

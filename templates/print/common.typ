@@ -27,7 +27,6 @@
   if style.bit-and(4) != 0 { words = underline(words) }
   if style.bit-and(8) != 0 { words = strike(words) }
   if style.bit-and(64) != 0 { words = text(faint, words) }
-  if style.bit-and(128) != 0 { words = text(accent, words) }
   if href == "" { words } else { link(href, underline(words)) }
 }
 

@@ -44,10 +44,24 @@ def test_computed_in_play_and_said_on_paper():
     assert ("You rolled 7." in walk.text, "two" in walk.text, walk.choices) == (True, False, ["Live"])
 
 
-def test_a_value_that_only_the_authors_words_describe_is_never_named():
+def test_a_branch_may_mean_just_what_its_link_says():
     text = """<<compute "Take the better of two dice: 5 or 6 lives.">><<set $best to Math.max(random(1, 6), random(1, 6))>>
-<</compute>><<oneof>><<when $best gte 5>>[[Live]]<<when $best lt 5>>[[Dead]]<</oneof>>"""
-    assert start(text) == ("Take the better of two dice: 5 or 6 lives.", ["Live", "Dead"])
+<</compute>><<oneof>><<when $best gte 5>><<means "live">>[[Live]]<<when $best lt 5>><<means "Dead">>[[Dead]]<</oneof>>"""
+    assert start(text) == ("Take the better of two dice: 5 or 6 lives.", ["live", "Dead"])
+
+
+def test_the_words_are_printed_wherever_the_logic_would_be():
+    hurt = '<<compute "Lose 2.">><<set $hp -= 2>><</compute>>'
+    copy = copy_of(
+        flow(f'$hp <<link "Jump" "Start">>{hurt}<</link>>', f"\n:: StoryInit\n<<set $hp to 9>>{hurt}").program
+    )
+    assert copy.sections["Start"].lines[0].text[0].text == "Lose 2."
+    assert copy.preparation[0].text == "Before you start: Set HP to 9. Lose 2."
+
+
+def test_a_table_after_the_authors_words_keeps_its_ranges_and_needs_no_lead():
+    text = '<<compute "Roll d6.">><<roll "$r" "1d6" "R">><</compute>><<table $r>>\n|1-3|[[Live]]|\n|4+|[[Dead]]|\n<</table>>'
+    assert start(text) == ("Roll d6.", ["1-3: Live", "4+: Dead"])
 
 
 def test_a_way_on_is_never_lost_among_computed_things():

@@ -23,7 +23,7 @@ class Paper(Branches):
         self.open(macro.name, macro.at, lambda body: self.print_instead(body, words, macro))
         if macro.source:
             text = self.fixed_words(macro, "Take the damage off your hit points.")
-            words = self.inner(f" {text} ", macro.at, quoted=True).parse().body
+            words = self.inner(text, macro.at, quoted=True).parse().body
 
     def macro_means(self, macro: Macro) -> None:
         branches = self.blocks and self.blocks[-1].name in ("if", "oneof", "switch") and self.branchings[-1].branches
