@@ -72,7 +72,7 @@ def bulk_of(box: Box) -> float:
     return (
         1
         if box.shape == "start"
-        else 2.5 + 0.7 * orders + rows + bool(box.banner) + box.listed * sum(1 + way.steps for way in box.ways)
+        else 2.5 + 0.7 * orders + 0.55 * rows + bool(box.banner) + box.listed * sum(1 + way.steps for way in box.ways)
     )
 
 

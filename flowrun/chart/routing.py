@@ -93,22 +93,26 @@ class Router:
             if turn >= 12 * sum(map(bool, waste.values())):
                 break
             [worst] = random.choices(list(waste), list(waste.values()))
-            course = ideals[worst].mask if turn % 2 else self.routes[worst].mask & crossed
-            met = [
-                arrow for arrow, route in self.routes.items() if route.mask & course and arrow.target != worst.target
-            ]
-            ends = {worst.source, worst.target, *(arrow.target for arrow in met)}
-            fellows = [arrow for arrow in self.routes if arrow.source == worst.source or arrow.target in ends]
-            others = random.sample(met, min(len(met), 4)) + random.sample(
-                fellows, min(len(fellows), random.randrange(5))
-            )
-            lifted = list(dict.fromkeys([worst, *random.sample(others, len(others))]))
-            if turn % 2 == 0:
-                random.shuffle(lifted)
+            course = ideals[worst].mask if turn % 3 else self.routes[worst].mask & crossed
+            lifted = self._lifted(worst, course, random, by_nets=turn % 3 == 1)
             cost = self._relaid(lifted, cost, self._crossing * (rounds - turn) // (2 * rounds))
             if cost < least:
                 least, best = cost, self.routes
         self.routes = best
+
+    def _lifted(self, worst: Arrow, course: int, random: Random, *, by_nets: bool) -> list[Arrow]:
+        """An arrow and some that lie on a course, in the order to lay them. A net is all the arrows to one box."""
+        met = [arrow for arrow, route in self.routes.items() if route.mask & course and arrow.target != worst.target]
+        met = random.sample(met, min(len(met), 2 if by_nets else 4))
+        targets = list(dict.fromkeys(arrow.target for arrow in (worst, *met)))
+        if by_nets:
+            nets = (arrow for arrow in self.routes if arrow.target in targets)
+            return sorted(nets, key=lambda arrow: (targets.index(arrow.target), -self._distance(arrow) * random.random()))
+        fellows = [arrow for arrow in self.routes if arrow.source == worst.source or arrow.target in targets]
+        others = met + random.sample(fellows, min(len(fellows), random.randrange(5)))
+        random.shuffle(others)
+        others.insert(random.randrange(len(others) + 1) * random.randrange(2), worst)
+        return list(dict.fromkeys(others))
 
     def _ideals(self) -> dict[Arrow, Route]:
         """The way that each arrow would go if it were the only one."""
@@ -143,7 +147,7 @@ class Router:
         tolls = sum(port.toll for port in {port for route in routes for port in (route.start, route.end)})
         corners = _union(route.masks[0] & route.masks[1] for route in routes).bit_count()
         # A line is drawn once, but each arrow that shares it is followed all the way.
-        followed = sum(len(route.spots) for route in routes) // _SHARED
+        followed = sum(route.price for route in routes) // _SHARED
         return self.length() + followed + tolls + _BEND * corners + self._crossing * self.crossings()
 
     def _relaid(self, arrows: list[Arrow], cost: int, slack: int = 0) -> int:
