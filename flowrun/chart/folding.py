@@ -144,7 +144,10 @@ class _Folder:
         bare = all(not way.text and not way.ending and not way.jumps and way.target for way in ways)
         labelled = self.classic and len(ways) <= _MOST_LABELS and all(len(way.cue) <= _ON_AN_ARROW for way in ways)
         listed = not (bare and (labelled or evident or (len(ways) < _FANS.stop and not any(way.cue for way in ways))))
-        ways = _tabled(section.lines, ways) if listed else ways
+        if listed:
+            ways = _tabled(section.lines, ways)
+        elif not evident and len(ways) > 1:
+            ways = [way._replace(cue="") if self._is_told_by_its_box(way) else way for way in ways]
         shape: Shape = section.ending or ("roll" if rolls else "question" if _asks(section, evident) else "step")
         together = next((tag for tag in first.tags if tag.startswith(UNTITLED)), "")
         return Box(

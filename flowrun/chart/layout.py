@@ -19,7 +19,7 @@ from flowrun.chart.stacking import STACK_GAP, stacked
 
 # In points of text: a figure whose boxes hold less on average is light, and is expected to look classic.
 _LIGHT = 480
-_MOVES_FOR_A_BOX = 320
+_MOVES_FOR_A_BOX, _MOST_STACKINGS = 320, 3
 _TYPE_KEPT = 0.95
 _SCORE = attrgetter("score")
 
@@ -78,9 +78,11 @@ def laid_out(
     tangled = best.type_size < LEAST_TYPE + 0.5 and best.router.crossings() > len(best.router.routes) / 4
     if (tangled or best.type_size < LEAST_TYPE) and best.type_size > 0.62 * LEAST_TYPE and effort >= 0.3 and tight:
         figure = figures[0] if best.type_size > 0.88 * LEAST_TYPE else tight()
-        best = max(
-            best, _untangled(_best(_stacked_plans(figure, rooms, effort), rooms, effort), rooms, effort), key=_SCORE
-        )
+        for seed in range(_MOST_STACKINGS):
+            stack = _best(_stacked_plans(figure, rooms, effort, seed), rooms, effort)
+            best = max(best, _untangled(stack, rooms, effort), key=_SCORE)
+            if not 0.95 * LEAST_TYPE < best.type_size < LEAST_TYPE:
+                break
     for _ in range(2 * (effort >= 0.3)):
         if 0.93 * LEAST_TYPE < best.type_size < LEAST_TYPE:
             best = max(_tried(best.plan, rooms, effort / 3, best.gutters), best, key=_SCORE)
@@ -88,9 +90,10 @@ def laid_out(
 
 
 def _aired(trial: _Trial, room: Point) -> Layout:
-    """Spare room goes between the arrows and the boxes. Type that is more than large enough gives some up for that."""
+    """Spare room goes between the arrows and the boxes. Blocks in ample type give some of it up for that."""
     enough = COMFORTABLE_TYPE if trial.type_size >= COMFORTABLE_TYPE else LEAST_TYPE + 0.3
-    size = min(trial.type_size, max(enough, round(trial.type_size * _TYPE_KEPT, 1)))
+    kept = 1 if trial.plan.figure.classic else _TYPE_KEPT
+    size = min(trial.type_size, max(enough, round(trial.type_size * kept, 1)))
     extent = trial.drawing.extent
     slack = room[0] * TYPE / size - extent.width, room[1] * TYPE / size - extent.height
     for share in (0.98, 0.75, 0.5):
@@ -139,7 +142,7 @@ def _plans(figures: Sequence[Figure], rooms: Sequence[Point], effort: float, *, 
     return sorted((plan for some in plans.values() for plan in some), key=lambda plan: -plan.promise)
 
 
-def _stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float) -> list[_Plan]:
+def _stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float, seed: int) -> list[_Plan]:
     """The two numbers of columns that need least height. There can be no bands, so a group titles its first box."""
     firsts = {box.group: key for key, box in reversed(list(whole.boxes.items())) if not box.group.startswith(UNTITLED)}
     titles = {key: group for group, key in firsts.items()}
@@ -160,7 +163,7 @@ def _stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float) -> list
         _planned(
             figure,
             framers,
-            stacked(figure, heights, columns, max(least, min(1.1 * least, 0.92 * height)), moves),
+            stacked(figure, heights, columns, max(least, min(1.1 * least, 0.92 * height)), moves, seed),
             rooms[:1],
         )
         for least, columns, heights in options[:2]

@@ -1,6 +1,8 @@
 """The overview of a chart of several pages."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from flowrun.chart.figure import UNTITLED, Box, Figure, Way
 from flowrun.program.prose import ITALIC, Block, Text
@@ -23,8 +25,8 @@ def overview_of(figure: Figure, runs: Sequence[Sequence[str]], first_page: int, 
     boxes = {"\0notes": Box(say("Notes"), "step", "", notes, ())} if notes else {}
     if linked:
         boxes["\0pages"] = Box(say("Start"), "start", say("Start"), [], (Way("", [], f"\0page {first_page}"),))
-    for page, (keys, others) in enumerate(zip(runs, onward, strict=True), first_page):
-        text = [paragraph(Text(name_of(figure, keys)))]
+    for page, (name, others) in enumerate(zip(names_of(figure, runs), onward, strict=True), first_page):
+        text = [paragraph(Text(name))]
         title = say("Page {page}: start here" if page == first_page and not linked else "Page {page}", page=page)
         if others and not linked:
             text.append(
@@ -37,13 +39,21 @@ def overview_of(figure: Figure, runs: Sequence[Sequence[str]], first_page: int, 
     return figure._replace(boxes=boxes, classic=True)
 
 
-def name_of(figure: Figure, keys: Sequence[str]) -> str:
-    """What a page holds: its groups, or else its first and last box."""
-    boxes = [figure.boxes[key] for key in keys if figure.boxes[key].shape != "start"] or [figure.boxes[keys[0]]]
-    groups = dict.fromkeys(box.group for box in boxes if box.group and not box.group.startswith(UNTITLED))
-    if sum(box.group in groups for box in boxes) > len(boxes) / 2:
-        return _some(groups, 5)
-    return " … ".join(dict.fromkeys(excerpt(box.name, 40) for box in (boxes[0], boxes[-1])))
+def names_of(figure: Figure, runs: Sequence[Sequence[str]]) -> list[str]:
+    """What each page holds: its groups, or else its first box and those that other pages most often lead to."""
+    pages = {key: page for page, keys in enumerate(runs) for key in keys}
+    ways = ((key, way.target) for key, box in figure.boxes.items() for way in box.ways if way.target)
+    arrivals = Counter(target for source, target in ways if pages[source] != pages[target])
+    names = []
+    for keys in runs:
+        steps = [key for key in keys if figure.boxes[key].shape != "start"] or keys
+        groups = [group for key in steps if (group := figure.boxes[key].group) and not group.startswith(UNTITLED)]
+        busiest = sorted(filter(arrivals.get, steps), key=lambda key: -arrivals[key])
+        entries = (excerpt(figure.boxes[key].name, 48) for key in dict.fromkeys([steps[0], *busiest]))
+        names.append(
+            _some(dict.fromkeys(groups), 5) if len(groups) > len(steps) / 2 else " · ".join(islice(entries, 3))
+        )
+    return names
 
 
 def _some(names: Iterable[str], most: int) -> str:

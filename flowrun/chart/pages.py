@@ -9,7 +9,7 @@ from flowrun.chart.cutting import Cutter, area_of
 from flowrun.chart.folding import figure_of
 from flowrun.chart.geometry import COMFORTABLE_TYPE, LEAST_TYPE, TYPE, Point
 from flowrun.chart.layout import Layout, laid_out
-from flowrun.chart.overview import name_of, overview_of
+from flowrun.chart.overview import names_of, overview_of
 from flowrun.chart.surround import Matter, Surround, hoisted, matter_of, surround, with_key
 from flowrun.chart.svg import Page
 from flowrun.paper.look import Look
@@ -116,7 +116,7 @@ class _Chart:
             )
             overview = summary.paged(summary.parts(), 1)
         layouts = [*overview, *cutter.paged(parts, before + 1)]
-        names = [say("Overview")] * before + [name_of(cutter.figure, keys) for keys in runs]
+        names = [say("Overview")] * before + names_of(cutter.figure, runs)
         return [
             Page(
                 name,

@@ -107,7 +107,9 @@ class Router:
         targets = list(dict.fromkeys(arrow.target for arrow in (worst, *met)))
         if by_nets:
             nets = (arrow for arrow in self.routes if arrow.target in targets)
-            return sorted(nets, key=lambda arrow: (targets.index(arrow.target), -self._distance(arrow) * random.random()))
+            return sorted(
+                nets, key=lambda arrow: (targets.index(arrow.target), -self._distance(arrow) * random.random())
+            )
         fellows = [arrow for arrow in self.routes if arrow.source == worst.source or arrow.target in targets]
         others = met + random.sample(fellows, min(len(fellows), random.randrange(5)))
         random.shuffle(others)

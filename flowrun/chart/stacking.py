@@ -14,10 +14,10 @@ _STEP, _OVERFLOW = 75, 7
 _HOT, _COLD = 2.2, 0.15
 
 
-def stacked(figure: Figure, heights: Sequence[float], columns: int, most: float, moves: int) -> Placement:
+def stacked(figure: Figure, heights: Sequence[float], columns: int, most: float, moves: int, seed: int) -> Placement:
     """No column should be taller than `most`. Each box of the result has a row of its own."""
     stacks = _Stacks(figure, [height + STACK_GAP for height in heights], columns, most + STACK_GAP)
-    cost = stacks.anneal(moves, Random(0))
+    cost = stacks.anneal(moves, Random(seed))
     keys, used = list(figure.boxes), [column for column in stacks.columns if column]
     order = [(index, box) for index, column in enumerate(used) for box in column]
     cells = {keys[box]: Cell(index, row, 1) for row, (index, box) in enumerate(order)}
