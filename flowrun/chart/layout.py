@@ -74,7 +74,7 @@ def laid_out(
     # Fitting the page matters more than keeping still when words change, and then more than rows do.
     if 0.88 * LEAST_TYPE < best.type_size < LEAST_TYPE and effort >= 0.3:
         best = max(best, _best(_plans(figures, rooms, effort, by_size=True), rooms, effort), key=_SCORE)
-    best = _untangled(best, rooms, effort) if best.type_size >= 0.95 * LEAST_TYPE else best
+    best = _untangled(best, rooms, effort)
     tangled = best.type_size < LEAST_TYPE + 0.5 and best.router.crossings() > len(best.router.routes) / 4
     if (tangled or best.type_size < LEAST_TYPE) and best.type_size > 0.62 * LEAST_TYPE and effort >= 0.3 and tight:
         figure = figures[0] if best.type_size > 0.88 * LEAST_TYPE else tight()
@@ -87,6 +87,11 @@ def laid_out(
         if 0.93 * LEAST_TYPE < best.type_size < LEAST_TYPE:
             best = max(_tried(best.plan, rooms, effort / 3, best.gutters), best, key=_SCORE)
     return _aired(best, rooms[best.plan.room])
+
+
+def may_fit(figure: Figure, rooms: Sequence[Point]) -> bool:
+    """A guess from a hasty placement alone, which spares the routing of a hopeless one."""
+    return max(plan.type_size for plan in _plans([figure], rooms, 0.1, by_size=False)) >= 0.9 * LEAST_TYPE
 
 
 def _aired(trial: _Trial, room: Point) -> Layout:
@@ -113,7 +118,7 @@ def _best(plans: list[_Plan], rooms: Sequence[Point], effort: float) -> _Trial:
     # Gutters are only guessed until arrows are routed, so a plan that just falls short may do better.
     different[1:] = sorted(different[1:], key=lambda plan: -_hope(plan))
     best = max((_tried(plan, rooms, effort / 6) for plan in different[: max(1, round(4 * effort))]), key=_SCORE)
-    if effort >= 0.3 or best.type_size < LEAST_TYPE < best.type_size + 0.6:
+    if best.type_size > LEAST_TYPE - 0.6 and (effort >= 0.3 or best.type_size < LEAST_TYPE):
         best = max(best, _tried(best.plan, rooms, effort, best.gutters), key=_SCORE)
     return best
 
@@ -223,7 +228,7 @@ def _tried(plan: _Plan, rooms: Sequence[Point], effort: float, gutters: Point | 
     else:
         return _tried(_with_connectors(plan, stuck), rooms, effort, gutters)
     if effort > 0.05:
-        router.improve(round(4 * len(router.routes) * effort))
+        router.improve(round(22 * len(router.routes) * effort))
         router.straighten()
     drawing = Spacer(draft, router.routes).closed_up()
     type_size, arrows, crossings = _type_size(drawing, rooms[room]), max(1, len(router.routes)), router.crossings()
@@ -253,7 +258,11 @@ def _untangled(trial: _Trial, rooms: Sequence[Point], effort: float) -> _Trial:
         lines = len(figure.boxes[arrow.source].ways[arrow.way].text)
         return router.crossings_of(arrow) / (1 + 3 * (lines > 1)), len(routes[arrow].spots)
 
-    while len(worst) < allowance(figure) and router.crossings() > max(3, len(router.routes) / 6):
+    while (
+        trial.type_size >= 0.93 * LEAST_TYPE
+        and len(worst) < allowance(figure)
+        and router.crossings() > max(3, len(router.routes) / 6)
+    ):
         worst.append(max(router.routes, key=nuisance))
         router.routes = {arrow: route for arrow, route in routes.items() if arrow not in worst}
     router.routes = routes

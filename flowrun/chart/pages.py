@@ -8,7 +8,7 @@ from flowrun.chart.arrows import colours_of
 from flowrun.chart.cutting import Cutter, area_of
 from flowrun.chart.folding import figure_of
 from flowrun.chart.geometry import COMFORTABLE_TYPE, LEAST_TYPE, TYPE, Point
-from flowrun.chart.layout import Layout, laid_out
+from flowrun.chart.layout import Layout, laid_out, may_fit
 from flowrun.chart.overview import names_of, overview_of
 from flowrun.chart.surround import Matter, Surround, hoisted, matter_of, surround, with_key
 from flowrun.chart.svg import Page
@@ -63,7 +63,10 @@ class _Chart:
         ]
         for effort, size in attempts[hastily:]:
             surrounds = [surround(self.matter, each, size=size) for each in paper.ways_up]
-            layout = laid_out(figures, list(map(_size, surrounds)), effort, self.tight)
+            rooms = list(map(_size, surrounds))
+            if effort < 0.3 and not may_fit(figures[0], rooms):
+                return None
+            layout = laid_out(figures, rooms, effort, self.tight)
             if layout.fits:
                 around = surrounds[layout.room]
                 if len(colours_of(layout.drawing)) > 1:

@@ -6,7 +6,7 @@ box may join. No others share a stretch or a corner, and they cross only straigh
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -76,26 +76,28 @@ class Router:
             order.sort(key=lambda arrow: arrow not in stuck)
         return stuck
 
-    def improve(self, rounds: int) -> None:
+    def improve(self, budget: int) -> None:
         """Take up arrows that cross or wind, with those in their way or some of their fellows, and lay them again.
 
-        At first a slightly worse result is kept too, since it may open the way to a better one.
+        `budget` is how many arrows may be laid in all. At first a slightly worse result is kept too, since it may
+        open the way to a better one.
         """
         random, cost, ideals = Random(0), self.cost(), self._ideals()
-        least, best = cost, self.routes
-        for turn in range(rounds):
+        least, best, left = cost, self.routes, budget
+        for turn in count():
             crossed = self._crossed()
             waste = {
                 arrow: max(0, route.price - ideals[arrow].price - _BEND)
                 + self._crossing * bool(route.mask & crossed) // 2
                 for arrow, route in self.routes.items()
             }
-            if turn >= 12 * sum(map(bool, waste.values())):
+            if left <= 0 or turn >= 12 * sum(map(bool, waste.values())):
                 break
             [worst] = random.choices(list(waste), list(waste.values()))
             course = ideals[worst].mask if turn % 3 else self.routes[worst].mask & crossed
             lifted = self._lifted(worst, course, random, by_nets=turn % 3 == 1)
-            cost = self._relaid(lifted, cost, self._crossing * (rounds - turn) // (2 * rounds))
+            cost = self._relaid(lifted, cost, self._crossing * left // (2 * budget))
+            left -= len(lifted)
             if cost < least:
                 least, best = cost, self.routes
         self.routes = best
