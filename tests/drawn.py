@@ -112,8 +112,8 @@ class Drawn:
         found = set()
         for path in self.of_class("arrow"):
             for (_, (*_, start)), (letter, (*_, end)) in pairwise(commands(path)):
-                if letter == "C" and abs(start[1] - end[1]) < 0.02 < abs(start[0] - end[0]):
-                    found.add(((start[0] + end[0]) / 2, end[1]))
+                if letter == "C" and min(abs(start[0] - end[0]), abs(start[1] - end[1])) < 0.02:
+                    found.add(((start[0] + end[0]) / 2, (start[1] + end[1]) / 2))
         return found
 
     def faults(self):

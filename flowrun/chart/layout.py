@@ -20,7 +20,7 @@ from flowrun.chart.stacking import STACK_GAP, stacked
 # In points of text: a figure whose boxes hold less on average is light, and is expected to look classic.
 _LIGHT = 480
 _MOVES_FOR_A_BOX, _MOST_STACKINGS = 320, 3
-_TYPE_KEPT = 0.95
+_TYPE_KEPT, _EMPTINESS = 0.95, 12
 _SCORE = attrgetter("score")
 
 
@@ -141,8 +141,9 @@ def _plans(figures: Sequence[Figure], rooms: Sequence[Point], effort: float, *, 
             plans[index, columns] = [annealers[index](columns, 0.45 if effort >= 0.1 else 1.5, min(effort, 0.25), 0)]
     if effort >= 0.3:
         for index, columns in sorted(plans, key=lambda key: -_hope(plans[key][0]))[: 3 - by_size]:
-            roomy = plans[index, columns][0].type_size > COMFORTABLE_TYPE
-            for seed, thrift in enumerate((0.1, 0.3) if roomy else (0.35, 0.9), 1):
+            hasty = plans[index, columns][0]
+            roomy = (0.1, 0.3 if hasty.figure.classic else 0.6)
+            for seed, thrift in enumerate(roomy if hasty.type_size > COMFORTABLE_TYPE else (0.35, 0.9), 1):
                 plans[index, columns].append(annealers[index](columns, thrift, effort, seed))
     return sorted((plan for some in plans.values() for plan in some), key=lambda plan: -plan.promise)
 
@@ -235,6 +236,9 @@ def _tried(plan: _Plan, rooms: Sequence[Point], effort: float, gutters: Point | 
     bends = sum(route.bends for route in router.routes.values())
     tangle = 30 * crossings / max(arrows, 20) + 8 * max(0, crossings - arrows // 4) + 5 * bends / arrows
     tangle += router.length() / (4 * max(arrows, 20))
+    if not figure.classic:
+        covered = sum(rect.width * rect.height for rect in drawing.rects.values())
+        tangle += _EMPTINESS * (1 - covered / (drawing.extent.width * drawing.extent.height))
     score = plan._replace(type_size=type_size, widths=sizes.widths).promise - tangle
     gutters = drawing.extent.width - sizes.boxes[0], drawing.extent.height - sizes.boxes[1]
     return _Trial(plan, draft, router, drawing, gutters, type_size, score)

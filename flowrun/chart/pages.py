@@ -39,7 +39,8 @@ class _Chart:
         self.areas = [{key: area_of(box, each) for key, box in each.boxes.items()} for each in self.figures]
 
     def pages(self, paper: Paper) -> list[Page]:
-        asked = any(box.starts == "page" for box in list(self.figures[0].boxes.values())[2:])
+        steps = [box for box in self.figures[0].boxes.values() if box.shape != "start"]
+        asked = any(box.starts == "page" for box in steps[1:])
         if not asked and (page := self._whole(paper)):
             return [page]
         pages = self._parts(paper)

@@ -59,21 +59,14 @@ def placed(figure: Figure, bulks: Sequence[float], columns: int, thrift: float, 
 
 def bulk_of(box: Box) -> float:
     """A guess at the height of a box, in lines, from its structure alone."""
-    texts = (box.text, *(way.text for way in box.ways))
-    orders = sum(
-        bool(span.style & REASON)
-        for text in texts
-        for block in text
-        for line in block.lines
-        for cell in line
-        for span in cell
-    )
-    rows = sum(len(block.lines) for block in box.text if block.kind == "table")
-    return (
-        1
-        if box.shape == "start"
-        else 2.5 + 0.7 * orders + 0.55 * rows + bool(box.banner) + box.listed * sum(1 + way.steps for way in box.ways)
-    )
+    if box.shape == "start":
+        return 1
+    blocks = [block for text in (box.text, *(way.text for way in box.ways)) for block in text]
+    tabled = sum(len(block.lines) for block in blocks if block.kind == "table")
+    cells = (cell for block in blocks if block.kind != "table" for line in block.lines for cell in line)
+    orders = sum(bool(span.style & REASON) for cell in cells for span in cell)
+    rows = box.listed * sum(1 + way.steps for way in box.ways)
+    return 2.5 + 0.7 * (orders + tabled) + bool(box.banner) + rows
 
 
 def _price(side: str, back: bool, main: bool, across: int, down: int) -> float:

@@ -20,15 +20,30 @@ def printed(name, layout, paper="a4"):
     return Printed(load(name).render("pdf", layout, paper))
 
 
+def for_paper(passage):
+    """A passage's source, with the author's words for paper in place of what they replace."""
+    text = re.sub(r"<<screen>>.*?<</screen>>", "\n", passage.text, flags=re.S)
+    return re.sub(r'<<compute(?: "(.*?)")?>>.*?<</compute>>|<<means "(.*?)">>', r"\n\1\2\n", text, flags=re.S)
+
+
 def prose_of(passage):
-    """The runs of plain words in a passage's source, and its links' labels."""
-    text = re.sub(r"\[\[(.*?)->.*?\]\]", r"\n\1\n", passage.text)
+    """The runs of plain words that are for paper, and the links' labels. A first letter may become a capital."""
+    text = re.sub(r"\[\[(.*?)->.*?\]\]", r"\n\1\n", for_paper(passage))
     text = re.sub(r"(?<=<<table).*?\|\n", ">>", text, count=1, flags=re.S)  # Rows that lead on are named by their key.
-    return [
-        part
-        for part in re.split(r"<<.*?>>|\$\w+|\b_\w+|''|\|!?|\n\*?", text)
-        if part.strip(" :") not in ("", "Continue")
-    ]
+    parts = re.split(r"<<.*?>>|\$\w+|\b_\w+|''|\|!?|\n\*?|(?<=\d) to ", text)
+    return [part.strip()[1:] or part for part in parts if part.strip(" :") not in ("", "Continue")]
+
+
+def targets_of(passage):
+    found = re.findall(r'->(.*?)\]|<<goto "(.*?)"|<<link ".*?" "(.*?)"', for_paper(passage))
+    return ["".join(each) for each in found]
+
+
+def on_paper(flow):
+    places = [flow.program.start]
+    for place in places:
+        places += [each for each in dict.fromkeys(targets_of(flow.story.passages[place])) if each not in places]
+    return places
 
 
 @pytest.mark.parametrize("paper", ["a4", "letter"])
@@ -42,7 +57,7 @@ def test_forges_cards_fit_one_sheet(paper):
 @pytest.mark.parametrize("name", BUNDLED)
 def test_every_word_is_there_legibly_and_no_code_is(name, layout):
     pdf, flow = printed(name, layout), load(name)
-    wanted = [part for place in flow.program.places for part in prose_of(flow.story.passages[place])]
+    wanted = [part for place in on_paper(flow) for part in prose_of(flow.story.passages[place])]
     assert [part for part in wanted if part not in pdf] == []
     assert (pdf.smallest_type >= (7 if layout == "chart" else 9), pdf.fonts, pdf.stays_within_margins) == (
         True,
@@ -70,7 +85,7 @@ def test_every_connector_is_a_link_to_the_box_that_the_rules_lead_to(name, layou
 
     def boxes_after(passage):
         """Follow the story's own links through the passages that have no box."""
-        for target in flow.program.targets[passage]:
+        for target in targets_of(flow.story.passages[passage]):
             yield from [target] if title_of[target] in titles.values() else boxes_after(target)
 
     assert led_to == [box for title in titles.values() for box in boxes_after(headed[title])]
@@ -92,8 +107,9 @@ def test_a_big_map_is_tiled_with_links_between_its_parts():
 
 
 def test_one_characters_book_has_only_their_branches():
-    pdf = Printed(load("negative-hit-points").render("pdf", "book", settings={"kind": "commoner"}))
-    assert ("Kind: commoner" in pdf, "Levelled" in pdf) == (True, False)
+    pdf = Printed(load("forge-dying").render("pdf", "book", settings={"con_mod": 9}))
+    assert ("Constitution modifier: 9" in pdf, "Dying 1, Failure" in pdf) == (True, False)
+    assert "Dying 1, Failure" in printed("forge-dying", "book")
 
 
 def test_a_loop_of_plain_passages_is_numbered_once():
