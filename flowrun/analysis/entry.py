@@ -110,10 +110,10 @@ class Entries:
         """What the origins do to these variables. Of several, each is run only where the way into it is taken."""
         nodes: list[Node] = []
         for origin in origins if len(origins) <= _MOST_NEAR else ():
-            found, passage = sliced(self.program.body(origin), set(names)), origin
+            found, passage = sliced(self.program, origin, set(names)), origin
             if found and len(origins) > 1:
                 passage, *others = self._sources.get(origin, [origin])
-                found = None if others else sliced(self.program.body(passage), found.reads, (origin, found.body))
+                found = None if others else sliced(self.program, passage, found.reads, (origin, found.body))
             if not found or depth == _DEEPEST:
                 return ()
             inputs = [name for name in self.needs(passage) if name in found.reads]

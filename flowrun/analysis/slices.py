@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from flowrun.program.expressions import possible_values, variables
+from flowrun.program.model import Program
 from flowrun.program.nodes import (
     Body,
     Change,
@@ -32,11 +33,11 @@ class _Unclear(Exception):
     """The rules alone do not tell: it is up to a choice, or to logic that cannot be taken out of its place."""
 
 
-def sliced(body: Body, names: set[str], onward: tuple[str, Body] | None = None) -> Slice | None:
+def sliced(program: Program, passage: str, names: set[str], onward: tuple[str, Body] | None = None) -> Slice | None:
     """With `onward`, the way to that passage is kept too, as the body that is given for it."""
     try:
         while True:
-            kept = _kept(body, names, onward)
+            kept = _kept(program, program.body(passage), names, onward)
             read = names.union(*(variables(*expressions_of(node)) for node in logic_in(kept)))
             if read == names:
                 return Slice(kept, names) if kept else None
@@ -45,7 +46,7 @@ def sliced(body: Body, names: set[str], onward: tuple[str, Body] | None = None) 
         return None
 
 
-def _kept(body: Body, names: set[str], onward: tuple[str, Body] | None) -> Body:
+def _kept(program: Program, body: Body, names: set[str], onward: tuple[str, Body] | None) -> Body:
     kept: list[Node] = []
     is_choice = sum(isinstance(node, Link) for node in body) > 1
     for node in body:
@@ -54,18 +55,18 @@ def _kept(body: Body, names: set[str], onward: tuple[str, Body] | None) -> Body:
         if isinstance(node, Set | Question):
             kept += [node] * (node.variable in names)
         elif isinstance(node, Group | Table):
-            kept += _kept(node.body, names, onward)
+            kept += _kept(program, node.body, names, onward)
         elif isinstance(node, If):
-            arms = tuple(arm._replace(body=_kept(arm.body, names, onward)) for arm in node.arms)
+            arms = tuple(arm._replace(body=_kept(program, arm.body, names, onward)) for arm in node.arms)
             kept += [node._replace(arms=arms, kind="implied")] * any(arm.body for arm in arms)
         elif isinstance(node, Link | Goto):
-            taken = _kept(node.body, names, onward) if isinstance(node, Link) else ()
+            taken = _kept(program, node.body, names, onward) if isinstance(node, Link) else ()
             targets = possible_values(node.target) if node.target else []
             taken += onward[1] if onward and onward[0] in targets else ()
             if taken and (is_choice or len(targets) > 1):
                 raise _Unclear
             kept += taken
-        elif any(_sets(each, names) for each in logic_in((node,))):
+        elif any(_sets(each, names) for each in program.with_includes((node,))):
             raise _Unclear
     return tuple(kept)
 

@@ -53,6 +53,19 @@ def test_a_result_of_the_skipped_passages_is_worked_out_by_their_rules():
         flow.odds({"wisdom": 20})
 
 
+def test_what_a_widget_does_to_a_result_is_not_passed_over():
+    twee = """:: Widgets [widget]
+<<widget "curse">><<set $luck to 0>><</widget>>
+:: Start
+<<set $luck to 6>><<curse>><<goto "Judge">>
+:: Judge
+<<oneof>><<when $luck gt 0>><<goto "Live">><<when $luck lte 0>><<goto "Dead">><</oneof>>
+:: Live [end]
+:: Dead [end]"""
+    assert flow_of(twee, start="Judge").walk().passage == "Judge"  # It asks, and does not take 6 for granted.
+    assert flow_of(twee, start="Judge").walk({"luck": 0}).passage == "Dead"
+
+
 def test_a_jump_keeps_what_play_has_made_and_supplies_what_it_has_not():
     walk = flow_of(CAMP).walk({"full": 4})
     walk.answer(2)

@@ -191,3 +191,12 @@ def test_a_setting_that_turns_out_not_to_fit_is_left_out_of_the_record():
         walk.answer(3)
     walk.answer(2)
     assert flow_of(twee).replay(read_record(write_record(walk), "a.walk"))[1] is None
+
+
+def test_an_input_that_is_given_is_known_before_its_question():
+    flow = flowrun.load("forge-dying", start="Dying 1, Other")
+    assert ("Con modifier" in flow.walk().text, "Con modifier" in flow.walk({"con_mod": 2}).text) == (True, False)
+    walk = flowrun.load("forge-dying").walk({"con_mod": 2})
+    while walk.choices:
+        walk.choose(walk.choices[-1])
+    assert (walk.passage, "Con modifier" in walk.text) == ("Dying 1, Other", False)
