@@ -62,7 +62,7 @@ def test_what_a_widget_does_to_a_result_is_not_passed_over():
 <<oneof>><<when $luck gt 0>><<goto "Live">><<when $luck lte 0>><<goto "Dead">><</oneof>>
 :: Live [end]
 :: Dead [end]"""
-    assert flow_of(twee, start="Judge").walk().passage == "Judge"  # It asks, and does not take 6 for granted.
+    assert flow_of(twee, start="Judge").walk().prompt.options == (6, 0)  # It asks, and does not take 6 for granted.
     assert flow_of(twee, start="Judge").walk({"luck": 0}).passage == "Dead"
 
 

@@ -198,5 +198,5 @@ def test_an_input_that_is_given_is_known_before_its_question():
     assert ("Con modifier" in flow.walk().text, "Con modifier" in flow.walk({"con_mod": 2}).text) == (True, False)
     walk = flowrun.load("forge-dying").walk({"con_mod": 2})
     while walk.choices:
-        walk.choose(walk.choices[-1])
+        walk.answer(len(walk.choices))
     assert (walk.passage, "Con modifier" in walk.text) == ("Dying 1, Other", False)
