@@ -167,6 +167,11 @@ def _blank(name: str, value: str, look: Look, width: float) -> Iterator[tuple[Ga
         yield words.set(room), 0 if value else _BLANK
 
 
+def picture_size(picture: Picture) -> tuple[float, float]:
+    room = (4 * TYPE, TYPE) if picture.is_icon else _PICTURE_ROOM
+    return picture.within(min(room[0], picture.width * _POINTS_TO_A_PIXEL), room[1])
+
+
 def words_of(text: str, style: int, look: Look) -> Prose:
     return Prose([paragraph(Text(text, style))], look)
 
@@ -200,8 +205,7 @@ def _words(cell: Cell, look: Look) -> list[Word]:
 
 
 def _pictured(picture: Picture) -> Word:
-    room = (4 * TYPE, TYPE) if picture.is_icon else _PICTURE_ROOM
-    width, height = picture.within(min(room[0], picture.width * _POINTS_TO_A_PIXEL), room[1])
+    width, height = picture_size(picture)
     return Word((), width, width, picture, LEADING if picture.is_icon else PITCH * max(3, ceil(height / PITCH + 0.5)))
 
 

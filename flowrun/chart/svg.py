@@ -30,6 +30,10 @@ class Page(NamedTuple):
     def look(self) -> Look:
         return self.layout.drawing.figure.look
 
+    @property
+    def is_overview(self) -> bool:
+        return all(key.startswith(("\0page", "\0notes")) for key in self.layout.drawing.rects)
+
     def pen(self, canvas: Canvas | None = None, top: float = 0) -> Pen:
         """For the drawing, on a page that starts at `top`."""
         (x, y), scale = self.origin, self.layout.type_size / TYPE

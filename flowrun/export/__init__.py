@@ -25,6 +25,7 @@ FORMATS = {
     "pdf": "printed",
     "svg": "printed",
     "png": "printed",
+    "drawio": "drawio",
     "dot": "graphs",
     "mermaid": "graphs",
     "graphml": "graphs",

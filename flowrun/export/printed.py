@@ -20,7 +20,7 @@ _MOST_PIXELS = 64_000_000
 
 
 def to_pdf(job: Job) -> bytes:
-    look = _look_of(job, limits.PRINTED_PASSAGES)
+    look = look_within_limits(job)
     if job.layout == "chart":
         return _typesetter("chart", chart_document(job, look, as_one_picture=False), job).compile("pdf")
     if job.layout == "map":
@@ -40,7 +40,7 @@ def to_pdf(job: Job) -> bytes:
 
 
 def to_svg(job: Job) -> str:
-    look = _look_of(job, limits.PRINTED_PASSAGES)
+    look = look_within_limits(job)
     if job.layout == "chart":
         return chart_svg(job, look)
     from flowrun.export.maps import map_svg
@@ -49,7 +49,7 @@ def to_svg(job: Job) -> str:
 
 
 def to_png(job: Job) -> bytes:
-    look = _look_of(job, limits.PICTURED_PASSAGES)
+    look = look_within_limits(job, limits.PICTURED_PASSAGES)
     if job.layout == "chart":
         content = chart_document(job, look, as_one_picture=True)
         return _typesetter("chart", content, job).compile("png", _resolution(*content["pages"][0]["size"]))
@@ -75,8 +75,7 @@ def _typesetter(template: str, content: dict[str, Any], job: Job) -> Typesetter:
     return Typesetter(f"{template}.typ", content, job.theme.fonts, job.progress)
 
 
-def _look_of(job: Job, limit: int) -> Look:
-    """Once it is known that the flow and the margins are within the limits."""
+def look_within_limits(job: Job, limit: int = limits.PRINTED_PASSAGES) -> Look:
     if len(job.story.passages) > limit:
         other = "Use pdf, svg or html." if limit < limits.PRINTED_PASSAGES else "Use html, which can be printed too."
         raise FlowError(f"This format and layout have a limit of {limit:,} passages. {other}")

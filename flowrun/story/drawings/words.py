@@ -77,6 +77,9 @@ class Words:
                     lines.append(list(line))
         return _tidied(lines)
 
+    def without_first_span(self) -> "Words":
+        return _tidied([self.lines[0][1:], *self.lines[1:]])
+
     def with_asides(self, asides: Iterable["Words"]) -> "Words":
         """Each follows as a paragraph in italics."""
         lines = (line for aside in asides for line in ((), *aside.lines))

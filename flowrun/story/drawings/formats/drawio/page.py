@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from flowrun import limits
@@ -42,6 +43,11 @@ class _Cell(NamedTuple):
     def is_edge(self) -> bool:
         return self.element.get("edge") == "1"
 
+    @property
+    def role(self) -> str:
+        """What it is in a chart that flowrun wrote: see flowrun/export/drawio.py."""
+        return self.style.get("flowrun", "")
+
 
 class Page:
     def __init__(self, model: Element, drawing: Drawing) -> None:
@@ -50,7 +56,11 @@ class Page:
         self.rects: dict[str, Rect | None] = {}
 
     def read(self) -> Drawing:
-        shown = [(cell, rect) for cell in self.cells.values() if (rect := self.rect(cell))]
+        shown = [(cell, rect) for cell in self.cells.values() if (rect := self.rect(cell)) and cell.role != "decor"]
+        notes = (cell for cell, _ in shown if cell.role == "note" and cell.words)
+        for _, line in groupby(notes, lambda cell: cell.geometry.get("y")):
+            self.drawing.notes.append(from_text(" · ".join(cell.words.text for cell in line)))
+        shown = [(cell, rect) for cell, rect in shown if cell.role != "note"]
         parts: defaultdict[str, list[Words]] = defaultdict(list)
         for cell, _ in shown:
             parts[self.owner(cell.id)].append(cell.words)
@@ -69,7 +79,7 @@ class Page:
         if not cell or cell.is_edge or not (parent := self.cells.get(cell.parent)):
             return id
         is_row = parent.style.get("childLayout") == "stackLayout" and cell.style["shape"] in ("text", "line")
-        return parent.id if parent.is_edge or is_row else id
+        return parent.id if parent.is_edge or is_row or cell.role == "banner" else id
 
     def rect(self, cell: _Cell, depth: int = 0) -> Rect | None:
         """Where the cell is on the page, or None if it is hidden. The file measures from its parent's corner."""
@@ -83,12 +93,29 @@ class Page:
         return self.rects[cell.id]
 
     def add_shape(self, cell: _Cell, rect: Rect, parts: list[Words]) -> None:
-        if cell.style["shape"] in _CONTAINERS and len(parts) == 1:
+        if cell.role or "flowrunShape" in cell.style:
+            self.add_own(cell, rect, parts)
+        elif cell.style["shape"] in _CONTAINERS and len(parts) == 1:
             self.drawing.groups[cell.id] = Group(cell.id, cell.words, cell.line, cell.parent, rect)
         else:
             is_bare = cell.style.get("strokeColor") == cell.style.get("fillColor") == "none"
             shape = "text" if is_bare else _SHAPES.get(cell.style["shape"], "step")
             self.drawing.add_box(Box(cell.id, Words.joined(parts), cell.line, shape, cell.parent, rect))
+
+    def add_own(self, cell: _Cell, rect: Rect, parts: list[Words]) -> None:
+        """A row of a list is a way on from it, and the first bold words of a choice are its label."""
+        words, label, drawing = Words.joined([*parts[1:], parts[0]]), "", self.drawing
+        if cell.role == "choice" and words and words.lines[0][0].bold:
+            label, words = words.lines[0][0].text.strip().rstrip(".:"), words.without_first_span()
+        if cell.role == "list":
+            rect = rect._replace(bottom=rect.top + coordinate(cell.style.get("startSize", "")))
+        marked = cell.style.get("flowrunShape")
+        shape: Shape = "start" if marked == "start" else "end" if marked == "end" else "step"
+        drawing.add_box(Box(cell.id, words, cell.line, shape, "", rect))
+        if cell.role in ("choice", "step") and self.cells.get(cell.parent, cell).role == "list":
+            drawing.add_arrow(Arrow(cell.parent, cell.id, label, cell.line))
+        if cell.style.get("flowrunTo") in self.cells:
+            drawing.add_arrow(Arrow(cell.id, cell.style["flowrunTo"], "", cell.line))
 
     def arrow(self, cell: _Cell, label: str) -> Arrow:
         source, target = self.owner(cell.element.get("source")), self.owner(cell.element.get("target"))
