@@ -19,8 +19,10 @@ _LONG_WORD = re.compile(r"[^\s\u2e80-\U0010ffff]{21,}")
 _NUMBERED_NAME = re.compile(r"\b([A-Z]\w{0,11}) (?=\d{1,3}\b)")
 # In characters: a step with more may not fit on one page, and is allowed to run on to the next.
 _ALWAYS_FITS = 1500
-# In points: the width that a column aims at, and a character of a table, where each cell counts its longest word.
-_COLUMN, _CHARACTER = 265, 4.55
+# The width that a column aims at, in points, and that of a character of a table, in ems.
+_COLUMN, _CHARACTER = 265, 0.505
+# Sizes of type for a flow that has room to spare on one page.
+_LARGER = (12, 11, 10.5, 10, 9.5)
 _SHAPES = ("step", "question", "roll", "good", "bad", "plain")
 _HINTS: dict[str, Printed] = {
     "cards": "Start at card 1. Take the line that applies, and go to the card that it points to.",
@@ -34,7 +36,9 @@ def document(copy: Copy, notes: list[Block], look: Look, layout: str, paper: Pap
     steps = arranged(copy.sections, copy.start, folding=layout != "book")
     width = paper.width - look.theme.margins.left - look.theme.margins.right
     columns = 1 if layout == "deck" else max(1, round(width / _COLUMN))
-    setter = _Setter(look, {step.key: number for number, step in enumerate(steps, 1)}, width / columns)
+    least = 10 if layout == "book" else 9
+    numbers = {step.key: number for number, step in enumerate(steps, 1)}
+    setter = _Setter(look, numbers, width / columns / (_CHARACTER * 9), 9 / 7 if layout == "deck" else 1)
     return {
         **front_matter(copy.title, look, paper),
         "columns": columns,
@@ -45,6 +49,10 @@ def document(copy: Copy, notes: list[Block], look: Look, layout: str, paper: Pap
         "preparation": setter.blocks(copy.preparation),
         "steps": list(map(setter.step, steps)),
         "notes": setter.blocks(notes),
+        "sizes": [
+            *(size for size in _LARGER if least < size <= 0.85 * width / columns / _CHARACTER / setter.widest),
+            least,
+        ],
         "pictures": {each.id: _picture(each) for each in look.gallery.pictures.values()},
     }
 
@@ -77,8 +85,13 @@ def _picture(picture: Picture) -> dict[str, Any]:
 
 
 class _Setter:
-    def __init__(self, look: Look, numbers: dict[str, int], column: float) -> None:
-        self._look, self._numbers, self._table_width = look, numbers, column / _CHARACTER
+    def __init__(self, look: Look, numbers: dict[str, int], table_width: float, squeeze: float) -> None:
+        """Tables are measured in characters, each cell counting its longest word and its padding.
+
+        One that is too wide by no more than the `squeeze` is set in finer type.
+        """
+        self._look, self._numbers, self._table_width = look, numbers, table_width
+        self._squeeze, self.widest = squeeze, 1
 
     def step(self, step: Step) -> dict[str, Any]:
         key, section, branches = step
@@ -100,7 +113,7 @@ class _Setter:
 
     def blocks(self, text: list[Block]) -> list[Any]:
         parts = [part for block in text for part in (self._narrowed(block) if block.kind == "table" else [block])]
-        return [[block.kind, [list(map(self._spans, line)) for line in block.lines]] for block in parts]
+        return [[kind, [list(map(self._spans, line)) for line in lines]] for kind, lines in parts]
 
     def _branch(self, branch: Branch) -> dict[str, Any]:
         way, number = branch.way, self._numbers.get(branch.target or "", 0)
@@ -116,19 +129,23 @@ class _Setter:
             "turn": self.words(self._look.theme.say("turn to {number}", number=number).replace(" ", "\xa0")),
         }
 
-    def _narrowed(self, table: Block) -> Iterator[Block]:
-        """Square the table off, and set columns that would not fit as a further table below."""
+    def _narrowed(self, table: Block) -> Iterator[tuple[str, list[list[Cell]]]]:
+        """Square the table off. Columns that would not fit go on as a further table below, beside the first again."""
         count = max(map(len, table.lines))
         rows = [line + [[]] * (count - len(line)) for line in table.lines]
-        first = used = 0
-        for column in range(count):
-            words = (word for row in rows for word in plain(row[column]).split())
-            width = 2 + min(20, max(map(length_of, words), default=0))
-            if used and used + width > self._table_width:
-                yield Block("table", [row[first:column] for row in rows])
-                first, used = column, 0
+        columns = ([word for row in rows for word in re.split(r"[\s-]", plain(row[at]))] for at in range(count))
+        widths = [2 + min(20, max(map(length_of, words))) for words in columns]
+        self.widest = max(self.widest, sum(widths))
+        if self._table_width < sum(widths) <= self._table_width * self._squeeze:
+            yield "fine table", rows
+            return
+        first, used = 1, widths[0]
+        for column, width in enumerate(widths[1:], 1):
+            if column > first and used + width > self._table_width:
+                yield "table", [[row[0], *row[first:column]] for row in rows]
+                first, used = column, widths[0]
             used += width
-        yield Block("table", [row[first:] for row in rows])
+        yield "table", [[row[0], *row[first:]] for row in rows]
 
     def _spans(self, cell: Cell) -> list[Any]:
         spans = self._look.directed([Text(_breakable(text), style, href) for text, style, href in cell])

@@ -57,9 +57,6 @@ class Typesetter:
     def compile(self, format: Literal["pdf", "svg", "png"], ppi: float = 144) -> bytes:
         return self._patiently(lambda: cast(bytes, self._compiler.compile(format=format, ppi=ppi)))
 
-    def marks(self, label: str) -> Any:
-        return json.loads(self._patiently(lambda: self._compiler.query(f"<{label}>", field="value")))
-
     def _inputs(self, document: str) -> dict[str, str]:
         return {"document": visible(document).translate(self._stand_ins), "fonts": self._families}
 

@@ -6,14 +6,14 @@
 
 #let ways(step) = {
   let rows = step.branches.map(branch => (none, run-in(branch), none, turn(branch)))
-  grid(columns: (8pt, 1fr, 8pt, auto), inset: (y: 3.2pt), align: (start, start, start, end + bottom), stroke: (top: 0.3pt + hairline.paint), ..rows.flatten())
+  grid(columns: (8pt, 1fr, 8pt, auto), inset: (y: 0.7em - 3.7pt), align: (start, start, start, end + bottom), stroke: (top: 0.3pt + hairline.paint), ..rows.flatten())
 }
 
 #let head(step) = {
   let ends = step.ending != none
   let rule = if ends { 1.6pt + paint(step.ending).sign } else if not doc.ornate { 0.8pt + accent }
-  block(width: 100%, sticky: true, below: 4pt, {
-    block(width: 100%, spacing: 0pt, inset: (y: 4pt, x: 3pt), fill: if ends { paint(step.ending).row }, stroke: (top: rule), {
+  block(width: 100%, sticky: true, below: 0.4em, {
+    block(width: 100%, spacing: 0pt, inset: (y: 0.4em, x: 3pt), fill: if ends { paint(step.ending).row }, stroke: (top: rule), {
       set text(accent) if doc.ornate
       grid(columns: (1fr, auto), step-heading(step, accent), if ends { end-mark(step.ending) })
     })
@@ -21,10 +21,6 @@
   })
 }
 
-#title()
-#columns(doc.columns, gutter: 20pt, {
-  for step in doc.steps {
-    block(width: 100%, below: 13pt, breakable: step.long, head(step) + pad(x: 3pt, prose(step.text) + ways(step)))
-  }
-  notes()
-})
+#let section(step) = block(width: 100%, breakable: step.long, head(step) + pad(x: 3pt, prose(step.text) + ways(step)))
+
+#in-columns(title(), 20pt, 1.3, _ => (..doc.steps.map(section), notes()))

@@ -1,10 +1,6 @@
 // Compact cards in columns, one for each decision.
 #import "card.typ": *
 #show: sheet.with(9pt)
-#set par(leading: 0.42em)
+#set par(leading: 0.7em - 2.5pt)
 
-#title()
-#columns(doc.columns, gutter: 8pt, {
-  for step in doc.steps { card(step, 58, step.long) }
-  notes()
-})
+#in-columns(title(), 8pt, 0.55, size => (..doc.steps.map(step => card(step, 520 / size, step.long)), notes()))

@@ -32,16 +32,28 @@
 
 #let cell(spans) = spans.map(span).join()
 
+// Typst would narrow all columns alike, even past a long word. Here a tight table shares its width by those words.
+#let tabulated(lines) = layout(room => {
+  let wordy = lines.any(line => line.slice(1).any(spans => spans.map(span => span.at(0).len()).sum(default: 0) > 8))
+  let with-columns(columns) = table(
+    columns: columns,
+    align: (x, _) => if x == 0 or wordy { start } else { center },
+    inset: (x: 0.36em, y: 0.33em),
+    stroke: hairline,
+    ..lines.map(line => line.map(cell)).flatten(),
+  )
+  let share(at) = {
+    let words = lines.map(line => line.at(at).map(span => span.at(0)).sum(default: "").split(regex("[ \u{200b}-]"))).flatten()
+    (measure(strong(words.sorted(key: str.len).last())).width + 0.9em.to-absolute()).pt() * 1fr
+  }
+  let roomy = with-columns(lines.first().len())
+  if measure(roomy).width <= room.width { roomy } else { with-columns(range(lines.first().len()).map(share)) }
+})
+
 #let prose(blocks) = for (kind, lines) in blocks {
-  if kind == "table" {
-    let wordy = lines.any(line => line.slice(1).any(spans => spans.map(span => span.at(0).len()).sum(default: 0) > 8))
-    table(
-      columns: lines.first().len(),
-      align: (x, _) => if x == 0 or wordy { start } else { center },
-      inset: (x: 0.36em, y: 0.33em),
-      stroke: hairline,
-      ..lines.map(line => line.map(cell)).flatten(),
-    )
+  if kind.ends-with("table") {
+    set text(7pt) if kind == "fine table"
+    tabulated(lines)
   } else {
     let items = lines.map(line => line.map(cell).join(" "))
     if kind == "paragraph" { par(items.join(linebreak())) }
@@ -77,6 +89,7 @@
 #let run-in(branch) = {
   let cue = if branch.cue != "" { text(weight: 650, branch.cue) }
   let last = (if branch.ending != none { end-mark(branch.ending) }, if branch.onward != "" { emph(branch.onward) })
+  last = (last.filter(part => part != none).join([ · ]),)
   if branch.text.any(((kind, _)) => kind != "paragraph") { return par(cue) + prose(branch.text) + last.join() }
   let lines = branch.text.map(((_, lines)) => lines.map(line => line.map(cell).join()).join(" "))
   (cue, ..lines, ..last).filter(part => part != none).join(" ")
@@ -102,6 +115,7 @@
   set document(title: doc.title, date: none)
   set block(spacing: 0.62em)
   show heading: it => display(it.body, size: size)
+  show "☐": box(inset: (x: 0.12em), baseline: 0.15em, box(width: 0.95em, height: 0.95em, fill: blank, stroke: 0.6pt + faint))
   let head = if header != "" { text(small, faint, header) }
   let foot = text(small, faint, grid(columns: (1fr, auto), column-gutter: 1em, doc.footer, folio))
   context {
@@ -125,16 +139,55 @@
   grid(columns: (auto, 1fr), column-gutter: 7pt, align: horizon, pdf.artifact(drawing(doc.logo.svg, width: doc.logo.width * scale)), body)
 }
 
-#let title(size: 19pt) = if doc.at("pages-before", default: 0) == 0 { block(below: 1em, width: 100%, {
+#let title(size: 19pt) = if doc.at("pages-before", default: 0) == 0 { block(below: 1.1em, width: 100%, {
   with-logo(1.5 * size, display(doc.title, size: size, fill: accent))
   if doc.ornate { flourish } else { v(1pt) }
   prose(doc.summary)
   par(text(faint, doc.hint))
   if doc.inputs.len() > 0 {
     let space = box(width: 3.2em, height: 1.15em, stroke: (bottom: 0.6pt + ink))
-    par(doc.inputs.map(((name, value)) => box[#name:~#if value == "" { space } else { strong(value) }]).join([ #h(1em) ]))
+    par(doc.inputs.map(((name, value)) => box[#name:~#if value == "" { space } else if "☐" in value { value.replace(" ☐", "  ☐") } else { strong(value) }]).join([ #h(1em) ]))
   }
   prose(doc.preparation)
 }) }
 
-#let notes(size: 9pt) = if doc.notes.len() > 0 { block(above: 1.2em, text(size, faint, prose(doc.notes))) }
+#let in-type(size, body) = {
+  set text(size)
+  show heading: it => display(it.body, size: size)
+  body
+}
+
+// Where to break a run of heights into that many columns of at most `room`, or none if they cannot hold it.
+#let breaks-for(heights, count, room) = {
+  let (breaks, used) = ((), 0pt)
+  for (at, height) in heights.enumerate() {
+    if used + height > room { (breaks, used) = (breaks + (at,), 0pt) }
+    used += height
+  }
+  if breaks.len() < count and calc.max(..heights) <= room { breaks }
+}
+
+// What fits on one page gets the largest of the sizes that does, in even columns. `set-at` gives the items for a size.
+#let in-columns(head, gutter, gap, set-at) = context {
+  let width = page.width - page.margin.left.length - page.margin.right.length
+  let room = page.height - page.margin.top.length - page.margin.bottom.length - 18pt
+  let column = (width - (doc.columns - 1) * gutter) / doc.columns
+  let (size, breaks) = (doc.sizes.last() * 1pt, ())
+  for tried in if whole and doc.steps.len() <= 40 { doc.sizes } else { () } {
+    let heights = set-at(tried).map(item => measure(in-type(tried * 1pt, item), width: column).height + gap * tried * 1pt)
+    let room = room - measure(in-type(tried * 1pt, head), width: width).height
+    let shares = range(21).map(step => room - (room - heights.sum() / doc.columns) * step / 20).filter(share => share <= room)
+    let fitting = shares.map(share => breaks-for(heights, doc.columns, share)).filter(found => found != none)
+    if fitting != () {
+      (size, breaks) = (tried * 1pt, fitting.last())
+      break
+    }
+  }
+  in-type(size, head)
+  in-type(size, columns(doc.columns, gutter: gutter, for (at, item) in set-at(size / 1pt).enumerate() {
+    if at in breaks { colbreak() }
+    block(spacing: gap * size, item)
+  }))
+}
+
+#let notes(size: 9pt) = if doc.notes.len() > 0 { block(inset: (top: 0.5em), text(size, faint, prose(doc.notes))) }

@@ -8,6 +8,12 @@
 #title(size: 1.5 * size)
 #for step in doc.steps {
   let room = doc.page.width * 1pt / size * 1.9
-  layout(space => card(step, room, measure(card(step, room, false), width: space.width).height > space.height))
+  context {
+    let (top, right, bottom, left) = page.margin
+    let height = measure(card(step, room, false), width: page.width - left.length - right.length).height
+    let runs-on = height > page.height - top.length - bottom.length
+    if runs-on { pagebreak(weak: true) }
+    card(step, room, runs-on)
+  }
 }
 #notes(size: 6pt)

@@ -35,6 +35,11 @@ def test_forge_is_one_sheet_of_poker_cards(paper):
     assert (len(pdf.sizes), round(min(rules), 1) >= 8) == (1, True)
 
 
+def test_a_table_that_is_cut_in_two_keeps_its_first_column():
+    row = "|".join(f"c{number}x" for number in range(10))
+    assert Printed(flow_of(f":: Start\n|Key|{row}|").render("pdf", "cards", card="poker")).text.count("Key") == 2
+
+
 def test_a_step_too_long_for_a_card_goes_on_to_the_next():
     words = [f"w{number}x" for number in range(600)]
     pdf = Printed(flow_of(f":: Start\n{' '.join(words)}").render("pdf", "cards", card="poker"))
