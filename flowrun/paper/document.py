@@ -45,6 +45,7 @@ def document(copy: Copy, notes: list[Block], look: Look, layout: str, paper: Pap
         "summary": setter.blocks(copy.summary),
         "hint": setter.words(look.theme.say(_HINTS[layout])),
         "end": setter.words(look.theme.say("End")),
+        "more": look.theme.say("more"),
         "inputs": [[setter.words(name), setter.words(value)] for name, value in copy.blanks],
         "preparation": setter.blocks(copy.preparation),
         "steps": list(map(setter.step, steps)),

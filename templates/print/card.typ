@@ -1,7 +1,7 @@
 // One decision, with a row for each choice.
 #import "common.typ": *
 
-#let inset = (x: 0.45em, y: 0.72em - 3.5pt)
+#let inset = (x: 0.45em, y: 0.75em - 4.05pt)
 #let arrow = if doc.backwards [←] else [→]
 
 #let row(branch) = {

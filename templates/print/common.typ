@@ -32,7 +32,7 @@
 
 #let cell(spans) = spans.map(span).join()
 
-// Typst would narrow all columns alike, even past a long word. Here a tight table shares its width by those words.
+// Typst would narrow all columns alike, even past a long word. Here each gets its longest word, and a share of the rest.
 #let tabulated(lines) = layout(room => {
   let wordy = lines.any(line => line.slice(1).any(spans => spans.map(span => span.at(0).len()).sum(default: 0) > 8))
   let with-columns(columns) = table(
@@ -42,12 +42,16 @@
     stroke: hairline,
     ..lines.map(line => line.map(cell)).flatten(),
   )
-  let share(at) = {
-    let words = lines.map(line => line.at(at).map(span => span.at(0)).sum(default: "").split(regex("[ \u{200b}-]"))).flatten()
-    (measure(strong(words.sorted(key: str.len).last())).width + 0.9em.to-absolute()).pt() * 1fr
-  }
-  let roomy = with-columns(lines.first().len())
-  if measure(roomy).width <= room.width { roomy } else { with-columns(range(lines.first().len()).map(share)) }
+  let count = lines.first().len()
+  if measure(with-columns(count)).width <= room.width { return with-columns(count) }
+  let widths(pieces) = range(count).map(at => {
+    let texts = lines.map(line => pieces(line.at(at).map(span => span.at(0)).sum(default: ""))).flatten()
+    (measure(strong(texts.sorted(key: str.len).last())).width + 0.76em.to-absolute()).pt()
+  })
+  let least = widths(words => if words.len() < 7 { words } else { words.split(regex("[ \u{200b}-]")) })
+  let wanted = widths(words => words).zip(least).map(((most, least)) => calc.max(most - least, 0.01))
+  let spare = calc.max(0, room.width.pt() - least.sum())
+  with-columns(least.zip(wanted).map(((least, more)) => (least + spare * more / wanted.sum()) * 1fr))
 })
 
 #let prose(blocks) = for (kind, lines) in blocks {

@@ -44,6 +44,7 @@ def test_a_step_too_long_for_a_card_goes_on_to_the_next():
     words = [f"w{number}x" for number in range(600)]
     pdf = Printed(flow_of(f":: Start\n{' '.join(words)}").render("pdf", "cards", card="poker"))
     assert ([word for word in words if word not in pdf], pdf.stays_within_margins) == ([], True)
+    assert "more → 2 / " in pdf
 
 
 @pytest.mark.parametrize(

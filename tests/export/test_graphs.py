@@ -102,7 +102,7 @@ def test_the_rules_are_wrapped():
 def test_death_saves_are_counted_in_dot():
     labels = dot_labels(flowrun.load("srd-death-saves"))
     (success,), (failure,) = ([each for each in labels if roll in each] for roll in ("10 to 19", "2 to 9"))
-    assert ("Tick Successes" in success, "Tick Failures" in failure) == (True, True)
+    assert ("a success. Tick" in success, "a failure. Tick" in failure) == (True, True)
 
 
 def test_a_tag_never_merges_with_a_passage_of_its_name():
