@@ -49,11 +49,14 @@ const typingControls = (query, answer) => {
   const extraKey = (/** @type {string} */ mark, /** @type {string} */ ariaLabel, /** @type {(typed: string) => string} */ edit) =>
     Object.assign(button(mark, () => ((field.value = edit(field.value)), field.focus()), "repeats"), { ariaLabel });
   const extras = [low < 0 && extraKey("±", say`Change sign`, (typed) => typed.replace(/-?\d*$/, (last) => `-${last}`.replace("--", "")))];
-  FULL: extras.push(!!dice?.faces && extraKey(",", say`Next die`, (typed) => typed.replace(/(?<=\d)$/, ", ")));
+  FULL: if (dice?.faces) {
+    extras.push(extraKey(",", say`Next die`, (typed) => typed.replace(/(?<=\d)$/, ", ")));
+    field.style.minWidth = "40%";
+  }
   const roll = dice && button(/^\d*d\d+$/.test(dice.text) ? say`Roll ${dice.text}` : say`Roll for me`, () => answer(dice.roll()), "usual");
   // Dice are spelled out only in English.
-  const hint = options ? "" : " " + (dice ? say`${flow.words["Roll {}"] ? say`Roll ${dice.text}` : dice.words}. Give ${asks}.` : say`${low} to ${high}`);
-  const label = element("label", { htmlFor: "answer", className: "prompt" }, query.prompt, small(hint));
+  const hint = options ? "" : dice ? say`${flow.words["Roll {}"] ? say`Roll ${dice.text}` : dice.words}. Give ${asks}.` : say`${low} to ${high}`;
+  const label = element("label", { htmlFor: "answer", className: "prompt" }, query.prompt, " ", small(hint));
   const few = Array.from({ length: high - low < MOST_KEYS ? high - low + 1 : 0 }, (_, index) => low + index);
   const keys = few.filter((value) => accepts(query, value)).map((value) => button(`${value}`, () => answer(value)));
   // With large text, the keys can push the label out of sight.

@@ -100,7 +100,7 @@ export class Table {
 
   save() {
     const { shelf, name } = this;
-    if (shelf.text(name) !== this.seen) {
+    if ((shelf.text(name) ?? this.seen) !== this.seen) {
       shelf.last = this.name = shelf.freeName(name);
       this.notice = say`Another tab has changed ${name}, so this one goes on as ${this.name}.`;
     }

@@ -143,6 +143,14 @@ def test_two_tabs_and_two_flows_keep_their_own_walks(visit):
     assert [at(page) for page in (first, second, other)] == ["Two", "One", "Start"]
 
 
+def test_a_character_that_has_gone_from_storage_is_saved_again_with_no_fuss(visit):
+    page = visit(flow_of(CHAIN))
+    usual(page)
+    page.evaluate("localStorage.clear()")
+    usual(page)
+    assert (page.inner_text("#notice"), len(page.evaluate(STORED))) == ("", 1)
+
+
 def test_it_plays_where_storage_is_blocked(visit, new_context, screen):
     context = new_context(**screen)
     context.add_init_script(
