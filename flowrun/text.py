@@ -45,8 +45,8 @@ def slug(text: str) -> str:
 
 def repeats_opening(name: str, text: str) -> bool:
     """Whether a name is just the text's first line, or three or more of its first words, and perhaps "(2)"."""
-    words = _WORD.findall(_COPY_NUMBER.sub("", name))
-    if not (words and words[0] in text[:1000]):
+    words, first = _WORD.findall(_COPY_NUMBER.sub("", name)), _WORD.search(text, 0, 1000)
+    if not (first and words[:1] == [first[0]]):
         return False
     first_line, opening = (_WORD.findall(part) for part in (text[:1000].partition("\n")[0], text[:1000]))
     return words == (opening[: len(words)] if len(words) > 2 else first_line)
