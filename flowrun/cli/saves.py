@@ -74,7 +74,7 @@ def _list(shelf: Shelf) -> None:
 def _standing(walk: SavedWalk) -> str:
     state = walk["state"]
     waits = "the end" if state.get("choices") == [] else state.get("prompt", state["passage"])
-    return f"{state['status']} ({waits})" if state["status"] else waits
+    return f"{state['status']} ({waits})" if state["status"] and waits else state["status"] or waits
 
 
 def _show_logs(save: Save) -> None:

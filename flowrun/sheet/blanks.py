@@ -44,9 +44,11 @@ class Blanks(NamedTuple):
 
 
 def blanks_of(sheet: Sheet) -> Blanks:
+    if not (kept := list(_carried(sheet))):
+        return Blanks((), frozenset(), {}, frozenset())
     told = things_of(sheet, unsaid=False)
     on_show = {name for thing in told for name in (*read_by(thing), *written_by(thing))}
-    carried = tuple(name for name in _carried(sheet) if name in on_show and name[0] not in "_#")
+    carried = tuple(name for name in kept if name in on_show and name[0] not in "_#")
     writers: defaultdict[str, list[Item | Fork]] = defaultdict(list)
     readers: defaultdict[str, list[Expr]] = defaultdict(list)
     for thing in things_of(sheet):

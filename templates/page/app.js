@@ -23,12 +23,12 @@ const table = new Table(flow, () => {
 
 /** @type {Record<string, (table: Table) => void>} */
 const ACTIONS = { undo: () => table.undo(), restart: () => table.restart(), close: closeDialog, log: showLog, party: showParty };
-FULL: ACTIONS.map = showDiagram;
+FULL: if (flow.diagram) ACTIONS.map = showDiagram;
 
+/* An action that has a dialog of its name opens that first. */
 function act(/** @type {string} */ name) {
-  const isDialog = byId(name) instanceof HTMLDialogElement;
-  if (isDialog) openDialog(name);
-  if (isDialog || name !== "map") ACTIONS[name]?.(table);
+  if (byId(name) instanceof HTMLDialogElement) openDialog(name);
+  ACTIONS[name]?.(table);
 }
 
 /* One gesture is one action: after a tap on a button or a link, nothing can be tapped until the screen has settled. */

@@ -1,13 +1,13 @@
 /* A stream of pieces set as paragraphs, lists and tables, as flowrun/program/prose.py sets it. */
 /** @import { Choice, Piece, Span } from "../engine/types.js" */
 /** @import { Child } from "./dom.js" */
+import { CHOICE } from "../engine/values.js";
 import { byId, element } from "./dom.js";
 
 /** @typedef {{ kind: string, lines: Span[][][] }} Block Each line is a list of cells, and only a table's has several. */
 
 /** @type {(keyof HTMLElementTagNameMap)[]} */
 const STYLE_TAGS = ["strong", "em", "u", "s", "code", "b", "mark", "i"];
-const CHOICE = 32;
 const REASON = 128;
 const PICTURE = 256;
 

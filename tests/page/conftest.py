@@ -7,6 +7,7 @@ from support import launch_chromium
 from flowrun.bundled import TEMPLATES
 
 SOURCES = "http://templates.test/"  # Answered from the disk, without the network.
+PAGES = "http://pages.test/"  # Likewise.
 SCREENS = {
     "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True},
     "desktop": {"viewport": {"width": 1280, "height": 800}},
@@ -49,7 +50,7 @@ def new_context(browser):
         context.on(
             "request",
             lambda request: (
-                request.url.startswith(("file:", "data:", "blob:", "http://127.0.0.1:", SOURCES))
+                request.url.startswith(("file:", "data:", "blob:", "http://127.0.0.1:", SOURCES, PAGES))
                 or problems.append(request.url)
             ),
         )
@@ -74,11 +75,13 @@ def sources(new_context):
 
 @pytest.fixture
 def visit(new_context, screen, write):
-    """Exports a flow, and opens its page."""
+    """Exports a flow, and opens its page. In a private context, Chromium now and then drops a file: page's storage."""
 
     def visit(flow, name="page.html", context=None, **options):
         page = (context or new_context(**screen, **options)).new_page()
-        page.goto(write(flow.render("html"), name).as_uri())
+        path = write(flow.render("html"), name)
+        page.route(PAGES + name, lambda route: route.fulfill(path=path))
+        page.goto(PAGES + name)
         return page
 
     return visit
