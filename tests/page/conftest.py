@@ -8,6 +8,7 @@ from flowrun.bundled import TEMPLATES
 
 SOURCES = "http://templates.test/"  # Answered from the disk, without the network.
 PAGES = "http://pages.test/"  # Likewise.
+BLANK = '<link rel="icon" href="data:,"><script id="flow" type="application/json">{"words": {}}</script>'
 SCREENS = {
     "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True},
     "desktop": {"viewport": {"width": 1280, "height": 800}},
@@ -68,7 +69,7 @@ def sources(new_context):
     """A blank page that can import the modules in templates/."""
     page = new_context().new_page()
     page.route(f"{SOURCES}**", lambda route: route.fulfill(path=TEMPLATES / route.request.url.removeprefix(SOURCES)))
-    page.route(SOURCES, lambda route: route.fulfill(content_type="text/html", body='<link rel="icon" href="data:,">'))
+    page.route(SOURCES, lambda route: route.fulfill(content_type="text/html", body=BLANK))
     page.goto(SOURCES)
     return page
 
