@@ -88,6 +88,7 @@ class FloatingSystem:
         self._endless = self._closed(groups)[groups]
         self._stretches = Stretches(self._matrix() if self.lingers else matrix, groups, self._budget)
         self._rounding = (4 + int(np.diff(matrix.indptr).max())) * 2.0**-53
+        self._most_moves: float | None = None
 
     @property
     def lingers(self) -> bool:
@@ -102,7 +103,13 @@ class FloatingSystem:
         return constants
 
     def solved(self, constants: Vector) -> Vector:
-        solution, residue = self._stretches.solved(constants)
+        if self._most_moves is None:
+            both, (residue, missed) = self._stretches.solved(np.column_stack([constants, np.ones(self.chain.size)]))
+            solution, moves = both.T
+            slack = missed + self._rounding * moves.max()
+            self._most_moves = float(moves.max() / (1 - slack)) if slack < 1 and moves.min() > 0 else np.inf
+        else:
+            solution, residue = self._stretches.solved(constants)
         size = max(1, np.abs(solution).max())
         if not (residue + self._rounding * size) * self._most_moves <= limits.ODDS_ERROR * size:
             raise Imprecise
@@ -145,12 +152,6 @@ class FloatingSystem:
         with suppress(Imprecise):
             return self.arrivals(self.chain.starts[0]) if len(self.chain.starts) == 1 else None
         return None
-
-    @cached_property
-    def _most_moves(self) -> float:
-        moves, residue = self._stretches.solved(np.ones(self.chain.size))
-        slack = residue + self._rounding * moves.max()
-        return float(moves.max() / (1 - slack)) if slack < 1 and moves.min() > 0 else np.inf
 
     @cached_property
     def _graph(self) -> Any:

@@ -16,8 +16,7 @@ from flowrun.analysis.budget import Budget
 from flowrun.analysis.odds.reckoner import Imprecise, Vector
 
 _LARGEST_SMALL_GROUP = 48
-# SuperLU asks for far more room than it uses, and with many smaller stretches that is never handed back.
-_STATES_IN_A_STRETCH = 12_000
+_STATES_IN_A_STRETCH = 4096
 # Factoring a group costs about its size times the square of its bandwidth. Past this, iterating is quicker.
 _MOST_FACTORING = 2e9
 _MOST_ITERATIONS, _RESTARTS, _CLOSE = 5000, 4, 4e-15
@@ -30,28 +29,39 @@ class Stretches:
         self._order, self._budget = np.argsort(groups, kind="stable"), budget
         self._rank = np.empty(len(groups), np.int32)
         self._rank[self._order] = np.arange(len(groups))
-        self._parts: list[tuple[slice, Any, Any]] = []
+        self._parts: list[tuple[slice, Any, bool]] = []
+        self._solvers: dict[int, Any] = {}
+        self._is_reused = False
         for span, is_large in _spans(np.bincount(groups)):
-            budget.report("solving", span.start / len(groups))
             rows = matrix[self._order[span]]
-            rows = csr_array((rows.data, self._rank[rows.indices], rows.indptr), shape=rows.shape)
-            self._parts.append((span, rows, _solver(rows[:, span], is_large, budget)))
+            rows = csr_array((rows.data, self._rank.take(rows.indices), rows.indptr), shape=rows.shape)
+            self._parts.append((span, rows, is_large))
 
-    def solved(self, constants: Vector) -> tuple[Vector, float]:
-        """The solution, and the most by which it misses an equation."""
-        constants, solution = constants[self._order], np.zeros(len(constants))
-        for span, rows, solver in self._parts:
+    def solved(self, constants: Vector) -> tuple[Vector, Vector]:
+        """For each column of constants, the solution and the most by which it misses an equation."""
+        constants, solution = constants[self._order], np.zeros(constants.shape)
+        for span, rows, solver in self._factored(self._parts):
             solution[span] = solver.solve(constants[span] - rows @ solution, "T")
-        residues = [np.abs(constants[span] - rows @ solution).max() for span, rows, _ in self._parts]
-        return solution[self._rank], float(np.max(residues))
+        residues = [np.abs(constants[span] - rows @ solution).max(axis=0) for span, rows, _ in self._parts]
+        return solution[self._rank], np.max(residues, axis=0)
 
     def solved_transposed(self, constants: Vector) -> tuple[Vector, float]:
         """The solution, and the sum of all by which it misses the equations."""
         left, solution = constants[self._order], np.zeros(len(constants))
-        for span, rows, solver in reversed(self._parts):
+        for span, rows, solver in self._factored(self._parts[::-1]):
             solution[span] = solver.solve(left[span], "N")
             np.subtract.at(left, rows.indices, rows.data * solution[span].repeat(np.diff(rows.indptr)))
         return solution[self._rank], float(np.abs(left).sum())
+
+    def _factored(self, parts: list[tuple[slice, Any, bool]]) -> Iterator[tuple[slice, Any, Any]]:
+        """SuperLU takes far more room than it uses, so cheap factors are kept only from the second solve on."""
+        for index, (span, rows, is_large) in enumerate(parts):
+            self._budget.report("solving", index / len(parts))
+            solver = self._solvers.get(span.start) or _solver(rows[:, span], is_large, self._budget)
+            if is_large or self._is_reused:
+                self._solvers[span.start] = solver
+            yield span, rows, solver
+        self._is_reused = True
 
 
 def _spans(sizes: Vector) -> Iterator[tuple[slice, bool]]:
@@ -80,6 +90,8 @@ class _Iteration:
 
     def solve(self, constants: Vector, transposed: str) -> Vector:
         """Each restart mends what rounding, or a breakdown of the method, has left."""
+        if constants.ndim > 1:
+            return np.column_stack([self.solve(column, transposed) for column in constants.T])
         matrix, solution = self._square if transposed == "T" else self._square.T, np.zeros(len(constants))
         for restart in range(_RESTARTS):
             residue = constants - matrix @ solution
