@@ -29,20 +29,25 @@ _SHEET = 640.0, 900.0
 
 
 def diagram_data(program: Program, copy: Copy, look: Look) -> dict[str, Any] | None:
-    """Past the limit, the page is told only what leads where, and draws one step at a time."""
+    """Of a passage that no sheet holds, the page is told only where it leads, and draws that step by itself."""
     if len(program.places) < _FEWEST_PASSAGES:
         return None
-    numbers = {name: number for number, name in enumerate(program.story.passages)}
-    if len(program.places) + sum(len(program.targets[name]) for name in program.places) > limits.DIAGRAMMED:
-        places = set(program.places)
-        ways = ([numbers[to] for to in program.targets[name] if to in places] for name in program.places)
-        return {"ways": [[numbers[name], *each] for name, each in zip(program.places, ways, strict=True)]}
+    numbers, places = {name: number for number, name in enumerate(program.story.passages)}, set(program.places)
+    is_charted = len(places) + sum(len(program.targets[name]) for name in places) <= limits.DIAGRAMMED
+    sheets = _sheets(copy, look, numbers) if is_charted else []
+    held = {spot[0] for sheet in sheets for spot in sheet["spots"]}
+    rest = (name for name in program.places if numbers[name] not in held and name not in program.frame.special)
+    ways = [[numbers[each] for each in (name, *program.targets[name]) if each in places] for name in rest]
+    return {"sheets": sheets, "ways": ways}
+
+
+def _sheets(copy: Copy, look: Look, numbers: Mapping[str, int]) -> list[dict[str, Any]]:
     drawings = _drawings(figure_of(respelled(copy, visible), "blocks", look))
     passages = {key: numbers[each.passage] for key, each in copy.sections.items()}
     homes = {
         key: (sheet, _on_screen(rect, each)) for sheet, each in enumerate(drawings) for key, rect in each.rects.items()
     }
-    return {"sheets": [_sheet(each, passages, homes) for each in drawings]}
+    return [_sheet(each, passages, homes) for each in drawings]
 
 
 def _drawings(figure: Figure) -> list[Drawing]:

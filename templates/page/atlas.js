@@ -1,4 +1,4 @@
-/* The sheets of the flowchart, and which one to show for a passage. A flow too large for them gets one for each step. */
+/* The sheets of the flowchart, and which one to show for a passage. A step that is on none gets one of its own. */
 /** @import { Body, Nodes } from "../engine/types.js" */
 /** @import { Rules } from "../engine/rules.js" */
 /** @import { Diagram, Frame, PackedSheet, Sheet, Spot } from "./types.js" */
@@ -24,7 +24,7 @@ export class Atlas {
    * @param {Diagram} diagram
    * @param {Rules} rules
    */
-  constructor({ sheets = [], ways = [] }, rules) {
+  constructor({ sheets, ways }, rules) {
     const nameOf = (/** @type {number} */ passage) => rules.program.passages[passage]?.[0];
     this.rules = rules;
     this.sheets = sheets.map((sheet) => unpacked(sheet, nameOf));
@@ -67,7 +67,7 @@ export class Atlas {
     }
     const boxes = spots.flatMap(({ name, frame }) => [outline(frame, "cell"), words(name, frame[0] + 8, frame[1] + 16)]);
     const drawn = fill(shape("g", { class: "step" }), [...arrows.map(([, , d]) => shape("path", { d })), ...boxes, ...captions]);
-    return [{ picture: async () => drawn, spots, arrows, connectors: [] }, spots[0]];
+    return [{ isStep: true, picture: async () => drawn, spots, arrows, connectors: [] }, spots[0]];
   }
 }
 

@@ -30,7 +30,7 @@ export function showDiagram(/** @type {Table} */ table) {
   const choose = (spot, message) => {
     const arrows = sheet.arrows.filter(([from, to]) => steps.has(`${from}\n${to}`)).map(([, , d]) => shape("path", { d, class: "came" }));
     const lit = new Map(sheet.spots.filter(came).map(({ name, frame }) => [`${frame}`, outline(frame, "came", name)]));
-    const present = sheet.spots.find((each) => (atlas.sheets.length ? each === here : each.name === last));
+    const present = sheet.spots.find((each) => (sheet.isStep ? each.name === last : each === here));
     fill(byId("drawing"), [...arrows, ...lit.values(), present && outline(present.frame, "here", last), spot && outline(spot.frame, "chosen")]);
     fill(byId("found"), [spot ? say`Jump to ${spot.name}` : message]);
     byId("jump").toggleAttribute("disabled", !spot);
@@ -43,7 +43,7 @@ export function showDiagram(/** @type {Table} */ table) {
     wanted.picture().then((picture) => sheet === wanted && fill(byId("picture"), [picture]));
     view.zoom = Math.min(view.zoom, (view.width * view.zoom) / (width + 2 * MARGIN));
     // A step's own sheet goes on below it, and a tall box is read from its top.
-    const below = atlas.sheets.length ? Math.min(height / 2, view.height / 2 - MARGIN) : view.height / 4;
+    const below = sheet.isStep ? view.height / 4 : Math.min(height / 2, view.height / 2 - MARGIN);
     view.centre(x + width / 2, y + below);
   };
 
@@ -61,7 +61,7 @@ export function showDiagram(/** @type {Table} */ table) {
     const under = sheet.spots.filter(({ frame }) => (home ? `${frame}` === `${home[1]}` : isUnder(frame)));
     const [spot] = under.sort((a, b) => a.frame[3] - b.frame[3]);
     field.value = spot?.name ?? "";
-    if (spot && !atlas.sheets.length) goTo(spot.name, spot.after ?? path[path.lastIndexOf(spot.name) - 1]);
+    if (spot && sheet.isStep) goTo(spot.name, spot.after ?? path[path.lastIndexOf(spot.name) - 1]);
     else choose(spot);
   });
 

@@ -33,10 +33,10 @@ export interface Flow extends Traits {
   words: Record<string, string>;
 }
 
-/** Passages go by their numbers. A flow too large for sheets has `ways`: each passage, and then those that it leads to. */
+/** Passages go by their numbers. `ways` has each passage that no sheet holds, followed by those that it leads to. */
 export interface Diagram {
-  sheets?: PackedSheet[];
-  ways?: number[][];
+  sheets: PackedSheet[];
+  ways: number[][];
 }
 
 export type Frame = [x: number, y: number, width: number, height: number];
@@ -58,6 +58,8 @@ export interface Spot {
 }
 
 export interface Sheet {
+  /** Whether the page drew it, for one step. */
+  isStep?: boolean;
   picture: () => Promise<Element>;
   spots: Spot[];
   arrows: [source: string, target: string, course: string][];

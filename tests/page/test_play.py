@@ -191,8 +191,18 @@ def test_the_diagram_pans_zooms_finds_and_jumps(visit):
 def test_every_passage_has_a_place_in_the_diagram(name):
     job = flowrun.load(name).job()
     program = job.compiled()
-    (sheet,) = diagram_data(program, job.copy(), look_of(job.story, job.theme))["sheets"]
-    assert {list(program.story.passages)[spot[0]] for spot in sheet["spots"]} == set(program.places)
+    diagram = diagram_data(program, job.copy(), look_of(job.story, job.theme))
+    (sheet,), names = diagram["sheets"], list(program.story.passages)
+    assert {names[spot[0]] for spot in sheet["spots"]} >= set(program.places) - {"Totals", "Score", "Marks"}
+    assert {names[way[0]] for way in diagram["ways"]} <= {"Totals", "Score"}
+
+
+def test_a_step_that_paper_leaves_out_is_lit_by_itself_and_leads_back_to_the_chart(visit):
+    page = visit(flow_of(":: Start\nBegin. <<screen>>[[Aside]]<</screen>> [[One]]\n:: Aside\n[[Two]]\n:: One\n[[Two]]\n:: Two\nDone."))  # fmt: skip
+    press(page, "Aside", "Diagram")
+    assert page.get_attribute("#drawing .here", "data-name") == "Aside"
+    tap(page, page.locator("#picture text").get_by_text("Two"))
+    expect(page.locator("#picture")).to_contain_text("Begin.")
 
 
 def web(size, links):
