@@ -12,6 +12,8 @@ _MARKUP = re.compile(r"<[^<>]*>>?|\([\w-]{1,30}:[^()]*|[$_]\w+|(?:->|\|)[^\[\]|]
 _FIGURES = re.compile(
     r"(?<![A-Za-z0-9])[0-9]*[dD](?:[0-9]+|F|%)(?:[A-Za-z0-9!]|[<>]=?(?=[0-9])| ?[-+−×*] ?(?=[0-9]))*|(?<!\w)[-+−][0-9]+"
 )
+# Such as "8 to 13", whose first number would else be taken for part of the text round it.
+_PHRASE = re.compile(rf"(?<!\w)[-+−]?[^\W{_LETTERS}](?:[-+−×,'’ \xa0]{{0,3}}[^\W{_LETTERS}])*+")
 _LANGUAGES = ("ar", "ckb", "dv", "fa", "he", "ps", "sd", "syr", "ug", "ur", "yi")
 # Unicode's isolates. What lies between one of the first two and the last is ordered by itself.
 FORWARDS, BACKWARDS, END = "\u2066", "\u2067", "\u2069"
@@ -30,6 +32,11 @@ def runs_backwards(language: str, sources: Iterable[str]) -> bool:
 
 def directed(texts: Sequence[str], backwards: bool) -> list[str]:
     """The spans of one line, marked so that dice stay whole, and so that an English sentence keeps its full stop."""
+
+    def isolated(phrase: re.Match[str]) -> str:
+        is_sentence = backwards and " " in phrase[0] and _FORWARDS_WORD.search(phrase[0])
+        return FORWARDS + phrase[0] + END if is_sentence else phrase[0]
+
     result: list[str] = []
     for has_own_letters, group in groupby(texts, lambda text: bool(_BACKWARDS.search(text))):
         spans = list(group)
@@ -38,6 +45,6 @@ def directed(texts: Sequence[str], backwards: bool) -> list[str]:
             words = spans[-1].rstrip(" ")
             spans[-1] = words + END + spans[-1][len(words) :]
         elif backwards or has_own_letters:
-            spans = [_FIGURES.sub(rf"{FORWARDS}\g<0>{END}", span) for span in spans]
+            spans = [_FIGURES.sub(rf"{FORWARDS}\g<0>{END}", _PHRASE.sub(isolated, span)) for span in spans]
         result += spans
     return result

@@ -38,7 +38,7 @@ def file_inside(folder: Path, name: str, what: str) -> Path:
         raise FlowError(f'"{shown}" is outside {what}, so it is not read. Copy the file into that folder.')
     if not os.path.isfile(path):  # noqa: PTH113 - Unlike that of Path, it takes a name of any length.
         beside = path.parent.glob("*") if path != root and os.path.isdir(path.parent) else ()  # noqa: PTH112
-        known = [each.relative_to(root).as_posix() for each in beside]
+        known = [each.relative_to(root).as_posix() for each in beside if each.suffix]
         raise FlowError(f'There is no file "{shown}" in {what}.{suggestion(name, known)}')
     if not os.access(path, os.R_OK):
         raise FlowError(f'Cannot read "{shown}": permission denied.')

@@ -8,13 +8,16 @@ from functools import lru_cache
 from hashlib import sha256
 from html import escape
 from pathlib import Path
-from typing import NamedTuple
+from tempfile import TemporaryDirectory
+from typing import NamedTuple, cast
+from xml.etree import ElementTree
 
 from flowrun import limits
 from flowrun.errors import FlowError
 
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 _ICON_HEIGHT = 48
+_SVG = "{http://www.w3.org/2000/svg}"
 _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 
 
@@ -82,8 +85,6 @@ def _pixels(path: Path) -> Picture:
 
 def _drawing(path: Path) -> Picture:
     """It is only ever shown as an image, in which an SVG can neither run a script nor fetch anything."""
-    from xml.etree import ElementTree
-
     content = path.read_bytes()
     try:
         root = ElementTree.fromstring(content)
@@ -92,9 +93,33 @@ def _drawing(path: Path) -> Picture:
     sides = [found[0] for side in ("width", "height") if (found := _NUMBER.match(root.get(side, "")))]
     if len(sides) < 2 or "%" in root.get("width", "") + root.get("height", ""):
         sides = _NUMBER.findall(root.get("viewBox", ""))[2:]
-    if root.tag != "{http://www.w3.org/2000/svg}svg" or len(sides) != 2 or not all(map(float, sides)):
+    if root.tag != f"{_SVG}svg" or len(sides) != 2 or not all(map(float, sides)):
         raise FlowError(f"{path.name} is not an SVG picture with a viewBox, or a width and a height.")
-    return Picture(_address("svg+xml", content), *map(float, sides))
+    width, height = map(float, sides)
+    if root.find(f".//{_SVG}text") is None:
+        return Picture(_address("svg+xml", content), width, height)
+    return Picture(_address("png", _painted(root, path.name)), width, height)
+
+
+def _painted(svg: ElementTree.Element, name: str) -> bytes:
+    """On paper the words of a picture within a picture would be lost, so one that has any becomes pixels."""
+    import typst
+
+    for element in svg.iter():
+        for key, value in element.items():
+            if key.endswith("href") and not value.startswith(("#", "data:")):
+                del element.attrib[key]
+    side, source = f"{limits.PICTURE_SIDE}pt", ElementTree.tostring(svg, encoding="unicode")
+    program = f"""#set page(width: auto, height: auto, margin: 0pt, fill: none)
+        #let drawn(..size) = image(bytes(sys.inputs.svg), format: "svg", ..size)
+        #let is-tall() = measure(drawn(width: {side})).height > {side}
+        #context if is-tall() {{ drawn(height: {side}) }} else {{ drawn(width: {side}) }}"""
+    try:
+        with TemporaryDirectory() as nowhere:
+            compiler = typst.Compiler(program.encode(), root=nowhere, sys_inputs={"svg": source})
+            return cast(bytes, compiler.compile(format="png", ppi=72))
+    except RuntimeError as error:
+        raise FlowError(f"{name} could not be drawn: {error}.") from None
 
 
 @lru_cache(maxsize=64)

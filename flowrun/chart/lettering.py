@@ -62,6 +62,8 @@ class Run(NamedTuple):
         x = self.x
         for picture, group in groupby(self.words, lambda word: word.picture):
             for words in ([word] for word in group) if picture else [list(group)]:
+                if len(words) > 1 and not words[0].ink:  # SVG would drop a space that starts a piece.
+                    x += words.pop(0).width
                 advance = sum(word.width for word in words)
                 if width := advance - words[-1].width + words[-1].ink:
                     yield Run(x, self.y, words, width)

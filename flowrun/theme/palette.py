@@ -40,8 +40,10 @@ class Palette(NamedTuple):
         usual = {"start": (self.accent, self.accent), "step": (self.box, self.arrow)}
         fill, line = self.shapes.get(shape) or usual[shape]
         if (ink := self.ink_on(fill)) == self.ink:
-            return Paint(fill, line, ink, mixed(fill, self.box, 0.75), line)
-        return Paint(fill, line, ink, mixed(with_lightness(fill, 0.5), self.box, 0.14), fill)
+            row, sign = mixed(fill, self.box, 0.75), line
+        else:
+            row, sign = mixed(with_lightness(fill, 0.5), self.box, 0.14), fill
+        return Paint(fill, line, ink, row, self.readable(sign, row))
 
     @property
     def emphasis(self) -> str:

@@ -79,9 +79,8 @@
 // A tick, a cross or a square, as in the chart.
 #let end-mark(mood, colour: auto, ground: blank) = {
   let colour = if colour == auto { paint(mood).sign } else { colour }
-  let stroke(..points) = place(curve(stroke: 0.13em + ground, curve.move(points.at(0)), ..points.pos().slice(1).map(curve.line)))
+  let stroke(..points) = place(left + top, curve(stroke: 0.13em + ground, curve.move(points.at(0)), ..points.pos().slice(1).map(curve.line)))
   let sign = box(width: 0.9em, height: 0.9em, baseline: 0.13em, fill: colour, radius: if mood == "bad" { 22% } else { 50% }, {
-    set align(left + top)
     if mood == "good" { stroke((24%, 52%), (43%, 70%), (76%, 32%)) }
     else if mood == "bad" { stroke((28%, 28%), (72%, 72%)) + stroke((28%, 72%), (72%, 28%)) }
     else { place(center + horizon, square(size: 0.36em, fill: ground)) }

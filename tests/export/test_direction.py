@@ -29,6 +29,12 @@ def test_hebrew_runs_from_the_right_with_its_dice_whole(options):
         assert any(".−2" in words for words, _ in lines)
 
 
+def test_flowruns_english_keeps_its_order_inside_hebrew():
+    rule = ':: Start\nהטילו את הקוביות עכשיו <<roll "$r" "2d6" "טיפוס">><<if $r gte 8>>[[כן]]<<else>>[[לא]]<</if>>'
+    lines = as_seen(flow_of(rule + "\n:: כן [end]\n:: לא [end]").render("pdf", "book"))
+    assert any("כן"[::-1] + ":8to12" in words for words, _ in lines)
+
+
 def test_svg_says_which_way_each_line_runs():
     texts = list(ElementTree.fromstring(flow_of(HEBREW).render("svg")).iter(f"{SVG}text"))
     assert {text.get("direction") for text in texts} == {"rtl"}

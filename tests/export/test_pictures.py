@@ -70,6 +70,21 @@ def test_an_address_is_left_as_words():
     assert (b"[image]" in page, b"example.org" in page) == (True, False)
 
 
+@pytest.mark.parametrize(
+    "shape", ['<text y="70" font-size="90" font-family="Nonesuch">WM</text>', '<path d="M0 0h50v50z"/>']
+)
+def test_an_svg_prints_with_its_words_and_without_the_files_that_it_names(shape):
+    flow = flow_with("[img[art/sign.svg]]")
+    Image.new("RGB", (120, 80), (200, 1, 3)).save("secret.png")
+    linked = "".join(
+        f'<image href="{name}" width="200" height="100"/>' for name in (Path.cwd() / "secret.png", "secret.png")
+    )
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 100" fill="rgb{GREEN}">{linked}{shape}</svg>'
+    Path("rules/art/sign.svg").write_text(svg, encoding="utf-8")
+    image = pixels(flow.render("pdf", "book"))
+    assert (area_of(GREEN, image) > 300, area_of((200, 1, 3), image)) == (True, 0)
+
+
 def test_a_photograph_is_turned_upright_scaled_down_and_stripped():
     notes = Image.Exif()
     notes[0x0112], notes[0x010E] = 6, "At home"
