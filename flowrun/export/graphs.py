@@ -19,6 +19,7 @@ def to_dot(job: Job) -> str:
 
     from flowrun.export.outline import outline_of
 
+    job.compiled().require_start()
     title, notes, nodes, edges, look = outline_of(job, edge_width=34)
     colours, flush = look.theme.colours, r"\r" if look.backwards else r"\l"
 

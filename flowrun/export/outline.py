@@ -51,7 +51,6 @@ class Outline(NamedTuple):
 
 def outline_of(job: Job, edge_width: int) -> Outline:
     """Ids are generated: a name could read as a port or a keyword."""
-    job.compiled().require_start()
     look = look_of(job.story, job.theme)
     return _with_rules(job.copy(), look, edge_width) if job.layout == "chart" else _of_names(job, look)
 

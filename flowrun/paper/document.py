@@ -71,6 +71,7 @@ def front_matter(title: str, look: Look, paper: Paper) -> dict[str, Any]:
         "colours": colours._asdict() | {"accent": colours.emphasis},
         "paints": {shape: colours.paint(shape)._asdict() for shape in _SHAPES},
         "page": {"width": paper.width, "height": paper.height, "margins": theme.margins._asdict()},
+        "bare": theme.border == "none" and colours.paper == "#ffffff",
         "backdrops": [_backdrop(look, *sides, theme.margins) for sides in (paper[1:3], paper[2:0:-1])],
     }
 

@@ -78,6 +78,8 @@ class Look(NamedTuple):
         return self.language.lower().partition("-")[0]
 
     def directed(self, spans: list[Text]) -> list[Text]:
+        if not self.backwards and all(span.text.isascii() for span in spans):
+            return spans
         texts = directed([span.text for span in spans], self.backwards)
         return [Text(text, span.style, span.href) for text, span in zip(texts, spans, strict=True)]
 

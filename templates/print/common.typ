@@ -127,7 +127,7 @@
       width: doc.page.width * 1pt,
       height: doc.page.height * 1pt,
       margin: (top: top + room(head), right: right, bottom: bottom + room(foot), left: left),
-      background: context pdf.artifact(drawing(doc.backdrops.at(int(page.flipped)), width: 100%, height: 100%)),
+      background: if not doc.bare { context pdf.artifact(drawing(doc.backdrops.at(int(page.flipped)), width: 100%, height: 100%)) },
       header: head,
       header-ascent: 0.8 * small,
       footer: foot,
