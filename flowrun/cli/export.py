@@ -35,7 +35,9 @@ def export(
     format: Annotated[
         str | None, typer.Option(metavar="F", help=f"{', '.join(FORMATS)}. By default, the suffix's.")
     ] = None,
-    layout: Annotated[str, typer.Option(metavar="|".join(LAYOUTS), help="For pdf, svg, png and dot.")] = "chart",
+    layout: Annotated[
+        str, typer.Option(metavar="|".join(LAYOUTS), help="Cards and a book are for pdf only.")
+    ] = "chart",
     paper: Paper = "a4",
     landscape: Annotated[
         bool | None, typer.Option("--landscape/--portrait", help="By default, a chart takes whichever suits it.")

@@ -5,7 +5,6 @@ Keys of a style that start with "flowrun" mean nothing to draw.io. They let flow
 
 from collections.abc import Mapping, Sequence
 from itertools import starmap
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from flowrun.chart.arrows import colours_of
 from flowrun.chart.figure import ENDINGS, Box, Way
@@ -16,9 +15,9 @@ from flowrun.chart.pages import pages_of
 from flowrun.chart.pen import Canvas, Pen
 from flowrun.chart.svg import Page, ids_of, size_of
 from flowrun.direction import BACKWARDS, END
-from flowrun.errors import FlowError
 from flowrun.export import Job
 from flowrun.export.drawio_cells import PIXELS, TYPE_SHARE, Cells, Style, family
+from flowrun.export.drawio_map import map_for_drawio
 from flowrun.export.printed import look_within_limits
 from flowrun.program.prose import BOLD, ITALIC, Block, Text
 from flowrun.sheet.copy import paragraph, respelled
@@ -31,21 +30,17 @@ _PADDING = 5
 
 
 def to_drawio(job: Job) -> str:
-    if job.layout != "chart":
-        raise FlowError("draw.io gets the chart layout. For names alone, use dot, mermaid or graphml.")
-    look, copy = look_within_limits(job), respelled(job.copy(), visible)
-    pages = pages_of(copy, look, job.size, job.progress)
-    (width, height), file, top = size_of(pages[:1]), Element("mxfile"), 0.0
-    sheet = {"page": "1", "pageWidth": f"{width * PIXELS:.0f}", "pageHeight": f"{height * PIXELS:.0f}", "grid": "0"}
-    diagram = SubElement(file, "diagram", id="chart", name=copy.title)
-    model = SubElement(diagram, "mxGraphModel", sheet, background=look.theme.colours.paper)
-    cells, ids = Cells(SubElement(model, "root"), look), ids_of(pages)
+    look = look_within_limits(job)
+    if job.layout == "map":
+        return map_for_drawio(job, look)
+    copy = respelled(job.copy(), visible)
+    pages, top = pages_of(copy, look, job.size, job.progress), 0.0
+    cells, ids = Cells(copy.title, look, size_of(pages[:1])), ids_of(pages)
     start = next(key for page in pages if not page.is_overview for key in page.layout.drawing.figure.boxes)
     for page in pages:
         _Drawer(cells, page, top, ids, start).draw()
         top += page.surround.paper.height
-    indent(file)
-    return tostring(file, encoding="unicode") + "\n"
+    return cells.written()
 
 
 class _Drawer:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from html import escape
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from flowrun.chart.geometry import TYPE, Point, Rect
 from flowrun.chart.lettering import picture_size
@@ -24,7 +24,12 @@ _TAGS = {BOLD: "b", ITALIC: "i", UNDERLINE: "u", STRIKE: "s"}
 class Cells:
     """Places are given in points on the page."""
 
-    def __init__(self, root: Element, look: Look) -> None:
+    def __init__(self, title: str, look: Look, paper: Point | None = None) -> None:
+        self._file, sheet = Element("mxfile"), {"grid": "0", "page": "0", "background": look.theme.colours.paper}
+        if paper:
+            sheet |= {"page": "1", "pageWidth": f"{paper[0] * PIXELS:.0f}", "pageHeight": f"{paper[1] * PIXELS:.0f}"}
+        diagram = SubElement(self._file, "diagram", id="chart", name=title)
+        root = SubElement(SubElement(diagram, "mxGraphModel", sheet), "root")
         self._root, self._look, self.rects = root, look, {LAYER: Rect(0, 0, 0, 0)}
         SubElement(root, "mxCell", id="0")
         SubElement(root, "mxCell", {"id": LAYER, "parent": "0"})
@@ -32,6 +37,10 @@ class Cells:
         self._type |= family(look.theme.fonts.text)
         if look.backwards:
             self._type["textDirection"] = "rtl"
+
+    def written(self) -> str:
+        indent(self._file)
+        return tostring(self._file, encoding="unicode") + "\n"
 
     def shape(self, rect: Rect, label: str, style: Style, parent: str = LAYER, id: str = "") -> str:
         """Returns its id."""

@@ -167,7 +167,7 @@ def test_any_tangle_of_answers_junctions_and_groups_plays(arrows, data):
     assert flow.walk().passage == flow.story.start
 
 
-@pytest.mark.parametrize("suffix", ["mmd", "dot", "graphml"])
+@pytest.mark.parametrize("suffix", ["mmd", "dot", "graphml", "drawio"])
 @pytest.mark.parametrize("name", BUNDLED)
 def test_flowruns_own_exports_read_back(name, suffix):
     flow = flowrun.load(name)
