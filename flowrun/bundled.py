@@ -21,16 +21,24 @@ def themes() -> dict[str, Path]:
     return _by_stem(TEMPLATES / "themes", ".toml")
 
 
+def named(flow: Path) -> Path:
+    """A path that ends in the flow's own name, as "." and ".." do not."""
+    return flow.resolve() if flow.name in ("", "..") else flow
+
+
 def modules_of(flow: Path) -> dict[str, Path]:
+    flow = named(flow)
     return _by_stem(flow.parent / "modules" / flow.stem, ".twee")
 
 
 def editions_of(flow: Path) -> list[Path]:
     """Earlier editions, each in a folder of its own with its modules."""
+    flow = named(flow)
     return [folder / flow.name for folder in sorted((flow.parent / "editions").glob("*")) if exists(folder / flow.name)]
 
 
 def walks_folder(flow: Path) -> Path:
+    flow = named(flow)
     return flow.parent / "walks" / flow.stem
 
 
@@ -50,6 +58,7 @@ def find_flow(name: str | Path) -> Path:
 
 
 def find_module(name: str | Path, flow: Path) -> Path:
+    flow = named(flow)
     known = modules_of(FLOWS / flow.name) | modules_of(flow)
     if str(name) in known and not isfile(name):
         return known[str(name)]

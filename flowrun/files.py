@@ -9,6 +9,9 @@ from flowrun import limits
 from flowrun.errors import FlowError, Location, suggestion
 from flowrun.text import excerpt, visible
 
+# It lists the files that "flowrun site" wrote in its folder.
+SITE_MANIFEST = ".flowrun-site.json"
+
 
 def read_text(path: Path) -> str:
     try:
@@ -23,6 +26,18 @@ def read_text(path: Path) -> str:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise FlowError("This is binary data, not UTF-8 text.", Location(str(path), line))
     return text
+
+
+def site_files(folder: Path) -> dict[str, list[str]]:
+    """The files of a site that was built in the folder, each with the digests that it may have."""
+    import json
+
+    path = folder / SITE_MANIFEST
+    try:
+        listed = json.loads(read_text(path))["files"] if path.exists() else {}
+        return {str(name): list(digests) for name, digests in listed.items()}
+    except (ValueError, TypeError, KeyError, AttributeError):
+        raise FlowError(f"{path} is damaged. Remove the folder, or build elsewhere.") from None
 
 
 def refuse_oversize(path: Path, size: int) -> None:

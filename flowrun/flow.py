@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from flowrun import bundled
 from flowrun.errors import FlowError, suggestion
 from flowrun.files import read_text, refuse_unwritable, write_whole
-from flowrun.story.loader import choose_story, read_stories
+from flowrun.story.loader import choose_story, read_stories, would_read
 from flowrun.story.modules import with_modules
 
 if TYPE_CHECKING:
@@ -239,6 +239,9 @@ class Flow:
 
         theme = load_theme(theme)
         refuse_unwritable(Path(path), [*self.story.sources, *theme.sources])
+        for folder in self.path, *(bundled.find_module(module, self.path) for module in self.modules):
+            if would_read(folder, Path(path)):
+                raise FlowError(f"{path} would be read as part of the flow from then on. Write it outside {folder}.")
         format = format or format_for(Path(path))
         content = self.render(format, layout, paper, settings, progress, orientation, theme=theme, card=card)
         write_whole(Path(path), content)

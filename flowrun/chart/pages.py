@@ -24,8 +24,11 @@ _FULLEST, _AIRY = 1.7, 0.62
 _MOST_ADVISED_WITH_CARE = 24
 
 
-def pages_of(copy: Copy, look: Look, paper: Paper, progress: Progress | None = None) -> list[Page]:
-    return _Chart(copy, look, progress).pages(paper)
+def pages_of(
+    copy: Copy, look: Look, paper: Paper, progress: Progress | None = None, *, advising: bool = True
+) -> list[Page]:
+    """Advice on which paper would hold the chart whole can take longer than the chart does."""
+    return _Chart(copy, look, progress).pages(paper, advising=advising)
 
 
 class _Chart:
@@ -38,13 +41,13 @@ class _Chart:
         self.tight = partial(figure_of, copy, "tight", look)
         self.areas = [{key: area_of(box, each) for key, box in each.boxes.items()} for each in self.figures]
 
-    def pages(self, paper: Paper) -> list[Page]:
+    def pages(self, paper: Paper, *, advising: bool) -> list[Page]:
         steps = [box for box in self.figures[0].boxes.values() if box.shape != "start"]
         asked = any(box.starts == "page" for box in steps[1:])
         if not asked and (page := self._whole(paper)):
             return [page]
         pages = self._parts(paper)
-        if not asked:
+        if advising and not asked:
             warnings.warn(
                 f"At {LEAST_TYPE} pt this chart takes {len(pages)} pages. {self._advice(paper)}", stacklevel=1
             )

@@ -11,7 +11,7 @@ from flowrun.chart.pen import Canvas, Pen, SetLine
 from flowrun.chart.surround import Surround
 from flowrun.paper.backdrop import backdrop
 from flowrun.paper.look import Look
-from flowrun.theme.styles import family_list, font_faces
+from flowrun.theme.styles import embedded_faces, family_list, font_faces
 
 
 class Page(NamedTuple):
@@ -62,7 +62,15 @@ def size_of(pages: Sequence[Page]) -> Point:
     return max(page.surround.paper.width for page in pages), sum(page.surround.paper.height for page in pages)
 
 
-def picture(title: str, pages: Sequence[Page], ids: Mapping[str, str], lines: list[SetLine] | None = None) -> str:
+def picture(
+    title: str,
+    pages: Sequence[Page],
+    ids: Mapping[str, str],
+    lines: list[SetLine] | None = None,
+    *,
+    for_browser: bool = False,
+) -> str:
+    """One `for_browser` carries even flowrun's own typeface, so that it looks as the PDF does."""
     canvas, top, theme = Canvas(pages[0].look, lines), 0.0, pages[0].look.theme
     for page in pages:
         around = page.surround
@@ -75,7 +83,7 @@ def picture(title: str, pages: Sequence[Page], ids: Mapping[str, str], lines: li
         draw(page.pen(canvas, top), page.layout.drawing, ids)
         top += paper.height
     (width, height), content = size_of(pages), "\n".join(canvas.out)
-    faces = font_faces(theme.fonts, content) if lines is None else ""
+    faces = (embedded_faces if for_browser else font_faces)(theme.fonts, content) if lines is None else ""
     head = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.2f}pt" height="{height:.2f}pt"'
         f' viewBox="0 0 {width:.2f} {height:.2f}" font-family="{family_list(theme.fonts.text)}"'

@@ -68,9 +68,10 @@ def odds(
         )
     variants = dict(zip(_names(others), tables, strict=True))
     if chart:
-        from flowrun.export.odds_chart import odds_chart
+        from flowrun.export.odds_chart import input_names, odds_chart
 
-        write_whole(chart, odds_chart(flow.title, variants))
+        names = input_names(version.program for version in [*map(flow.changed_by, others), flow])
+        write_whole(chart, odds_chart(flow.title, variants, names))
     if as_json:
         typer.echo(json.dumps(odds_json(variants, decimal=decimal), indent=2))
     elif as_csv:

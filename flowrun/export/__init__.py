@@ -12,6 +12,7 @@ from flowrun.paper.sizes import Paper, card_named, paper_named
 from flowrun.text import listed
 
 if TYPE_CHECKING:
+    from flowrun.chart.svg import Page
     from flowrun.program.model import Program
     from flowrun.program.values import Answer
     from flowrun.progress import Progress
@@ -37,7 +38,7 @@ _SUFFIXES = {"htm": "html", "gv": "dot", "mmd": "mermaid", "tw": "twee"}
 
 
 class Job(NamedTuple):
-    """What to export. The story is compiled only if a writer asks."""
+    """What to export. The story is compiled only if a writer asks, and the chart laid out unless it has `pages`."""
 
     name: str
     story: Story
@@ -52,6 +53,7 @@ class Job(NamedTuple):
     progress: Progress | None = None
     orientation: str | None = None
     card: str | None = None
+    pages: Sequence[Page] = ()
 
     @property
     def size(self) -> Paper:

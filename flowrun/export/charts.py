@@ -17,7 +17,7 @@ from flowrun.theme.typefaces import HEAVY
 
 def chart_svg(job: Job, look: Look) -> str:
     copy = respelled(job.copy(), visible)
-    pages = pages_of(copy, look, job.size, job.progress)
+    pages = job.pages or pages_of(copy, look, job.size, job.progress)
     return picture(copy.title, pages, ids_of(pages))
 
 
@@ -32,7 +32,7 @@ def chart_document(job: Job, look: Look, *, as_one_picture: bool) -> dict[str, A
     copy = respelled(job.copy(), noted)
     if stand_ins := stand_ins_for(letters, look.theme.fonts):
         copy = respelled(copy, lambda words: words.translate(stand_ins))
-    pages = pages_of(copy, look, job.size, job.progress)
+    pages = (not stand_ins and job.pages) or pages_of(copy, look, job.size, job.progress)
     ids = ids_of(pages)
     wanted = {key for page in pages for key, _ in page.connectors()}
 

@@ -18,7 +18,7 @@ from flowrun.templating import rendered
 from flowrun.text import visible
 
 
-def to_html(job: Job, home: str = "", manifest: str = "") -> str:
+def to_html(job: Job, home: str = "", manifest: str = "", title: str = "") -> str:
     """`home` is a page to link back to. With a `manifest` the page can be installed, and needs a site's files."""
     program = job.compiled()
     copy, settings = job.copy(quietly=True), checked(program, job.settings)
@@ -31,7 +31,7 @@ def to_html(job: Job, home: str = "", manifest: str = "") -> str:
     steps = arranged(copy.sections, program.start, folding=False)
     return rendered(
         "page/page.html",
-        title=program.title,
+        title=title or program.title,
         home=home,
         manifest=manifest,
         player=_player(program, data, pictured=bool(dressing["pictures"])),

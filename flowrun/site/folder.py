@@ -7,14 +7,12 @@ from hashlib import sha256
 from pathlib import Path
 
 from flowrun.errors import FlowError
-from flowrun.files import make_folder, read_text, write_whole
-
-MANIFEST = ".flowrun-site.json"
+from flowrun.files import SITE_MANIFEST, make_folder, site_files, write_whole
 
 
 def publish(files: Mapping[str, bytes], folder: Path) -> None:
     """The manifest lists what flowrun wrote by name and content. Only such files are replaced or removed."""
-    earlier = _manifest(folder)
+    earlier = site_files(folder)
     ours = {name for name, digests in earlier.items() if _digest_at(folder, name) in digests}
     digests = {name: [_digest(content)] for name, content in files.items()}
     for name in sorted(files.keys() - ours):
@@ -35,20 +33,8 @@ def publish(files: Mapping[str, bytes], folder: Path) -> None:
     _record(folder, digests)
 
 
-def _manifest(folder: Path) -> dict[str, list[str]]:
-    path = folder / MANIFEST
-    try:
-        return (
-            {str(name): list(digests) for name, digests in json.loads(read_text(path))["files"].items()}
-            if path.exists()
-            else {}
-        )
-    except (ValueError, TypeError, KeyError, AttributeError):
-        raise FlowError(f"{path} is damaged. Remove the folder, or build elsewhere.") from None
-
-
 def _record(folder: Path, files: Mapping[str, list[str]]) -> None:
-    write_whole(folder / MANIFEST, json.dumps({"version": 1, "files": files}, indent=1, sort_keys=True) + "\n")
+    write_whole(folder / SITE_MANIFEST, json.dumps({"version": 1, "files": files}, indent=1, sort_keys=True) + "\n")
 
 
 def _digest_at(folder: Path, name: str) -> str | None:

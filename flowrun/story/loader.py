@@ -1,12 +1,14 @@
 """From a path to its stories."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
+from itertools import filterfalse
 from pathlib import Path
 
 from flowrun.errors import FlowError, Location, suggestion
-from flowrun.files import read_text, refuse_oversize
+from flowrun.files import SITE_MANIFEST, read_text, refuse_oversize, site_files
 from flowrun.story.model import Story
 from flowrun.story.twee import read_twee
 from flowrun.story.twine_json import read_json
@@ -20,7 +22,7 @@ _NO_PASSAGES = (
 
 def read_stories(path: Path) -> list[Story]:
     """Every story at `path`: one, unless it is a library archive or a file of several charts."""
-    sources = _folder_files(path) if path.is_dir() else [path]
+    sources = files_of(path)
     stories = [_read_folder(path, sources)] if path.is_dir() else _read_file(path)
     if not any(story.passages or story.findings for story in stories):
         raise FlowError(_NO_PASSAGES, Location(str(path), 1))
@@ -90,12 +92,30 @@ READERS: dict[str, Callable[[str, str], list[Story]]] = {
 SUFFIXES = (*_TWEE_SUFFIXES, *READERS)
 
 
-def _folder_files(folder: Path) -> list[Path]:
-    def wanted(path: Path) -> bool:
-        hidden = any(part.startswith(".") or part == "node_modules" for part in path.relative_to(folder).parts)
-        return path.suffix.lower() in (*_TWEE_SUFFIXES, ".js", ".css") and not hidden and path.is_file()
+def files_of(path: Path) -> list[Path]:
+    """What is read for the flow at `path`. A site that was built inside a folder is no part of it."""
+    if not path.is_dir():
+        return [path]
+    found, built = [], set[Path]()
+    for place, folders, names in os.walk(path):
+        folders[:] = filterfalse(_is_hidden, folders)
+        built.update(Path(place, name) for name in (site_files(Path(place)) if SITE_MANIFEST in names else ()))
+        found += [Path(place, name) for name in names if _is_source(Path(name))]
+    return sorted(file for file in found if file not in built and file.is_file())
 
-    return sorted(filter(wanted, folder.rglob("*")))
+
+def would_read(folder: Path, file: Path) -> bool:
+    """Whether a file of that name would be part of the flow in the folder."""
+    place, root = file.parent.resolve() / file.name, folder.resolve()
+    return root in place.parents and _is_source(place.relative_to(root))
+
+
+def _is_source(name: Path) -> bool:
+    return name.suffix.lower() in (*_TWEE_SUFFIXES, ".js", ".css") and not any(map(_is_hidden, name.parts))
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") or name == "node_modules"
 
 
 def _read_folder(folder: Path, files: list[Path]) -> Story:

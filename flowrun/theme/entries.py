@@ -17,16 +17,16 @@ _PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 
 
 class Entry(NamedTuple):
-    """The `value` under those `keys`."""
+    """The `value` under those `keys`, of which a number is a place in a list."""
 
     file: Path
     source: str
-    keys: tuple[str, ...]
+    keys: tuple[str | int, ...]
     value: Any
 
     @property
     def name(self) -> str:
-        return excerpt(self.keys[-1])
+        return excerpt([key for key in self.keys if isinstance(key, str)][-1])
 
     def error(self, message: str) -> FlowError:
         return FlowError(message, Location(str(self.file), self._line()))
@@ -45,6 +45,11 @@ class Entry(NamedTuple):
             raise self.error(f'"{self.name}" is a table. Write [{self.name}] on a line, with its keys below it.')
         return {key: self._replace(keys=(*self.keys, key), value=value) for key, value in self.value.items()}
 
+    def tables(self) -> list["Entry"]:
+        if not (isinstance(self.value, list) and all(isinstance(each, dict) for each in self.value)):
+            raise self.error(f'"{self.name}" is a list of tables. Start each with its name in double brackets.')
+        return [self._replace(keys=(*self.keys, index), value=each) for index, each in enumerate(self.value)]
+
     def one_of(self, known: Collection[str], what: str) -> str:
         if (word := self.text().strip().lower()) not in known:
             raise self.error(f'There is no {what} "{excerpt(word)}".{offer(word, known)}')
@@ -60,6 +65,7 @@ class Entry(NamedTuple):
                     found: Any = tomllib.loads("\n".join(lines[:end]))
                     break
             for key in self.keys:
+                found = dict(enumerate(found)) if isinstance(found, list) else found
                 found = found.get(key) if isinstance(found, dict) else None
             return found is not None
 
@@ -72,7 +78,7 @@ def offer(word: str, known: Collection[str]) -> str:
 
 def read_entries(path: Path) -> Entry:
     if path.stat().st_size > limits.THEME_BYTES:
-        raise FlowError(f"{path} is larger than the limit of {limits.THEME_BYTES:,} bytes for a theme.")
+        raise FlowError(f"{path} is larger than the limit of {limits.THEME_BYTES:,} bytes for settings.")
     source = read_text(path)
     try:
         return Entry(path, source, (), tomllib.loads(source))

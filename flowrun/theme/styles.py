@@ -43,9 +43,12 @@ def family_list(typeface: Typeface) -> str:
 
 
 def font_faces(fonts: Fonts, text: str) -> str:
-    """The theme's own typefaces, cut down to the characters in use."""
-    if fonts == STANDARD:
-        return ""
+    """The theme's own typefaces, if it has any."""
+    return "" if fonts == STANDARD else embedded_faces(fonts, text)
+
+
+def embedded_faces(fonts: Fonts, text: str) -> str:
+    """Cut down to the characters in use."""
     letters, rules = "".join(sorted({*text, *_ALWAYS})), []
     wanted = [(fonts.text, face) for face in fonts.text.faces] + [(fonts.heading, fonts.heading.face(bold=True))]
     for typeface, face in dict.fromkeys(wanted):

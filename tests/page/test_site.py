@@ -6,6 +6,9 @@ from pages import assert_sound
 from pdfs import Printed
 from support import ROOT, awkward_twee, run
 
+import flowrun
+from flowrun.site import build_site
+
 SITE = ROOT / "site"
 SMALL = ':: Start\n<<ask "$n" 1 3 "Skill">><<roll "$r" "1d4" "R">><<if $r lte $n>>[[Won]]<<else>>[[Lost]]<</if>>\n:: Won [end]\n:: Lost [end]'
 
@@ -18,7 +21,7 @@ def gist(name, content):
     """Layout engines differ a little between machines, so drawings are compared by their words."""
     if name.endswith(".pdf"):
         return sorted(Printed(content).text)
-    if name.endswith("map.svg"):
+    if "chart-" in name:
         return re.findall(rb">([^<>]+)<", content)
     return None if name == ".flowrun-site.json" else re.sub(rb'"diagram":.*?</script>', b"", content)
 
@@ -26,6 +29,7 @@ def gist(name, content):
 def test_the_committed_site_is_current_and_small():
     assert run("site", "-o", "fresh").returncode == 0
     fresh, committed = files_in(Path("fresh")), files_in(SITE)
+    assert b"40.49% dead" in fresh["compare.html"]  # The published chance, for fifth-edition death saves.
     assert fresh.keys() == committed.keys()
     stale = [
         name
@@ -57,8 +61,16 @@ def test_each_kind_of_page_is_sound(new_context, screen, scheme):
         assert_sound(page)
 
 
-def test_the_comparison_has_the_published_chance_of_dying():
-    assert "40.49% die" in (SITE / "compare.html").read_text(encoding="utf-8")
+def test_each_flow_leads_with_its_flowchart_and_has_a_thumbnail(write, new_context, screen):
+    build_site([flowrun.load(write(SMALL))], Path("out"))
+    page = new_context(**screen).new_page()
+    for name in "index.html", "flow/index.html":
+        page.goto(Path("out", name).resolve().as_uri())
+        first = page.locator("img").first
+        assert first.evaluate("(image) => image.naturalWidth && image.src").endswith("out/flow/chart-1.svg")
+        assert first.bounding_box()["y"] < page.viewport_size["height"] / 2
+        assert_sound(page)
+    assert 'class="arrow"' in Path("out/flow/chart-1.svg").read_text(encoding="utf-8")
 
 
 def test_a_site_of_anyones_flows(write):

@@ -25,7 +25,7 @@ class MissingInputs(FlowError):
 
     def __init__(self, queries: list[Query]) -> None:
         wanted = (f"{query.question.variable} ({query.question.prompt}: {described(query)})" for query in queries)
-        example = " ".join(f"--set {query.question.variable}={shown(_middle(query))}" for query in queries)
+        example = " ".join(f"--set {query.question.variable}={shown(middle(query))}" for query in queries)
         super().__init__(f"The odds depend on {listed(wanted)}. Try {example}")
         self.queries = queries
 
@@ -83,7 +83,7 @@ class ToAnOutcome:
             return [any_answer(query)]
         if question.kind not in ("roll", "draw"):
             self.missing.setdefault(name, query)
-            return [_middle(query)]  # Go on, to name the other missing inputs too.
+            return [middle(query)]  # Go on, to name the other missing inputs too.
         try:
             return query.options
         except FlowError as error:
@@ -122,5 +122,5 @@ class ToAnOutcome:
         return outcome
 
 
-def _middle(query: Query) -> Answer:
+def middle(query: Query) -> Answer:
     return query.listed[len(query.listed) // 2]
