@@ -21,6 +21,7 @@ OPENS = {
     "a branch that the story never takes": ("Gate", {}, "Hall"),
     "a link that was replaced": ("Gate", {}, "Hall"),
     "a timed jump": ("Out", {}, None),
+    "a password": ("Out", {"word": "swordfish"}, None),
     "a start midway": ("Out", {"level": 4}, None),
     "a jump": ("Out", {"level": 4}, None),
 }

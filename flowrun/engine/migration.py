@@ -15,6 +15,8 @@ from flowrun.engine.record import Line
 from flowrun.engine.state import Menu, Query
 from flowrun.engine.walk import Step, Walk
 from flowrun.errors import RuleError
+from flowrun.program.expressions import Var, parts
+from flowrun.program.nodes import If, logic_in
 from flowrun.program.values import Answer, shown
 
 _COUNT = re.compile(r" \(\d+\)$")
@@ -82,7 +84,8 @@ def _ways_round(line: Line, here: _Try, walk: Walk) -> Iterator[_Try]:
         yield here._replace(guess=here.typed[name], typed=_without(here.typed, name))
     elif isinstance(prompt, Query) and _was_not_run(prompt, walk):
         first = () if walk.default is None else (walk.default,)
-        for guess in dict.fromkeys((*first, *islice(prompt.listed, _MOST_GUESSES))):
+        others = _texts_tested(line, walk) if prompt.question.kind == "write" else prompt.listed
+        for guess in dict.fromkeys((*first, *islice(others, _MOST_GUESSES))):
             yield here._replace(guess=guess)
     elif line.verb == "draw" and program.strictness.forgiving:
         yield here._replace(place=here.place + 1)
@@ -96,6 +99,16 @@ def _was_not_run(query: Query, walk: Walk) -> bool:
     """A question of flowrun's own was always asked, so a walk that lacks it is wrong."""
     is_in_a_field = bool(walk.state.page and walk.state.page.depth)
     return is_in_a_field or query.question.kind in ("write", "draw") or "#" in query.question.variable
+
+
+def _texts_tested(line: Line, walk: Walk) -> Iterator[str]:
+    """A password is among the texts that this passage or the next one tests, outright or in a variable."""
+    program = walk.machine.program
+    for name in walk.passage, line.subject.rpartition(" -> ")[2]:
+        arms = (arm for node in logic_in(program.bodies.get(name, ())) if isinstance(node, If) for arm in node.arms)
+        for part in parts(*(arm.test for arm in arms if arm.test)):
+            value = walk.state.values.get(part.name) if isinstance(part, Var) else getattr(part, "value", None)
+            yield from (value,) if isinstance(value, str) else ()
 
 
 def _text_box_in(typed: Mapping[str, Answer], walk: Walk) -> str | None:

@@ -3,6 +3,7 @@
 /** @import { Walk } from "../walk.js" */
 /** @import { Edition, Move, Packed, SavedWalk, SaveInFormat1, Traits } from "../types.js" */
 import { Rules } from "../../engine/rules.js";
+import { isCollection } from "../../engine/values.js";
 import { accepts } from "../walk.js";
 import { say } from "../words.js";
 import { replayed } from "./carrying.js";
@@ -69,7 +70,8 @@ const waysRound = (move, here, walk) => {
     const { [query.variable]: given, ...typed } = here.typed;
     const options = /** @type {Value[]} */ (query.options);
     const usual = options.filter((each) => each === walk.play.values.get(query.variable));
-    const guesses = given === undefined ? [...new Set([...usual, ...options])].slice(0, MOST_GUESSES) : [given];
+    const passwords = query.kind === "write" ? [walk.play.passage, move.to ?? ""].flatMap((name) => textsTested(walk.rules.bodyOf(name), walk)) : [];
+    const guesses = given === undefined ? [...new Set([...usual, ...options, ...passwords])].slice(0, MOST_GUESSES) : [given];
     return guesses.filter((value) => accepts(query, value)).map((value) => after({ answer: query.variable, value }, { typed }));
   }
   if ("draw" in move) return [passed];
@@ -82,4 +84,14 @@ const waysRound = (move, here, walk) => {
     return inPlace.map((index) => after(walk.choosing(index), { clicks: here.clicks + 1 }));
   }
   return [];
+};
+
+/**
+ * The texts that a part of a program tests, outright or in a variable.
+ * @type {(part: Value, walk: Walk, isTest?: boolean) => Value[]}
+ */
+const textsTested = (part, walk, isTest = false) => {
+  if (!isTest) return isCollection(part) ? Object.entries(part).flatMap(([key, each]) => textsTested(each, walk, key === "test")) : [];
+  if (!Array.isArray(part)) return typeof part === "string" ? [part] : [];
+  return part[0] === "$" ? [walk.play.values.get(part[1])] : part.slice(1).flatMap((each) => textsTested(each, walk, true));
 };
