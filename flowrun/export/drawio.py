@@ -14,7 +14,6 @@ from flowrun.chart.lettering import DISPLAY, Galley
 from flowrun.chart.pages import pages_of
 from flowrun.chart.pen import Canvas, Pen
 from flowrun.chart.svg import Page, ids_of, size_of
-from flowrun.direction import BACKWARDS, END
 from flowrun.export import Job
 from flowrun.export.drawio_cells import PIXELS, TYPE_SHARE, Cells, Style, family
 from flowrun.export.drawio_map import map_for_drawio
@@ -78,10 +77,7 @@ class _Drawer:
                 if run.spans and run.spans[0].style & DISPLAY:
                     style |= {**family(self.look.theme.fonts.heading), **_DECOR}
                 rect = pen.on_page(Rect(run.x, run.y, run.x + run.width, run.y + run.height))
-                # draw.io misplaces a right-to-left label that may not wrap.
-                label = self.cells.line(run.spans, size)
-                label = BACKWARDS + label + END if self.look.backwards else label
-                self.cells.shape(rect, label, {**style, "textDirection": "ltr"})
+                self.cells.shape(rect, self.cells.line(run.spans, size), style)
 
     def _band(self, band: Rect) -> None:
         is_bare = self.colours.band == self.colours.paper

@@ -35,8 +35,6 @@ class Cells:
         SubElement(root, "mxCell", {"id": LAYER, "parent": "0"})
         self._type: dict[str, object] = {"html": 1, "fontColor": look.theme.colours.ink}
         self._type |= family(look.theme.fonts.text)
-        if look.backwards:
-            self._type["textDirection"] = "rtl"
 
     def written(self) -> str:
         indent(self._file)
@@ -94,6 +92,8 @@ class Cells:
         return html
 
     def _cell(self, id: str, label: str, style: Style, place: dict[str, str], **marks: str) -> Element:
+        # With draw.io's own textDirection, a short label goes to the wrong side.
+        label = f'<div dir="rtl">{label}</div>' if label and self._look.backwards else label
         written = "".join(f"{key}={value};" for key, value in {**self._type, **style}.items())
         cell = SubElement(self._root, "mxCell", {"id": id, "value": label, "style": written, **marks})
         return SubElement(cell, "mxGeometry", {**place, "as": "geometry"})
