@@ -11,7 +11,7 @@ from flowrun.export.page_diagram import diagram_data
 from flowrun.export.page_look import page_look
 from flowrun.export.page_program import needs_full_engine, needs_story_engine
 from flowrun.export.page_saves import page_data
-from flowrun.paper.look import look_of
+from flowrun.paper.look import Look, look_of
 from flowrun.paper.steps import arranged
 from flowrun.program.model import Program
 from flowrun.templating import rendered
@@ -34,7 +34,7 @@ def to_html(job: Job, home: str = "", manifest: str = "", title: str = "") -> st
         title=title or program.title,
         home=home,
         manifest=manifest,
-        player=_player(program, data, pictured=bool(dressing["pictures"])),
+        player=_player(program, data, look),
         has_diagram=bool(data["diagram"]),
         notes=program.note_blocks(),
         inputs=copy.blanks,
@@ -46,11 +46,11 @@ def to_html(job: Job, home: str = "", manifest: str = "", title: str = "") -> st
     )
 
 
-def _player(program: Program, data: dict[str, Any], *, pictured: bool) -> str:
+def _player(program: Program, data: dict[str, Any], look: Look) -> str:
     """The smallest bundle that will do."""
     if needs_story_engine(program):
         return "story-player"
-    is_full = pictured or data["diagram"] or data["former"] or needs_full_engine(program)
+    is_full = look.gallery.pictures or look.backwards or data["diagram"] or data["former"] or needs_full_engine(program)
     return "player" if is_full else "small-player"
 
 

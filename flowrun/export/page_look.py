@@ -19,7 +19,7 @@ from flowrun.theme.words import for_scripts, page_phrases
 
 # Most passages need never be parsed to see that they have none.
 _MAY_HAVE_PICTURES = re.compile(r"img|image|!\[", re.IGNORECASE)
-_FIGURES_IN_ORDER = ".keys button,[inputmode=numeric]{direction:ltr}"
+_FIGURES_IN_ORDER = ".keys button,[inputmode=numeric]{direction:ltr}#text i{unicode-bidi:plaintext}"
 
 
 def page_look(program: Program, look: Look) -> dict[str, Any]:

@@ -11,7 +11,11 @@ const STYLE_TAGS = ["strong", "em", "u", "s", "code", "b", "mark", "i"];
 const REASON = 128;
 const PICTURE = 256;
 
-export const visible = (/** @type {string} */ text) => text.replace(/[\0-\b\v-\x1f]/g, (control) => String.fromCharCode(0x2400 + control.charCodeAt(0)));
+export const visible = (/** @type {string} */ text) => {
+  // From right to left, dice and signed numbers are isolated, as flowrun/direction.py does it.
+  FULL: if (document.dir) text = text.replace(/(?<!\w)\d*d[\dF%](?:[\w!]|[-+−×*<>=]+(?=\d))*|(?<![\p{L}\d])[-+−]\d+/gu, "\u2066$&\u2069");
+  return text.replace(/[\0-\b\v-\x1f]/g, (control) => String.fromCharCode(0x2400 + control.charCodeAt(0)));
+};
 
 /** @typedef {(choice: Choice) => (() => void) | undefined} Taker Gives what takes a choice, if it is on offer. */
 

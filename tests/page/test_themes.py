@@ -62,15 +62,18 @@ def test_a_picture_shows_in_play_and_in_the_gamebook(open_page, write):
 
 
 def test_hebrew_runs_from_the_right_with_its_dice_whole(open_page):
-    page = open_page(flow_of(HEBREW))
+    page = open_page(flow_of(HEBREW.replace("1d20", "1d6!")))
     lefts = page.eval_on_selector(
         "#text p",
-        """({ firstChild: text }) => [...text.data].slice(0, 10).map((_, at) => {
+        """({ firstChild: text }) => [...text.data].slice(0, 11).map((_, at) => {
             const range = new Range();
             range.setStart(text, at), range.setEnd(text, at + 1);
             return range.getBoundingClientRect().left;
         })""",
     )
-    assert "".join(letter for _, letter in sorted(zip(lefts, "הטילו 1d20", strict=True))) == "1d20 " + "הטילו"[::-1]
+    assert (
+        "".join(letter for _, letter in sorted(zip(lefts[:6] + lefts[7:], "הטילו 1d6!", strict=True)))
+        == "1d6! " + "הטילו"[::-1]
+    )
     assert lefts[0] > 320
     assert_sound(page)
