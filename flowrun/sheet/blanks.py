@@ -42,6 +42,9 @@ class Blanks(NamedTuple):
     tallies: Mapping[str, Tally]
     flags: frozenset[str]
 
+    def is_ticked(self, name: str) -> bool:
+        return name in self.flags or name in self.tallies
+
 
 def blanks_of(sheet: Sheet) -> Blanks:
     if not (kept := list(_carried(sheet))):
@@ -68,10 +71,12 @@ def blanks_of(sheet: Sheet) -> Blanks:
 
 
 def step_of(node: Item | Fork) -> int | None:
-    """How much an assignment adds to its own variable, if that is a fixed number."""
+    """How much an assignment adds to its own variable, if that is a fixed number. A count may stop at 0."""
     match node:
-        case Set(name, Op(op.ADD | op.SUBTRACT as sign, (Var(same), Const(int(amount))))) if same == name:
-            return amount if sign is op.ADD else -amount
+        case Set(name, Op(op.ADD | op.INCREASE | op.SUBTRACT as sign, (Var(same), Const(int(amount))))) if same == name:
+            return -amount if sign is op.SUBTRACT else amount
+        case Set(_, Op(op.MAX, (Op() as change, Const(0)) | (Const(0), Op() as change))):
+            return step_of(node._replace(expr=change))
     return None
 
 

@@ -27,10 +27,12 @@ def assignment(node: Set, words: Wording) -> str:
     say, name = words.say, words.name(node.variable)
     if node.expr is None or clears(node, words):
         return say("Clear {names}.", names=name)
-    if node.variable in words.blanks.flags or node.variable in words.blanks.tallies:
+    if words.blanks.is_ticked(node.variable):
         return _ticks(name, 1 if node.variable in words.blanks.flags else step_of(node), say)
     match node.expr:
-        case Op(op.ADD, (Var(node.variable), amount)):
+        case Op(op.INCREASE, (Var(node.variable), Const(int(step)))) if step < 0:
+            return say("Subtract {amount} from {name}.", amount=-step, name=name)
+        case Op(op.ADD | op.INCREASE, (Var(node.variable), amount)):
             return say("Add {amount} to {name}.", amount=words.value(amount), name=name)
         case Op(op.SUBTRACT, (Var(node.variable), amount)):
             return say("Subtract {amount} from {name}.", amount=words.value(amount), name=name)
@@ -50,7 +52,10 @@ def assignment(node: Set, words: Wording) -> str:
     calculated = isinstance(node.expr, Op) and node.expr.operator not in (op.LIST, op.RECORD)
     scratch = calculated and node.variable not in (*words.blanks.carried, *variables(node.expr))
     return say(
-        "Work out {name}: {value}." if scratch else "Set {name} to {value}.", name=name, value=words.value(node.expr)
+        "Work out {name}: {value}." if scratch else "Set {names} to {value}.",
+        name=name,
+        names=name,
+        value=words.value(node.expr),
     )
 
 
@@ -70,7 +75,7 @@ def change(node: Change, words: Wording) -> str:
     say = words.say
     match node.expr:
         case Op(op.PUT, (owner, key, value)):
-            told = say("Set {name} to {value}.", name=words.member(owner, key), value=words.value(value))
+            told = say("Set {names} to {value}.", names=words.member(owner, key), value=words.value(value))
         case Op(op.REMOVE, (owner, key)):
             told = say("Clear {names}.", names=words.member(owner, key))
         case _:

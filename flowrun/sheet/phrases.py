@@ -28,7 +28,7 @@ Sign: TypeAlias = Literal[
     "Not on paper: {reason}.",
 ]
 Instruction: TypeAlias = Literal[
-    "Set {name} to {value}.",
+    "Set {names} to {value}.",
     "Work out {name}: {value}.",
     "Add {amount} to {name}.",
     "Subtract {amount} from {name}.",

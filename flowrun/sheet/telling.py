@@ -10,7 +10,7 @@ from flowrun.engine.queries import fixed_options
 from flowrun.program import operators as op
 from flowrun.program.expressions import Const, Expr, Op, Var
 from flowrun.program.nodes import Change, Print, Question, Set, Skip
-from flowrun.program.prose import BOLD, CHOICE, NOTICE, REASON, Layout, Piece, Text, blocks
+from flowrun.program.prose import BOLD, BREAK, CHOICE, NOTICE, REASON, Layout, Piece, Text, blocks
 from flowrun.program.values import Answer
 from flowrun.sheet import instructions
 from flowrun.sheet.cases import headings_of
@@ -50,9 +50,10 @@ class Teller:
 
     def pieces(self, items: Items) -> list[Piece]:
         told: list[Piece] = []
+        items = _without_listed_choices(items)
         prose = "".join(item.text for item in items if isinstance(item, Text))
-        for phrase, (*run,) in groupby((item for item in items if not self._is_said_in(prose, item)), self._shared_by):
-            told += self._together(phrase, run) if phrase else self._in_turn(run)
+        for shared, (*run,) in groupby((item for item in items if not self._is_said_in(prose, item)), self._shared_by):
+            told += self._together(*shared, run) if shared else self._in_turn(run)
         return told
 
     def _is_said_in(self, prose: str, item: Item) -> bool:
@@ -63,13 +64,18 @@ class Teller:
         named = dice and re.search(rf"(?<!\w){'1?' * dice.startswith('d')}{re.escape(dice)}(?![\w+-])", prose)
         return bool(named) and item.variable not in self.words.blanks.carried
 
-    def _shared_by(self, item: Item) -> Phrase | None:
-        """The sentence that the item shares with others of its kind."""
-        if isinstance(item, Question) and item.kind == "ask" and not item.once and item.variable not in self._given:
-            return "Note {names}."
-        return "Clear {names}." if isinstance(item, Set) and instructions.clears(item, self.words) else None
+    def _shared_by(self, item: Item) -> tuple[Phrase, str] | None:
+        """The sentence that the item shares with others of its kind, and the value in it."""
+        match item:
+            case Question(kind="ask", once=False) if item.variable not in self._given:
+                return "Note {names}.", ""
+            case Set() if instructions.clears(item, self.words):
+                return "Clear {names}.", ""
+            case Set(name, Const(value)) if "#" not in name and not self.words.blanks.is_ticked(name):
+                return "Set {names} to {value}.", self.words.figure(value)
+        return None
 
-    def _together(self, phrase: Phrase, run: list[Item]) -> list[Piece]:
+    def _together(self, phrase: Phrase, value: str, run: list[Item]) -> list[Piece]:
         """A number that is only asked for so that the step can name it goes without saying."""
         names = []
         for item in run:
@@ -78,7 +84,7 @@ class Teller:
             name = self.words.asked(item) if isinstance(item, Question) else self.words.name(variable)
             if isinstance(item, Set) or variable in self.words.blanks.carried or not self._uses[variable]:
                 names.append(name)
-        return [instruction(self.say(phrase, names=self.say.listed(names)))] if names else []
+        return [instruction(self.say(phrase, names=self.say.listed(names), value=value))] if names else []
 
     def _in_turn(self, items: list[Item]) -> list[Piece]:
         told: list[Piece] = []
@@ -120,6 +126,9 @@ class Teller:
                 return [instruction(f"→\xa0{words.value(item.expr)}")]
             case Set() if item.variable in self._offers:
                 return [instruction(self.say("“{choice}” is open.", choice=self._offers[item.variable]))]
+            case Set(name, Var(roll)) if "#" in roll and roll in self.totals and self._uses[roll] == 1:
+                self.totals[name] = self.totals[roll]
+                return [instruction(self.say("Roll {dice} as {name}.", dice=words.name(roll), name=words.name(name)))]
             case Set():
                 return [instruction(instructions.assignment(item, words))]
             case Change():
@@ -262,6 +271,8 @@ class Teller:
                 return True
             if isinstance(item, Question):
                 return item.kind == "roll" and expr == Var(item.variable)
+            if isinstance(item, Set) and expr == Var(item.variable) and item.variable in self.totals:
+                return True
             if isinstance(item, Unsaid):
                 return any(expr == Var(name) for each in within(item.items) for name in written_by(each))
             if isinstance(item, Set | Change | When | Repeat | Every):
@@ -271,6 +282,20 @@ class Teller:
 
 def instruction(words: str) -> Text:
     return Text(f" {words} ", REASON)
+
+
+def _without_listed_choices(items: Items) -> Items:
+    """Choices that only stand after the last sentence of a line are listed anyway."""
+    kept: list[Item] = []
+    for item in (*items, BREAK):
+        if isinstance(item, Layout):
+            end = len(kept)
+            while end and isinstance(last := kept[end - 1], Text) and (last.style & CHOICE or is_space(last)):
+                end -= 1
+            if end and isinstance(last := kept[end - 1], Text) and last.text.rstrip().endswith((".", "!", "?")):
+                del kept[end:]
+        kept.append(item)
+    return tuple(kept[:-1])
 
 
 def is_space(item: Item) -> bool:

@@ -22,6 +22,7 @@ def count(first, change, test):
         (0, "$hits += 2", "$hits gt 3", 4),
         (0, "$hits += 2", "$hits is 3", 4),  # Three ticks must not look like four.
         (5, "$hits -= 1", "$hits lte 0", 5),
+        (4, "$hits to Math.max($hits - 1, 0)", "$hits lt 1", 4),
     ],
 )
 def test_a_count_is_a_row_of_boxes(first, change, test, boxes):

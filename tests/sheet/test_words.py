@@ -53,6 +53,11 @@ def test_one_characters_sheet_has_their_numbers():
         ('<<yesno "$lit" "Lit">><<if $lit>>Look. Listen.<</if>> Go.', "[If Lit: Look. Listen.] Go."),
         ('<<ask "$d" 1 9 "Damage">><<set _half to $d / 2>>_half', "Work out Half: Damage ÷ 2."),
         ('<<ask "$n" 0 9 "Luck">><<set $n to Math.min(3, $n + 1)>>$n', "Add 1 to Luck, up to 3."),
+        ("<<set $a to 0, $b to 0>><<set $a++>><<set $b-->>$a $b", "Set A and B to 0. Add 1 to A. Subtract 1 from B."),
+        (
+            "<<set $d to random(1, 6)>><<if $d gt 4>>Hit<<elseif $d is 1>>Slip<</if>>",
+            "Roll d6 as D.\nD | Result\n5 to 6 | Hit\n1 | Slip",
+        ),
         ('<<= either("a", "b")>>', "(a or b, at random)"),
         ("<<set $only_for_the_status_line to 1>>Text", "Text"),
         ("for <<= random(1, 6) * 10>> feet", "for (d6 × 10) feet"),
@@ -158,6 +163,13 @@ def test_a_roll_that_the_prose_names_is_not_told_again():
         words(copy('Sleep for 1d4 hours.<<roll "$h" "1d4" "Hours">>').sections["Start"].text) == "Sleep for 1d4 hours."
     )
     assert "Hours: roll d4." in words(copy('Lose 1d4+1 gold.<<roll "$h" "1d4" "Hours">>').sections["Start"].text)
+
+
+def test_choices_after_a_sentence_are_not_said_twice():
+    assert (
+        words(copy("You drink. [[Live]] [[Dead]]\nYou may [[go->Live]]").sections["Start"].text)
+        == "You drink.\nYou may go"
+    )
 
 
 def test_a_heading_takes_the_place_of_the_name():
