@@ -19,6 +19,13 @@ def excerpt(text: str, width: int = 60) -> str:
     return line if len(line) <= width else line[: width - 1] + "…"
 
 
+def abridged(text: str, width: int) -> str:
+    """An excerpt for print, which ends with a whole word if that leaves at least half of it."""
+    short = excerpt(text, width)
+    whole = short.rpartition(" ")[0].rstrip(",;:")
+    return f"{whole}…" if short != excerpt(text, width + 1) and len(whole) >= width / 2 else short
+
+
 def quoted(text: str) -> str:
     return f'"{text}"'
 

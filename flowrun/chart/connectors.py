@@ -4,11 +4,11 @@ from collections.abc import Collection
 
 from flowrun.chart.figure import ENDINGS, Arrow, Box, Figure, Way
 from flowrun.sheet.phrases import Phrases
-from flowrun.text import excerpt
+from flowrun.text import abridged
 
 # Within a page, at most one arrow in this many is replaced.
 ONE_IN = 8
-_NAME_LENGTH = 24
+_NAME_LENGTH = 30
 _LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ"
 
 
@@ -66,5 +66,5 @@ def lettered(figure: Figure) -> Figure:
 
 
 def connector_to(box: Box, say: Phrases, page: int = 0, *, afresh: bool = False) -> str:
-    name = say("Start again") if afresh else excerpt(box.name, _NAME_LENGTH)
+    name = say("Start again") if afresh else abridged(box.name, _NAME_LENGTH)
     return f"{box.mark}\xa0·\xa0{name}" + f", {say('p. {page}', page=page)}".replace(". ", ".\xa0") * bool(page)

@@ -12,7 +12,7 @@ from flowrun.chart.routing import ACROSS, ALONG, Lattice, Port, Route
 
 # The lattice is coarser across than down, where it has to meet every row.
 _ACROSS = 2 * PITCH
-_ENTERED = 6 * LEADING
+_ENTERED = 4.6 * LEADING
 TITLE_ROOM = 2 * LEADING + 4
 
 

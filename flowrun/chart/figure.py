@@ -15,7 +15,8 @@ UNTITLED = "chart-with-"
 class Way(NamedTuple):
     """A way out of a box: a row of it, or the label of an arrow. `steps` counts those that are folded into its text.
 
-    In a table of results, `total` is the row's range. After an `ending`, `again` labels the way to go on all the same.
+    In a table of results, `total` is the row's range. An `evident` cue only repeats the box that it leads to, and
+    labels no arrow. After an `ending`, `again` labels the way to go on all the same.
     One that `jumps` has no arrow. Its `connector`, the words that stand in for one, comes once pages are known.
     """
 
@@ -29,6 +30,7 @@ class Way(NamedTuple):
     jumps: bool = False
     holds: tuple[str, ...] = ()
     total: str = ""
+    evident: bool = False
 
 
 class Box(NamedTuple):

@@ -62,6 +62,8 @@ class _Folder:
         self.start, self.classic, self.tight = copy.start, style == "classic", style == "tight"
         self.say = copy.say
         self.sections = {key: each._replace(text=_run_together(each.text)) for key, each in copy.sections.items()}
+        final = (key for key, each in self.sections.items() if each.ending and "chart-final" in each.tags)
+        self.sections |= {key: self.sections[key]._replace(lines=[]) for key in final}
         self.arrivals = Counter(line.target for section in self.sections.values() for line in section.lines)
         self.arrivals[self.start] += 1
         self.plain = set() if self.classic else {key for key in self.sections if self._is_plain(key)}
@@ -147,7 +149,7 @@ class _Folder:
         if listed:
             ways = _tabled(section.lines, ways)
         elif not evident and len(ways) > 1:
-            ways = [way._replace(cue="") if self._is_told_by_its_box(way) else way for way in ways]
+            ways = [way._replace(evident=self._is_told_by_its_box(way)) for way in ways]
         shape: Shape = section.ending or ("roll" if rolls else "question" if _asks(section, evident) else "step")
         together = next((tag for tag in first.tags if tag.startswith(UNTITLED)), "")
         return Box(

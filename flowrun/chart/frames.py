@@ -80,7 +80,9 @@ class Framer:
         self._banner = Prose(box.banner, look) if box.banner else None
         self._mark = words_of(box.mark, BOLD, look).set(_TAG_WIDTH) if box.mark else None
         self.labels = [
-            words_of(way.cue, BOLD, look).balanced(_LABEL_WIDTH) if way.cue and box.is_labelled else None
+            words_of(way.cue, BOLD, look).balanced(_LABEL_WIDTH)
+            if way.cue and box.is_labelled and not way.evident
+            else None
             for way in box.ways
         ]
         self._end = _PADDING + (0 if box.listed else _ENDS.get(box.shape, 0) + 2 * classic)

@@ -143,7 +143,7 @@ def _plans(figures: Sequence[Figure], rooms: Sequence[Point], effort: float, *, 
         for index, columns in sorted(plans, key=lambda key: -_hope(plans[key][0]))[: 3 - by_size]:
             hasty = plans[index, columns][0]
             roomy = (0.1, 0.3 if hasty.figure.classic else 0.6)
-            for seed, thrift in enumerate(roomy if hasty.type_size > COMFORTABLE_TYPE else (0.35, 0.9), 1):
+            for seed, thrift in enumerate(roomy if hasty.type_size > COMFORTABLE_TYPE else (0.9, 0.35), 1):
                 plans[index, columns].append(annealers[index](columns, thrift, effort, seed))
     return sorted((plan for some in plans.values() for plan in some), key=lambda plan: -plan.promise)
 

@@ -19,7 +19,7 @@ from flowrun.theme.typefaces import Fonts
 DISPLAY = 1 << 15
 # A line may break after a space, and between the characters of scripts that have none. "Dying 2" stays together.
 _WORD = re.compile(r"[\u2e80-\ud7ff]|[A-Z]\w{0,11} [-−+]?\d{1,3}\b[^ ]* *|[^ \u2e80-\ud7ff]+ *| +")
-_LONGEST_WORD = 96
+_LONGEST_WORD, _SHORT_PHRASE = 96, 13
 _CELL_PADDING, _INDENT = 3, 10
 _BLANK, _TICK_BOX, _BESIDE_A_CELL = 26, 10.5, 5
 # A column of a table that is no wider holds figures or single words, which are centred.
@@ -197,13 +197,18 @@ def _words(cell: Cell, look: Look) -> list[Word]:
             words.append(_pictured(picture))
             continue
         href, fonts = "" if span.style & PICTURE else span.href, look.theme.fonts
-        more = [word for text in _WORD.findall(span.text) for word in _measured(text, span.style, href, fonts)]
+        more = [word for text in _pieces(span) for word in _measured(text, span.style, href, fonts)]
         joins = words and more and words[-1].width == words[-1].ink and not words[-1].picture
         if joins and words[-1].ink + more[0].ink <= _LONGEST_WORD:
             last, first = words.pop(), more[0]
             more[0] = Word(last.spans + first.spans, last.width + first.width, last.width + first.ink)
         words += more
     return words
+
+
+def _pieces(span: Text) -> list[str]:
+    """A short phrase in italics, such as "Next turn", is not broken."""
+    return [span.text] if span.style & ITALIC and len(span.text) <= _SHORT_PHRASE else _WORD.findall(span.text)
 
 
 def _pictured(picture: Picture) -> Word:

@@ -7,7 +7,7 @@ from itertools import islice
 from flowrun.chart.figure import UNTITLED, Box, Figure, Way
 from flowrun.program.prose import ITALIC, Block, Text
 from flowrun.sheet.copy import paragraph
-from flowrun.text import excerpt
+from flowrun.text import abridged
 
 _MOST_LINKED, _MOST_ARROWS_FROM_ONE = 16, 4
 
@@ -49,7 +49,7 @@ def names_of(figure: Figure, runs: Sequence[Sequence[str]]) -> list[str]:
         steps = [key for key in keys if figure.boxes[key].shape != "start"] or keys
         groups = [group for key in steps if (group := figure.boxes[key].group) and not group.startswith(UNTITLED)]
         busiest = sorted(filter(arrivals.get, steps), key=lambda key: -arrivals[key])
-        entries = (excerpt(figure.boxes[key].name, 48) for key in dict.fromkeys([steps[0], *busiest]))
+        entries = (abridged(figure.boxes[key].name, 48) for key in dict.fromkeys([steps[0], *busiest]))
         names.append(
             _some(dict.fromkeys(groups), 5) if len(groups) > len(steps) / 2 else " · ".join(islice(entries, 3))
         )

@@ -76,7 +76,7 @@ class _Chart:
                 if len(colours_of(layout.drawing)) > 1:
                     around = with_key(
                         around,
-                        self.matter.look.say("Colours only tell the lines apart."),
+                        self.matter.look.say("Lines of one colour lead to one box."),
                         self.matter.look,
                         min(layout.type_size, COMFORTABLE_TYPE),
                     )
@@ -122,7 +122,9 @@ class _Chart:
                 overview_of(cutter.figure, runs, before + 1, spilled), _size(surround(first, paper, folio))
             )
             overview = summary.paged(summary.parts(), 1)
-        layouts = [*overview, *cutter.paged(parts, before + 1)]
+        # A page with little on it does not shout beside the others.
+        most = max(COMFORTABLE_TYPE, min(part.layout.type_size for part in parts))
+        layouts = [*overview, *(e._replace(type_size=min(e.type_size, most)) for e in cutter.paged(parts, before + 1))]
         names = [say("Overview")] * before + names_of(cutter.figure, runs)
         return [
             Page(

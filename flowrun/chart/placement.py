@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from flowrun.chart.figure import Arrow, Box, Figure
 from flowrun.chart.geometry import Side
-from flowrun.program.prose import REASON
+from flowrun.program.prose import REASON, Block
 
 # The sides that labelled arrows may leave by. Read from left to right, the choices keep their order.
 _SIDES: dict[int, list[tuple[Side, ...]]] = {
@@ -22,7 +22,7 @@ _SIDES: dict[int, list[tuple[Side, ...]]] = {
 }
 _BEND, _BLOCKED, _CROSSING, _FORBIDDEN = 0.7, 2.0, 3.0, 40.0
 _MAIN_PATH, _RETURN, _OUT_OF_LINE = 1.5, 0.55, 3.0
-_LEAST_ROW = 5.5
+_LEAST_ROW, _TABLE_ROW = 5.5, 0.7
 _HOT, _COLD = 1.6, 0.12
 
 
@@ -52,7 +52,7 @@ class Placement(NamedTuple):
 
 def placed(figure: Figure, bulks: Sequence[float], columns: int, thrift: float, moves: int, seed: int) -> Placement:
     """`bulks` are the heights of the boxes, in lines. `thrift` is what height costs, against the length of arrows."""
-    grid = _Grid(figure, bulks, columns, thrift)
+    grid = _Grid(figure, bulks, columns, thrift, tucked=seed % 2 == 1)
     grid.anneal(moves, Random(seed))
     return grid.placement()
 
@@ -62,11 +62,14 @@ def bulk_of(box: Box) -> float:
     if box.shape == "start":
         return 1
     blocks = [block for text in (box.text, *(way.text for way in box.ways)) for block in text]
-    tabled = sum(len(block.lines) for block in blocks if block.kind == "table")
     cells = (cell for block in blocks if block.kind != "table" for line in block.lines for cell in line)
     orders = sum(bool(span.style & REASON) for cell in cells for span in cell)
     rows = box.listed * sum(1 + way.steps for way in box.ways)
-    return 2.5 + 0.7 * (orders + tabled) + bool(box.banner) + rows
+    return 2.5 + 0.7 * orders + _TABLE_ROW * _table_rows(blocks) + bool(box.banner) + rows
+
+
+def _table_rows(text: Sequence[Block]) -> int:
+    return sum(len(block.lines) for block in text if block.kind == "table")
 
 
 def _price(side: str, back: bool, main: bool, across: int, down: int) -> float:
@@ -107,7 +110,7 @@ def _prices(side: str, back: bool, main: bool, stride: int, rows: int, lower: in
 class _Grid:
     """A cell's number is `row * stride + column`, and a set of cells is the bits of one integer."""
 
-    def __init__(self, figure: Figure, bulks: Sequence[float], columns: int, thrift: float) -> None:
+    def __init__(self, figure: Figure, bulks: Sequence[float], columns: int, thrift: float, *, tucked: bool) -> None:
         self.keys, self.boxes = list(figure.boxes), list(figure.boxes.values())
         self.columns, self.stride, self.thrift = columns, 2 * columns, thrift
         number = {key: index for index, key in enumerate(self.keys)}
@@ -138,7 +141,7 @@ class _Grid:
         self.rows = sum(self.spans) + 1
         self.options = list(map(self._options, range(len(self.keys))))
         self._tracks: dict[tuple[int, int], tuple[int, int, int]] = {}
-        self.at = self._first_guess()
+        self.at = self._first_guess(tucked)
 
     def _tree(self) -> list[list[int]]:
         """What hangs from each box, itself included."""
@@ -166,7 +169,8 @@ class _Grid:
         repeats = Counter(targets)
 
         def lower(index: int) -> int:
-            return self.spans[box] * (self.arrows[box][index].way + 1) // (len(its.ways) + 1)
+            table = _TABLE_ROW * _table_rows(its.text)
+            return int(self.spans[box] * (table + self.arrows[box][index].way + 1) / (table + len(its.ways) + 1))
 
         choices = (
             _SIDES[len(targets)]
@@ -182,19 +186,22 @@ class _Grid:
             for sides in choices
         ]
 
-    def _first_guess(self) -> list[int]:
-        """Each box in turn takes the best free cell. Each group fills rows of its own."""
-        stride, at, taken, floor = self.stride, [-1] * len(self.keys), 0, 0
+    def _first_guess(self, tucked: bool) -> list[int]:
+        """Each box in turn takes the best free cell. Each group fills rows of its own, or if `tucked` the first stands
+        beside the start, where annealing would seldom take it.
+        """
+        stride, at, taken, floor, left = self.stride, [-1] * len(self.keys), 0, 0, 0
         order = dict.fromkeys(each for box, its in enumerate(self.boxes) for each in self.groups.get(its.group, [box]))
         group = self.boxes[0].group
         for box in order:
             its, bottom = self.boxes[box], -(-taken.bit_length() // stride)
             if its.group != group or its.starts:
-                group, floor = its.group, bottom
+                left = int(tucked and box == 1 and bool(its.group) and not (group or its.starts) and self.columns > 2)
+                group, floor = its.group, 0 if left else bottom
             free = [
                 cell
                 for row in range(max(floor, bottom - 4), bottom + 1)
-                for cell in range(row * stride, row * stride + (1 if its.starts else self.columns))
+                for cell in range(row * stride + left, row * stride + (1 if its.starts else self.columns))
                 if not taken & self.shapes[box] << cell
             ]
             if group or not taken or not self.links:

@@ -6,6 +6,7 @@ Whatever is side by side stays in that order, so no crossing is made or lost.
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from itertools import pairwise
+from math import copysign
 from typing import Literal, NamedTuple
 
 from flowrun.chart.draft import Draft
@@ -16,7 +17,7 @@ from flowrun.chart.lettering import DISPLAY, Galley, words_of
 from flowrun.chart.routing import ACROSS, ALONG, Route
 from flowrun.program.prose import BOLD
 
-_BETWEEN_BOXES, _BAND_MARGIN, _BESIDE_WORDS = 14, 4, 3.5
+_BETWEEN_BOXES, _BAND_MARGIN, _BESIDE_WORDS, _BEFORE_A_HOP = 14, 4, 3.5, 4
 _MOST_STRETCH, _MOST_AIR = 26, 4.5
 
 
@@ -129,6 +130,7 @@ class Spacer:
         pieces += (_Piece("words", rect, ties[lane[arrow.source]]) for arrow, rect in self.stubs.items())
         pieces += (_Piece("words", title.rect, ties[tops[group]]) for group, title in self.titles.items())
         pieces += dict.fromkeys(_Piece("line", rect, ties[arrow, index]) for arrow, index, rect in stretches)
+        pieces += (_Piece("box", rect, ties[lane[key]]) for key, rect in self._crossed_heads(axis, stretches))
         loose = axis == ALONG and self.draft.placement.stacked
         tight = any(box.tight for box in self.draft.figure.boxes.values())
         # Spare room goes first between arrows, and then between boxes.
@@ -162,6 +164,18 @@ class Spacer:
             self.paths[arrow] = [
                 moved(Rect(*point, *point), owner)[:2] for point, owner in zip(path, owners, strict=True)
             ]
+
+    def _crossed_heads(self, axis: int, stretches: list[tuple[Arrow, int, Rect]]) -> Iterator[tuple[str, Rect]]:
+        """Room before each arrowhead that another line passes, so that the hop stands clear of it."""
+        for target, before, tip in dict.fromkeys(
+            (arrow.target, path[-2], path[-1]) for arrow, path in self.paths.items()
+        ):
+            last = bounds([Rect(*before, *before), Rect(*tip, *tip)])
+            passing = (rect for arrow, _, rect in stretches if arrow.target != target)
+            if any(last[axis] < rect[axis] < last[axis + 2] and _faces(rect, last, axis, 0) for rect in passing):
+                reach = copysign(_BEFORE_A_HOP, before[axis] - tip[axis])
+                head = Rect(*tip, *tip)
+                yield target, bounds([head, head.moved(0, reach) if axis else head.moved(reach, 0)])
 
     def _lane_limits(self, axis: int) -> Iterator[tuple[int, int, float]]:
         """Columns and rows keep clear of each other along their whole length, and so do bands."""

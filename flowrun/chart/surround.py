@@ -9,7 +9,7 @@ from flowrun.chart.geometry import LEAST_TYPE, TYPE, Rect
 from flowrun.chart.lettering import DISPLAY, Galley, Prose, blanks_set, words_of
 from flowrun.paper.look import Look
 from flowrun.paper.sizes import Paper
-from flowrun.program.prose import BOLD, ITALIC, REASON, Block, Text
+from flowrun.program.prose import BOLD, ITALIC, REASON, Block, Text, plain
 from flowrun.sheet.copy import Copy, paragraph
 from flowrun.text import excerpt
 
@@ -41,22 +41,27 @@ class Surround(NamedTuple):
 
 
 def hoisted(copy: Copy) -> tuple[Copy, list[Block]]:
-    """A table that several steps repeat is printed once, at the top, and they point to it."""
+    """A table that several steps repeat is printed once, at the top. They point to it, unless it is about a blank."""
     counts = Counter(
         block.text for section in copy.sections.values() for block in section.text if block.kind == "table"
     )
     shared = [text for text, count in counts.items() if count > 1][:1]
     tables: list[Block] = []
 
-    def pointed(block: Block) -> Block:
+    def pointed(block: Block) -> list[Block]:
         if block.kind != "table" or block.text not in shared:
-            return block
+            return [block]
         tables[:] = [block]
-        return paragraph(Text(copy.say("See the table."), REASON))
+        headings = [plain(line[0]) for line in block.lines]
+        fills_a_blank = any(name.partition(" (")[0] in headings for name, _ in copy.blanks)
+        return [] if fills_a_blank else [paragraph(Text(copy.say("See the table."), REASON))]
 
     if not shared or len(shared[0]) > 240:
         return copy, []
-    sections = {key: section._replace(text=list(map(pointed, section.text))) for key, section in copy.sections.items()}
+    sections = {
+        key: section._replace(text=[new for block in section.text for new in pointed(block)])
+        for key, section in copy.sections.items()
+    }
     return copy._replace(sections=sections), tables
 
 
@@ -101,7 +106,7 @@ def surround(matter: Matter, paper: Paper, folio: str = "", size: float = LEAST_
     title = _line(excerpt(matter.title, 90), BOLD | DISPLAY)
     top = [notice(title, _TITLE if width > 330 else 13, indent, upper - 4, within, theme.colours.emphasis)]
     if matter.notes:
-        top.append(notice(matter.notes, size, indent, top[-1].rect.bottom - 0.5, within, faint))
+        top.append(notice(matter.notes, size, indent, top[-1].rect.bottom + 1, within, faint))
 
     def below() -> float:
         return max(logo.bottom if logo else 0, *(each.rect.bottom for each in (*top, *corner)))

@@ -54,6 +54,8 @@ class Knowledge:
         self.inputs: dict[str, Question] = {}
         self.known: dict[str, Expr] = {}
         self.formulas: dict[str, Expr] = {}
+        # The known values that come from the settings.
+        self.personal: set[str] = set()
         self._find_inputs(program, lasting, settings)
         if program.strictness.rules and not program.strictness.forgiving:
             self._find_formulas({name: nodes for name, nodes in lasting.items() if name not in settings})
@@ -81,6 +83,7 @@ class Knowledge:
                 len(asked) == len(nodes) or (name in set_first and name not in elsewhere)
             ):
                 self.known[name] = Const(given)
+                self.personal.add(name)
             elif len(asked) == len(nodes) and all(
                 node.kind != "roll" and not variables(*node.arguments) for node in asked
             ):
@@ -90,13 +93,14 @@ class Knowledge:
         """In rules, nothing is read before it is set. So a variable that is only ever set one way has that value."""
         for name, nodes in writers.items():
             exprs = {node.expr if isinstance(node, Set) else None for node in nodes}
-            if len(exprs) == 1 and (expr := exprs.pop()) is not None:
-                expr = self.folded(expr)
+            if len(exprs) == 1 and (written := exprs.pop()) is not None:
+                expr = self.folded(written)
                 numeric = all(
                     part.operator.takes in ("numbers", "ordered") for part in parts(expr) if isinstance(part, Op)
                 )
                 if isinstance(expr, Const):
                     self.known[name] = expr
+                    self.personal.update([name] * any(each in self.personal for each in variables(written)))
                 elif numeric and set(variables(expr)) <= {*self.inputs, *self.formulas}:
                     self.formulas[name] = expr
 

@@ -21,7 +21,7 @@ Sign: TypeAlias = Literal[
     "{name}, continued",
     "More choices",
     "See the table.",
-    "Colours only tell the lines apart.",
+    "Lines of one colour lead to one box.",
     "Before you start:",
     "At every step:",
     "Result",

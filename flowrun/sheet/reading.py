@@ -65,7 +65,9 @@ class Reader:
     def _items(self, body: Body, scope: _Scope) -> Items:
         items: list[Item] = []
         for node in body:
-            if not isinstance(node, Text | Layout):
+            if isinstance(node, nodes.Group) and not node.body and items and isinstance(offer := items[-1], Offer):
+                items[-1] = offer._replace(items=(*self._group(node, scope), *offer.items))
+            elif not isinstance(node, Text | Layout):
                 items += self._logic(node, scope)
             elif not scope.muted:
                 items.append(node)
@@ -174,11 +176,18 @@ class Reader:
 
     def _when(self, node: nodes.If, scope: _Scope) -> Items:
         cases: list[Case] = []
+        named = set(variables(*(arm.test for arm in node.arms if arm.test)))
+        # One character's own ranges say more than words for anyone.
+        ranged = node.kind not in ("row", "column") and 1 == len(named - self.knowledge.personal) < len(named)
         for arm in node.arms:
             test = arm.test and self.knowledge.folded(arm.test, scope.bound)
             if isinstance(test, Const) and not truthy(test.value):
                 continue
-            cases.append(Case(None if isinstance(test, Const) else test, self._items(arm.body, scope), arm.label))
+            cases.append(
+                Case(
+                    None if isinstance(test, Const) else test, self._items(arm.body, scope), "" if ranged else arm.label
+                )
+            )
             if cases[-1].test is None:
                 cases = cases[-1:] if node.exclusive and test else cases
                 break

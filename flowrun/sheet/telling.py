@@ -8,7 +8,7 @@ from typing import assert_never
 
 from flowrun.engine.queries import fixed_options
 from flowrun.program import operators as op
-from flowrun.program.expressions import Const, Expr, Op, Var
+from flowrun.program.expressions import Const, Expr, Op, Var, variables
 from flowrun.program.nodes import Change, Print, Question, Set, Skip
 from flowrun.program.prose import BOLD, BREAK, CHOICE, NOTICE, REASON, Layout, Piece, Text, blocks
 from flowrun.program.values import Answer
@@ -274,7 +274,7 @@ class Teller:
             if isinstance(item, Set) and expr == Var(item.variable) and item.variable in self.totals:
                 return True
             if isinstance(item, Unsaid):
-                return any(expr == Var(name) for each in within(item.items) for name in written_by(each))
+                return any(name in variables(expr) for each in within(item.items) for name in written_by(each))
             if isinstance(item, Set | Change | When | Repeat | Every):
                 return False
         return False

@@ -61,7 +61,7 @@ def test_forges_arrows_are_its_rules():
     leaving = sorted((points[0][1], to) for to, points in chart.arrows if chart.source_of(points) == check)
     expected = ["You are stable at Dying 1", "since reaching Dying 2", "since reaching Dying 3"]
     assert [to for _, to in leaving] == list(map(chart.box_saying, expected))
-    assert {to for to, _ in chart.jumps} == {chart.box_saying("Did one attack")}
+    assert sorted(to for to, _ in chart.jumps) == [chart.box_saying(f"since reaching Dying {n}") for n in (1, 1, 2, 2)]
 
 
 @pytest.mark.parametrize(("boxes", "characters", "groups"), [(6, 300, 0), (14, 900, 0), (24, 1400, 3), (34, 1600, 0)])
@@ -135,6 +135,21 @@ def test_the_author_can_ask_for_a_connector(tags):
     right = chart.box_saying("Right.")
     assert chart.jumps == [(right, "A · Right")]
     assert ("A" in chart.words[right].split(), right in dict(chart.arrows)) == (True, False)
+
+
+def test_the_author_can_leave_off_the_way_on_from_an_ending():
+    twee = ":: Start\nWell? [[Yes->Won]] [[No->Start]]\n:: Won [end{}]\nWon. [[Play again->Start]]"
+    assert ["Play again" in drawn(twee.format(tag)).text for tag in ("", " chart-final")] == [True, False]
+
+
+def test_blocks_begin_under_a_banner_and_set_results_as_a_table():
+    chart = bundled("srd-death-saves")
+    assert chart.words["b1"].startswith("Start")
+    assert min(chart.boxes, key=lambda id: (chart.boxes[id].top, chart.boxes[id].left)) == "b1"
+    ranges = [text for text in chart.groups[chart.box_saying("Roll a d20")].iter() if text.tag.endswith("text")]
+    ranges = [text for text in ranges if re.fullmatch(r"[\d–]+", "".join(text.itertext()))]
+    assert ["".join(text.itertext()) for text in ranges] == ["20", "10–19", "2–9", "1"]
+    assert len({round(float(text.get("x")) + float(text.get("textLength")) / 2) for text in ranges}) == 1
 
 
 def test_the_author_can_keep_boxes_together():

@@ -26,9 +26,10 @@ def for_paper(passage):
     return re.sub(r'<<compute(?: "(.*?)")?>>.*?<</compute>>|<<means "(.*?)">>', r"\n\1\2\n", text, flags=re.S)
 
 
-def prose_of(passage):
+def prose_of(passage, layout):
     """The runs of plain words that are for paper, and the links' labels. A first letter may become a capital."""
-    text = re.sub(r"\[\[(.*?)->.*?\]\]", r"\n\1\n", for_paper(passage))
+    final = layout == "chart" and "chart-final" in passage.tags
+    text = re.sub(r"\[\[(.*?)->.*?\]\]", "" if final else r"\n\1\n", for_paper(passage))
     text = re.sub(r"(?<=<<table).*?\|\n", ">>", text, count=1, flags=re.S)  # Rows that lead on are named by their key.
     parts = re.split(r"<<.*?>>|\$\w+|\b_\w+|''|\|!?|\n\*?|(?<=\d) to ", text)
     return [part.strip()[1:] or part for part in parts if part.strip(" :") not in ("", "Continue")]
@@ -57,7 +58,7 @@ def test_forges_cards_fit_one_sheet(paper):
 @pytest.mark.parametrize("name", BUNDLED)
 def test_every_word_is_there_legibly_and_no_code_is(name, layout):
     pdf, flow = printed(name, layout), load(name)
-    wanted = [part for place in on_paper(flow) for part in prose_of(flow.story.passages[place])]
+    wanted = [part for place in on_paper(flow) for part in prose_of(flow.story.passages[place], layout)]
     assert [part for part in wanted if part not in pdf] == []
     assert (pdf.smallest_type >= (7 if layout == "chart" else 9), pdf.fonts, pdf.stays_within_margins) == (
         True,

@@ -24,7 +24,7 @@ def test_each_reader_gets_its_own_words():
 
 
 def test_logic_among_words_for_the_screen_is_still_printed():
-    assert start("<<screen>>Ouch. <<set $hp to random(3, 9)>><</screen>>$hp")[0].startswith("Set HP to")
+    assert start("<<screen>>Ouch. <<set $hp to random(1, 6)>><</screen>>$hp")[0].startswith("Roll d6 as HP.")
 
 
 def test_a_link_for_the_screen_takes_with_it_all_that_only_it_leads_to():
@@ -62,6 +62,20 @@ def test_the_words_are_printed_wherever_the_logic_would_be():
 def test_a_table_after_the_authors_words_keeps_its_ranges_and_needs_no_lead():
     text = '<<compute "Roll d6.">><<roll "$r" "1d6" "R">><</compute>><<table $r>>\n|1-3|[[Live]]|\n|4+|[[Dead]]|\n<</table>>'
     assert start(text) == ("Roll d6.", ["1-3: Live", "4+: Dead"])
+
+
+def test_words_straight_after_a_link_go_with_that_choice():
+    lines = copy_of(flow("Well? [[Live]]<<paper>>Lose a turn.<</paper>> [[Dead]]").program).sections["Start"].lines
+    assert [[block.text for block in line.text] for line in lines] == [["Lose a turn."], []]
+
+
+def test_one_characters_numbers_take_the_place_of_general_words():
+    text = """<<ask "$con" 0 9 "Con" once>><<set $dc to 10 - $con>><<roll "$r" "2d6" "Check">>
+<<oneof>><<when $r gte $dc>><<means "Meet the DC">>[[Live]]<<when $r lt $dc>><<means "Miss it">>[[Dead]]<</oneof>>"""
+    assert (start(text)[1], start(text, {"con": 3})[1]) == (
+        ["Meet the DC: Live", "Miss it: Dead"],
+        ["7 to 12: Live", "2 to 6: Dead"],
+    )
 
 
 def test_a_way_on_is_never_lost_among_computed_things():

@@ -28,7 +28,8 @@ def whens(name, passage, **settings):
 
 
 def test_conditions_are_put_into_words():
-    assert whens("forge-dying", "Dying 1, Other") == ["20", "DC or more (not 1 or 20)", "below DC (not 1)", "1"]
+    text = '<<ask "$dc" 2 19 "DC">><<roll "$r" "1d20" "R">><<if $r gte $dc and $r isnot 20>>[[Live]]<<elseif $r is 20>>[[Dead]]<</if>>'
+    assert [line.when for line in copy(text).sections["Start"].lines][:2] == ["DC or more (not 20)", "otherwise, 20"]
     assert whens("life-points", "Wound")[:4] == ["1 or less", "2", "3 to 4", "5 to 6"]
     assert copy_of(load("forge-dying").program).blanks[1] == ("DC (10 − Constitution modifier)", "")
 
@@ -97,7 +98,7 @@ def test_a_forced_jump_is_not_one_choice_among_others():
     sections = copy(
         '<<set $hp to random(9)>><<if $hp lte 0>><<goto "Dead">><</if>>[[Fight->Start]] [[Flee->Live]]'
     ).sections
-    assert lines(sections["Start"]) == [("0 or less", "Dead"), ("1 or more", "Start (2)")]
+    assert lines(sections["Start"]) == [("0", "Dead"), ("1 to 9", "Start (2)")]
     assert lines(sections["Start (2)"]) == [("Fight", "Start"), ("Flee", "Live")]
 
 
