@@ -61,7 +61,7 @@ def test_forges_arrows_are_its_rules():
     leaving = sorted((points[0][1], to) for to, points in chart.arrows if chart.source_of(points) == check)
     expected = ["You are stable at Dying 1", "since reaching Dying 2", "since reaching Dying 3"]
     assert [to for _, to in leaving] == list(map(chart.box_saying, expected))
-    assert sorted(to for to, _ in chart.jumps) == [chart.box_saying(f"since reaching Dying {n}") for n in (1, 1, 2, 2)]
+    assert [to for to, _ in chart.jumps] == [chart.box_saying(f"since reaching Dying {n}") for n in (1, 1, 2, 2)]
 
 
 @pytest.mark.parametrize(("boxes", "characters", "groups"), [(6, 300, 0), (14, 900, 0), (24, 1400, 3), (34, 1600, 0)])

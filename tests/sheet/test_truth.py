@@ -130,7 +130,7 @@ def test_generated_programs_of_the_whole_language():
 
 
 def tangle(seed):
-    """Tests, changes, choices and jumps in any order and at any depth, with a header and a footer.
+    """Tests, changes, choices and jumps in any order and at any depth, with a header, a footer, includes and widgets.
 
     Every other one has tables. That makes it rules, in which a jump must come last.
     """
@@ -153,10 +153,11 @@ def tangle(seed):
             lambda: f"[[s{random.randrange(99)}->{place()}][$b to $a]]",
             lambda: table("0") if tabled else f'<<if {test()} and random(1, 3) is 1>><<goto "{place()}">><</if>>',
             lambda: f"<<if {test()}>>{block(depth - 1)}<</if>>",
+            lambda: random.choice(['<<include "Part">>', "<<shift $a>>", "<<shift `$b + 1`>>"]),
             lambda: f'<<compute "Words.">>{block(depth - 1)}<</compute>>' if tabled else block(depth - 1),
             lambda: f"<<if {test()}>>{block(depth - 1)}<<elseif {test()}>>{block(depth - 1)}<<else>>{block(0)}<</if>>",
         ]
-        return " ".join(random.choice(forms[: 5 + 3 * (depth > 0)])() for _ in range(random.randint(1, 2 + depth)))
+        return " ".join(random.choice(forms[: 5 + 4 * (depth > 0)])() for _ in range(random.randint(1, 2 + depth)))
 
     def last():
         return (
@@ -166,6 +167,10 @@ def tangle(seed):
 
     frame = [f":: {name}\n{block(0)}" for name in ("PassageHeader", "PassageFooter") if random.random() < 0.3]
     passages = [f":: {name}\n{block(2)} [[Start]] {last()}" for name in ("Start", "A", "B")]
+    widget = (
+        f'<<widget "shift">><<set $a to ($a + 1) % 3>><<set $b to _args[0] % 3>>{block(0) * (not tabled)}<</widget>>'
+    )
+    frame += [f":: Part\n{block(0)}", f":: Widgets [widget]\n{widget}"]
     return "\n".join([":: StoryInit\n<<set $a to 0, $b to 1>>", *frame, *passages])
 
 
