@@ -141,9 +141,11 @@ class Walk:
         self.advance()
 
     def states_in_passage(self) -> list[State]:
-        """The states since the answer that led to this passage."""
+        """The states since the answer that led to this passage, or since it was last shown whole."""
         entries = (index for index in reversed(range(len(self.steps))) if self.steps[index].after.entered)
-        return self._states_since(self._last_by_player(next(entries, -1) + 1))
+        states = self._states_since(self._last_by_player(next(entries, -1) + 1))
+        afresh = [index for index, state in enumerate(states) if state.scenes[-1].whole and not state.entered]
+        return states[max(afresh, default=0) :]
 
     def answer(self, typed: str | int = "") -> None:
         """Answer as a player would type it: a choice's number, a value, or nothing for the usual choice or a roll."""

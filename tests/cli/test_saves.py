@@ -199,3 +199,10 @@ def test_the_log_puts_no_colon_after_a_question_mark():
     for answer in "y", "2":
         character.walk.answer(answer)
     assert words(character) == ["Advantage? Yes", "Bonus: 2"]
+
+
+def test_a_passage_that_has_changed_in_place_resumes_only_as_it_stands(write):
+    path = write(':: Start\nYou see a <<linkreplace "box">>ring<</linkreplace>>. [[Start]]')
+    run("play", path, input="1\n")
+    shown = run("play", path, "--resume", input="q\n").stdout
+    assert (shown.count("You see"), "You see a ring." in shown) == (1, True)
