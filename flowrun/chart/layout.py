@@ -21,6 +21,7 @@ from flowrun.chart.stacking import STACK_GAP, stacked
 _LIGHT = 480
 _MOVES_FOR_A_BOX, _MOST_STACKINGS = 320, 3
 _TYPE_KEPT, _EMPTINESS = 0.95, 12
+_NEARLY, _TYPE_STEPS = 2, (COMFORTABLE_TYPE + 0.5, 13, MOST_TYPE)
 _SCORE = attrgetter("score")
 
 
@@ -109,15 +110,15 @@ def _aired(trial: _Trial, room: Point) -> Layout:
 
 
 def _best(plans: list[_Plan], rooms: Sequence[Point], effort: float) -> _Trial:
+    """The first that is nearly as good as any. A few words then seldom tip the choice, as they would between equals."""
     different: list[_Plan] = []
-    for plan in plans:
+    for plan in sorted(plans, key=_hope, reverse=True):
         if plan.promise > plans[0].promise - 45 and all(
             plan.placement.cells != each.placement.cells for each in different
         ):
             different.append(plan)
-    # Gutters are only guessed until arrows are routed, so a plan that just falls short may do better.
-    different[1:] = sorted(different[1:], key=lambda plan: -_hope(plan))
-    best = max((_tried(plan, rooms, effort / 6) for plan in different[: max(1, round(4 * effort))]), key=_SCORE)
+    trials = [_tried(plan, rooms, effort / 6) for plan in different[: max(1, round(4 * effort))]]
+    best = next(trial for trial in trials if trial.score > max(map(_SCORE, trials)) - _NEARLY)
     if best.type_size > LEAST_TYPE - 0.6 and (effort >= 0.3 or best.type_size < LEAST_TYPE):
         best = max(best, _tried(best.plan, rooms, effort, best.gutters), key=_SCORE)
     return best
@@ -178,8 +179,9 @@ def _stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float, seed: i
 
 
 def _hope(plan: _Plan) -> float:
-    """Care usually gains a little type."""
-    return plan._replace(type_size=min(MOST_TYPE, 1.07 * plan.type_size)).promise
+    """Care usually gains a little type. Where it is ample, it counts in steps too large for a few words to climb."""
+    size = 1.07 * plan.type_size
+    return plan._replace(type_size=max((step for step in _TYPE_STEPS if step <= size), default=size)).promise
 
 
 def _annealed(
