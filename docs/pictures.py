@@ -19,6 +19,7 @@ import flowrun
 
 HERE = Path(__file__).parent
 sys.path.append(str(HERE.parent / "tests"))
+from previews import previewing, settled  # noqa: E402
 from support import FLOWRUN, launch_chromium  # noqa: E402
 
 HEIGHT = 620
@@ -59,11 +60,22 @@ def phone(page, folder):
     return page.screenshot()
 
 
+def preview(page, folder):
+    page.set_viewport_size({"width": 1400, "height": 860})
+    with previewing("forge-dying", "--with", "audit") as process:
+        page.goto(process.address)
+        page.check("#reach")
+        page.click(".finding")
+        page.frame_locator("iframe").last.get_by_role("button", name="Witness").wait_for()
+        settled(page)
+        return page.screenshot(animations="disabled")
+
+
 with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
     (HERE / "pictures").mkdir(exist_ok=True)
-    for picture in terminal, phone:
+    for picture, height in (terminal, HEIGHT), (phone, HEIGHT), (preview, 1100):
         page = launch_chromium(playwright).new_page(device_scale_factor=2)
-        keep(Image.open(io.BytesIO(picture(page, folder))), picture.__name__)
+        keep(Image.open(io.BytesIO(picture(page, folder))), picture.__name__, height)
 with pdfplumber.open(io.BytesIO(flowrun.load("forge-dying").render("pdf"))) as pdf:
     keep(pdf.pages[0].to_image(resolution=300, antialias=True).original, "chart", 1750)
 row = Image.new("RGB", (3 * 1260 - 20, 1754), "#888")

@@ -21,11 +21,25 @@ _GUTTER, _MOST_ON_A_PAGE = 22, 40
 _FULL = 0.85
 # What a cut costs, in arrows, if it is half a page early, and if it splits a group.
 _EARLY, _SPLIT_GROUP = 4, 15
+_HASTE = 0.02
 
 
 class Part(NamedTuple):
     keys: list[str]
     layout: Layout
+
+
+class Sketches:
+    """Parts that are laid out in haste. One that is just as it was among the `earlier` is not laid out again."""
+
+    def __init__(self, earlier: "Sketches | None" = None) -> None:
+        self._made: dict[str, Layout] = {}
+        self._known: dict[str, Layout] = earlier._made if earlier else {}
+
+    def of(self, figure: Figure, room: Point) -> Layout:
+        key = repr((figure.boxes, figure.classic, room))
+        self._made[key] = self._known.get(key) or laid_out([figure], [room], _HASTE)
+        return self._made[key]
 
 
 def area_of(box: Box, figure: Figure) -> float:
@@ -56,16 +70,17 @@ class Cutter:
                     change.update({low + 1: 1, high + 1: -1} if low < high <= low + _MOST_ON_A_PAGE else {})
         self._passing = list(accumulate(change[at] for at in range(len(keys) + 1)))
 
-    def parts(self, progress: Progress | None = None) -> list[Part]:
+    def parts(self, progress: Progress | None = None, sketches: Sketches | None = None) -> list[Part]:
         """Each is laid out as it is cut, which shows how much the next can hold. The more pages, the less care."""
         totals, parts, first, most = self._totals, list[Part](), 0, _FULL * self._page
         guess = totals[-1] / most
-        effort = 0.5 if guess <= 3 else 0.2 if guess <= 12 else 0.02
+        effort = 0.5 if guess <= 3 else 0.2 if guess <= 12 else _HASTE
         while first < len(self._keys):
             if progress:
                 progress(f"page {len(parts) + 1:,}: {first:,} of {len(self._keys):,} boxes placed")
             last = self._end(first, most)
-            layout, area = laid_out([self._figure(first, last)], [self._room], effort), totals[last] - totals[first]
+            figure, area = self._figure(first, last), totals[last] - totals[first]
+            layout = sketches.of(figure, self._room) if sketches else laid_out([figure], [self._room], effort)
             if layout.fits or last == first + 1:
                 parts.append(Part(self._keys[first:last], layout))
                 first, most = last, min(_FULL * self._page, most * (1.06 if layout.type_size > 10 else 1))

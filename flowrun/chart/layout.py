@@ -16,6 +16,7 @@ from flowrun.chart.routing import Router
 from flowrun.chart.sizing import gutters_guessed, sized
 from flowrun.chart.spacing import Drawing, Spacer
 from flowrun.chart.stacking import STACK_GAP, stacked
+from flowrun.progress import checkpoint
 
 # In points of text: a figure whose boxes hold less on average is light, and is expected to look classic.
 _LIGHT = 480
@@ -31,6 +32,7 @@ class Layout(NamedTuple):
     drawing: Drawing
     type_size: float
     room: int
+    placement: Placement
 
     @property
     def fits(self) -> bool:
@@ -90,6 +92,26 @@ def laid_out(
     return _aired(best, rooms[best.plan.room])
 
 
+def reworded(earlier: Layout, figures: Sequence[Figure], rooms: Sequence[Point]) -> Layout | None:
+    """In haste, with each box where it stood, if one of the figures differs from the earlier one in its words alone."""
+
+    def links(figure: Figure) -> object:
+        return figure.classic, [(key, [way.target for way in box.ways]) for key, box in figure.boxes.items()]
+
+    def build(figure: Figure) -> object:
+        return [*figure.arrows()], [(box.listed, box.is_labelled, box.group) for box in figure.boxes.values()]
+
+    old = earlier.drawing.figure
+    ways = ((key, index, way) for key, box in old.boxes.items() for index, way in enumerate(box.ways))
+    jumps = [Arrow(key, index, way.target) for key, index, way in ways if way.jumps and way.target]
+    for whole in figures:
+        if links(whole) == links(old) and build(figure := lettered(with_jumps(whole, jumps))) == build(old):
+            framers = {key: Framer(box, figure) for key, box in figure.boxes.items()}
+            plan = _planned(figure, framers, earlier.placement, rooms)
+            return _aired(_tried(plan, rooms, 0.1), rooms[plan.room])
+    return None
+
+
 def may_fit(figure: Figure, rooms: Sequence[Point]) -> bool:
     """A guess from a hasty placement alone, which spares the routing of a hopeless one."""
     return max(plan.type_size for plan in _plans([figure], rooms, 0.1, by_size=False)) >= 0.9 * LEAST_TYPE
@@ -105,8 +127,8 @@ def _aired(trial: _Trial, room: Point) -> Layout:
     for share in (0.98, 0.75, 0.5):
         spread = Spacer(trial.draft, trial.router.routes).closed_up((slack[0] * share, slack[1] * share))
         if (reached := _type_size(spread, room)) >= size:
-            return Layout(spread, reached, trial.plan.room)
-    return Layout(trial.drawing, trial.type_size, trial.plan.room)
+            return Layout(spread, reached, trial.plan.room, trial.plan.placement)
+    return Layout(trial.drawing, trial.type_size, trial.plan.room, trial.plan.placement)
 
 
 def _best(plans: list[_Plan], rooms: Sequence[Point], effort: float) -> _Trial:
@@ -199,6 +221,7 @@ def _annealed(
 
 
 def _planned(figure: Figure, framers: dict[str, Framer], placement: Placement, rooms: Sequence[Point]) -> _Plan:
+    checkpoint()
     gutters = gutters_guessed(placement, framers)
     sizes = [sized(placement, framers, gutters, room, finely=False) for room in rooms]
     plans = (_Plan(figure, framers, placement, at, each.scale * TYPE, each.widths) for at, each in enumerate(sizes))

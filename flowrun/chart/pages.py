@@ -1,14 +1,16 @@
 """A whole chart: one page if the type can be legible, and otherwise an overview and then a page for each part."""
 
 import warnings
+from collections.abc import Sequence
 from functools import partial
+from math import inf
 
 from flowrun import limits
 from flowrun.chart.arrows import colours_of
-from flowrun.chart.cutting import Cutter, area_of
+from flowrun.chart.cutting import Cutter, Sketches, area_of
 from flowrun.chart.folding import figure_of
 from flowrun.chart.geometry import COMFORTABLE_TYPE, LEAST_TYPE, TYPE, Point
-from flowrun.chart.layout import Layout, laid_out, may_fit
+from flowrun.chart.layout import Layout, laid_out, may_fit, reworded
 from flowrun.chart.overview import names_of, overview_of
 from flowrun.chart.surround import Matter, Surround, hoisted, matter_of, surround, with_key
 from flowrun.chart.svg import Page
@@ -21,7 +23,7 @@ from flowrun.text import excerpt
 
 # Shares of a page that boxes and their gutters fill: the most to hope for, and a light chart's.
 _FULLEST, _AIRY = 1.7, 0.62
-_MOST_ADVISED_WITH_CARE = 24
+_MOST_ADVISED_WITH_CARE, _MOST_SKETCHED_WHOLE = 24, 40
 
 
 def pages_of(
@@ -29,6 +31,11 @@ def pages_of(
 ) -> list[Page]:
     """Advice on which paper would hold the chart whole can take longer than the chart does."""
     return _Chart(copy, look, progress).pages(paper, advising=advising)
+
+
+def sketch_of(copy: Copy, look: Look, paper: Paper, earlier: Sequence[Page], parts: Sketches) -> list[Page]:
+    """Something to show while the pages are laid out. `earlier` is the chart before an edit, on the same paper."""
+    return _Chart(copy, look, None).sketch(paper, earlier, parts)
 
 
 class _Chart:
@@ -40,23 +47,46 @@ class _Chart:
             self.figures.append(figure_of(copy, "classic", look))
         self.tight = partial(figure_of, copy, "tight", look)
         self.areas = [{key: area_of(box, each) for key, box in each.boxes.items()} for each in self.figures]
+        steps = [box for box in self.figures[0].boxes.values() if box.shape != "start"]
+        self.is_cut_by_hand = any(box.starts == "page" for box in steps[1:])
 
     def pages(self, paper: Paper, *, advising: bool) -> list[Page]:
-        steps = [box for box in self.figures[0].boxes.values() if box.shape != "start"]
-        asked = any(box.starts == "page" for box in steps[1:])
-        if not asked and (page := self._whole(paper)):
+        if not self.is_cut_by_hand and (page := self._whole(paper)):
             return [page]
         pages = self._parts(paper)
-        if advising and not asked:
+        if advising and not self.is_cut_by_hand:
             warnings.warn(
                 f"At {LEAST_TYPE} pt this chart takes {len(pages)} pages. {self._advice(paper)}", stacklevel=1
             )
         return pages
 
+    def sketch(self, paper: Paper, earlier: Sequence[Page], parts: Sketches) -> list[Page]:
+        """On one page, its type may be too small to print."""
+        fullness = self._fullness(paper)
+        if len(earlier) < 2 and fullness <= _FULLEST and not self.is_cut_by_hand:
+            size = COMFORTABLE_TYPE if fullness < _AIRY else LEAST_TYPE
+            surrounds = [surround(self.matter, each, size=size) for each in paper.ways_up]
+            rooms = list(map(_size, surrounds))
+            layout = reworded(earlier[0].layout, self.figures, rooms) if earlier else None
+            if not layout and len(self.areas[0]) <= _MOST_SKETCHED_WHOLE:
+                layout = laid_out(self.figures, rooms, 0.1 if len(self.areas[0]) <= _MOST_ADVISED_WITH_CARE else 0.02)
+            if layout:
+                return [self._page(layout, surrounds[layout.room])]
+        return self._parts(paper, parts)
+
+    def _fullness(self, paper: Paper) -> float:
+        width, height = (side * TYPE / LEAST_TYPE for side in _size(surround(self.matter, paper)))
+        return sum(self.areas[0].values()) / (width * height) if height >= 60 else inf
+
+    def _page(self, layout: Layout, around: Surround) -> Page:
+        if len(colours_of(layout.drawing)) > 1:
+            look, size = self.matter.look, min(layout.type_size, COMFORTABLE_TYPE)
+            around = with_key(around, look.say("Lines of one colour lead to one box."), look, size)
+        return Page(excerpt(self.matter.title), around, layout)
+
     def _whole(self, paper: Paper, *, hastily: bool = False) -> Page | None:
         figures = [figure for figure in self.figures if len(figure.boxes) <= limits.BOXES_ON_A_PAGE]
-        width, height = (side * TYPE / LEAST_TYPE for side in _size(surround(self.matter, paper)))
-        if not figures or height < 60 or (fullness := sum(self.areas[0].values()) / (width * height)) > _FULLEST:
+        if not figures or (fullness := self._fullness(paper)) > _FULLEST:
             return None
         if self.progress:
             self.progress(f"laying out {len(figures[0].boxes)} boxes on {paper.name}")
@@ -72,15 +102,7 @@ class _Chart:
                 return None
             layout = laid_out(figures, rooms, effort, self.tight)
             if layout.fits:
-                around = surrounds[layout.room]
-                if len(colours_of(layout.drawing)) > 1:
-                    around = with_key(
-                        around,
-                        self.matter.look.say("Lines of one colour lead to one box."),
-                        self.matter.look,
-                        min(layout.type_size, COMFORTABLE_TYPE),
-                    )
-                return Page(excerpt(self.matter.title), around, layout)
+                return self._page(layout, surrounds[layout.room])
         return None
 
     def _advice(self, paper: Paper) -> str:
@@ -94,7 +116,7 @@ class _Chart:
                 return f"--paper {larger.name} would hold it whole."
         return "No paper up to a0 would hold it whole."
 
-    def _parts(self, paper: Paper) -> list[Page]:
+    def _parts(self, paper: Paper, sketches: Sketches | None = None) -> list[Page]:
         """Words that would crowd the chart off its page go into the overview as a box."""
         first, running, spilled = self.matter, self.matter._replace(notes=(), blanks=(), preparation=()), list[Block]()
         if surround(first, paper, "Page").room.height < paper.height / 2:
@@ -113,7 +135,7 @@ class _Chart:
         folio = say("Page {page} of {pages}", page="0000", pages="0000")
         light = len(self.areas) > 1 and sum(self.areas[1].values()) < 1.5 * sum(self.areas[0].values())
         cutter = Cutter(self.figures[light], _size(surround(running, paper, folio)), self.areas[light])
-        parts = cutter.parts(self.progress)
+        parts = cutter.parts(self.progress, sketches)
         runs, overview, before = [part.keys for part in parts], list[Layout](), 0
         # The overview names pages, and its own length moves them all.
         while len(overview) != before or not before:
@@ -121,7 +143,7 @@ class _Chart:
             summary = Cutter(
                 overview_of(cutter.figure, runs, before + 1, spilled), _size(surround(first, paper, folio))
             )
-            overview = summary.paged(summary.parts(), 1)
+            overview = summary.paged(summary.parts(None, sketches), 1)
         # A page with little on it does not shout beside the others.
         most = max(COMFORTABLE_TYPE, min(part.layout.type_size for part in parts))
         layouts = [*overview, *(e._replace(type_size=min(e.type_size, most)) for e in cutter.paged(parts, before + 1))]

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from flowrun.chart.figure import Arrow
 from flowrun.chart.geometry import Point
+from flowrun.progress import checkpoint
 
 ACROSS, ALONG = 0, 1
 _BEND, _SHARED = 6, 3
@@ -177,6 +178,7 @@ class Router:
         return abs(x - to_x) + abs(y - to_y)
 
     def _route(self, arrow: Arrow) -> bool:
+        checkpoint()
         lattice = self.lattice
         kin = [route for other, route in self.routes.items() if other.target == arrow.target]
         strangers = [route.masks for other, route in self.routes.items() if other.target != arrow.target]

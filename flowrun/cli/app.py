@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
-from flowrun.cli import catalogue, check, export, odds, play, saves, walks
+from flowrun.cli import catalogue, check, export, odds, play, preview, saves, walks
 from flowrun.errors import FlowError, RuleError
 from flowrun.terminal.output import echo, say
 
@@ -23,6 +23,7 @@ _COMMANDS: dict[str, tuple[Callable[..., None], str]] = {
     "check": (check.check, "flowrun check forge-dying --with audit"),
     "odds": (odds.odds, "flowrun odds forge-dying --set con_mod=-2..4"),
     "export": (export.export, "flowrun export forge-dying -o forge.pdf --layout cards"),
+    "preview": (preview.preview, "flowrun preview forge-dying --with audit"),
     "test": (walks.replay_walks, "flowrun test forge-dying"),
     "site": (export.site, "flowrun site -o public"),
     "theme": (catalogue.theme, "flowrun theme fantasy > house.toml"),

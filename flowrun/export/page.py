@@ -18,8 +18,11 @@ from flowrun.templating import rendered
 from flowrun.text import visible
 
 
-def to_html(job: Job, home: str = "", manifest: str = "", title: str = "") -> str:
-    """`home` is a page to link back to. With a `manifest` the page can be installed, and needs a site's files."""
+def to_html(job: Job, home: str = "", manifest: str = "", title: str = "", shelf: str = "") -> str:
+    """`home` is a page to link back to. With a `manifest` the page can be installed, and needs a site's files.
+
+    Characters are filed under `shelf`, if that is given, whatever becomes of the flow's title and modules.
+    """
     program = job.compiled()
     copy, settings = job.copy(quietly=True), checked(program, job.settings)
     look = look_of(job.story, job.theme)
@@ -28,6 +31,7 @@ def to_html(job: Job, home: str = "", manifest: str = "", title: str = "") -> st
         "diagram": diagram_data(program, copy, look),
         "words": dressing["words"],
     }
+    data |= {"id": shelf, "formerIds": []} if shelf else {}
     steps = arranged(copy.sections, program.start, folding=False)
     return rendered(
         "page/page.html",

@@ -1,7 +1,7 @@
 """The page's diagram: the flowchart, and where each passage stands in it. `Diagram` in templates/page/types.d.ts."""
 
-from collections.abc import Iterator, Mapping
-from itertools import pairwise, starmap
+from collections.abc import Mapping
+from itertools import starmap
 from math import sqrt
 from typing import Any
 
@@ -14,6 +14,7 @@ from flowrun.chart.geometry import Rect
 from flowrun.chart.layout import laid_out
 from flowrun.chart.pen import Canvas, Pen
 from flowrun.chart.spacing import Drawing
+from flowrun.chart.spots import spots_of
 from flowrun.export.page_packing import packed_text
 from flowrun.paper.look import Look
 from flowrun.program.model import Program
@@ -79,7 +80,7 @@ def _sheet(drawing: Drawing, passages: Mapping[str, int], homes: Mapping[str, tu
         "picture": packed_text("".join(pen.out)),
         "spots": [
             [passages[key], _on_screen(rect, drawing), *map(passages.get, after)]
-            for key, rect, after in _spots(drawing)
+            for key, rect, after in spots_of(drawing)
         ],
         "arrows": arrows,
         "connectors": connectors,
@@ -93,13 +94,3 @@ def _pen(drawing: Drawing) -> Pen:
 def _on_screen(drawn: Rect, drawing: Drawing) -> list[int]:
     rect = _pen(drawing).on_page(drawn)
     return [round(each) for each in (rect.left, rect.top, rect.width, rect.height)]
-
-
-def _spots(drawing: Drawing) -> Iterator[tuple[str, Rect, tuple[str, ...]]]:
-    """A step that is folded into a row may stand in several, so it comes with the step before it."""
-    for key, box in drawing.figure.boxes.items():
-        rect = drawing.rects[key]
-        yield from ((step, rect, ()) for step in box.holds)
-        for way, row in zip(box.ways, drawing.frames[key].rows, strict=False):
-            strip = rect._replace(top=rect.top + row.top, bottom=rect.top + row.top + row.height)
-            yield from ((step, strip, (before,)) for before, step in pairwise((*box.holds[-1:], *way.holds)))

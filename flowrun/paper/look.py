@@ -26,6 +26,7 @@ class Gallery:
         self._story, self._size = story, 0
         self._failed: set[str] = set()
         self.pictures: dict[str, Picture] = {}
+        self.files: set[Path] = set()
 
     def of(self, span: Text) -> Picture | None:
         name = span.href
@@ -37,6 +38,7 @@ class Gallery:
         home = Path(self._story.file)
         try:
             path = file_inside(home if home.is_dir() else home.parent, unquote(name), "the flow's folder")
+            self.files.add(path)
             self.pictures[name] = read_picture(path)
         except FlowError as error:
             self._failed.add(name)

@@ -18,7 +18,7 @@ def test_list_has_a_line_for_each_flow_with_its_modules():
     assert "degrees-of-success" in lines[0]
 
 
-@pytest.mark.parametrize("command", ["list", "play", "check", "odds", "export", "test", "site", "new"])
+@pytest.mark.parametrize("command", ["list", "play", "check", "odds", "export", "test", "site", "new", "preview"])
 def test_help_has_an_example(command):
     assert f"Example:\n    flowrun {command}" in run(command, "--help").stdout
 

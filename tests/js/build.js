@@ -16,6 +16,7 @@ const BUNDLES = {
   "story-player": PAGE,
   player: { ...PAGE, dropLabels: ["STORY"] },
   "small-player": { ...PAGE, dropLabels: ["FULL", "STORY"] },
+  preview: { entryPoints: ["preview/app.js"] },
   // For the story script, which stands in an author's own file.
   dice: { entryPoints: ["dice/index.js"], globalName: "flowrunDice", footer: { js: "var { readDice } = flowrunDice;" } },
 };

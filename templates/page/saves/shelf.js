@@ -2,10 +2,10 @@
 /** @import { Flow, Save, SavedWalk, Traits } from "../types.js" */
 import { attempt } from "../../engine/values.js";
 import { upgraded } from "./format1.js";
+import { keyOf, lastKeyOf } from "./keys.js";
 
 const VERSION = 2;
 
-const keyOf = (/** @type {string} */ id, name = "") => `flowrun:${id}:${name}`;
 const namesUnder = (/** @type {string} */ prefix) =>
   (attempt(() => Object.keys(localStorage)) ?? []).filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
 
@@ -28,12 +28,12 @@ export class Shelf {
 
   /** Who was played last, in this tab if it has played. */
   get last() {
-    const keys = [this.flow.id, ...this.flow.formerIds].map((id) => `flowrun-last:${id}`);
+    const keys = [this.flow.id, ...this.flow.formerIds].map(lastKeyOf);
     return attempt(() => keys.map((key) => sessionStorage[key] ?? localStorage[key]).find(Boolean)) ?? "";
   }
 
   set last(/** @type {string} */ name) {
-    const key = `flowrun-last:${this.flow.id}`;
+    const key = lastKeyOf(this.flow.id);
     attempt(() => (localStorage[key] = sessionStorage[key] = name));
   }
 

@@ -1,0 +1,46 @@
+/* The exported page, in a frame. It carries its own walk over an edit, through the storage that both pages share. */
+/** @import { Save } from "../page/types.js" */
+import { attempt } from "../engine/values.js";
+import { byId, element } from "../page/dom.js";
+import { keyOf, lastKeyOf } from "../page/saves/keys.js";
+
+export class Player {
+  html = "";
+  shelf = "";
+
+  /** @param {(path: string[]) => void} onMove Is told the passages that the walk has been through. */
+  constructor(onMove) {
+    this.onMove = onMove;
+    addEventListener("storage", () => this.report());
+  }
+
+  /** The old frame stays until the new one is ready, and the page in it does not get to keep the focus. */
+  show(html = this.html, shelf = this.shelf) {
+    [this.html, this.shelf] = [html, shelf];
+    const focused = document.activeElement;
+    const frame = element("iframe", { srcdoc: html, title: "The flow, to play", inert: !(focused instanceof HTMLIFrameElement) });
+    frame.style.visibility = "hidden";
+    frame.onload = () => {
+      while (frame.previousSibling) frame.previousSibling.remove();
+      frame.style.visibility = "";
+      frame.inert = false;
+      this.report();
+    };
+    byId("play").append(frame);
+  }
+
+  /** It becomes a character of its own, beside the designer's. */
+  open(/** @type {Save} */ save) {
+    localStorage[keyOf(this.shelf, save.name)] = JSON.stringify(save);
+    sessionStorage[lastKeyOf(this.shelf)] = save.name;
+    this.show();
+  }
+
+  report() {
+    /** @type {Save | undefined} */
+    const save = attempt(() => JSON.parse(localStorage[keyOf(this.shelf, sessionStorage[lastKeyOf(this.shelf)])]));
+    const walk = save?.walks.at(-1);
+    const path = walk ? [...walk.log.map((entry) => entry.passage), walk.state.passage] : [];
+    this.onMove(path.filter((name, at) => name !== path[at - 1]));
+  }
+}

@@ -1,0 +1,83 @@
+"""Times the preview from a save to the screen, in Chromium. Prints a Markdown table:  python tests/bench/preview.py
+
+The flow is Forge, and then ten copies of it in a row. Each save is made once the page is up to date. Beside the
+clock's time is the server's own on the processor, which a busy machine does not stretch. That needs Linux.
+"""
+
+import os
+import re
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+from playwright.sync_api import sync_playwright
+
+sys.path.append(str(Path(__file__).parent.parent))
+from previews import drawn, previewing, settled
+from support import launch_chromium
+
+from flowrun import bundled
+
+RUNS = 5
+EDITS = {
+    "Words": lambda twee, word: twee.replace("Did one attack", f"Did {word} attack", 1),
+    "A new step": lambda twee, word: (
+        twee.replace("[[No->Initiative]]", f"[[No->{word}]]", 1)
+        + f"\n:: {word}\nIs {word} so?\n<<usual>>[[Yes->Initiative]]<</usual>>\n[[No->Nonlethal]]\n"
+    ),
+}
+
+
+def forges(count):
+    """The first step of each copy also leads to the next."""
+    twee = bundled.flows()["forge-dying"].read_text(encoding="utf-8")
+    head, start, rest = twee.partition("\n:: Start\n")
+    copies = []
+    for number in range(count):
+        suffix = f" {number + 1}" * bool(number)
+        steps = re.sub(r"(?m)^(:: [^\[\n]*[^\[\s])", rf"\g<1>{suffix}", start + rest)
+        steps = re.sub(r"(->[^\]]+|<<(?:include|goto) \"[^\"]+)", rf"\g<1>{suffix}", steps)
+        onward = f"[[Again->Start {number + 2}]]\n" * (number + 1 < count)
+        copies.append(steps.replace("[[Yes->Instant Death Next", f"{onward}[[Yes->Instant Death Next", 1))
+    return head + "".join(copies)
+
+
+def on_processor(process):
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def timed(page, process, path, twee, word):
+    """By the clock and on the processor: until the new chart is painted, and until every part is final."""
+    began = perf_counter(), on_processor(process)
+    path.write_text(twee, encoding="utf-8")
+    page.wait_for_function("(word) => document.getElementById('chart').textContent.includes(word)", arg=word)
+    page.evaluate("new Promise(requestAnimationFrame)")
+    shown = perf_counter() - began[0], on_processor(process) - began[1]
+    settled(page)
+    return *shown, perf_counter() - began[0], on_processor(process) - began[1]
+
+
+def main():
+    print("| Flow | Edit | Chart on screen | Processor | All parts final | Processor |\n" + "|---" * 6 + "|")
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
+        page = launch_chromium(playwright).new_page(viewport={"width": 1440, "height": 900}, bypass_csp=True)
+        page.set_default_timeout(120_000)
+        for count in map(int, sys.argv[1:] or (1, 10)):
+            twee, path = forges(count), Path(folder, "forge.twee")
+            path.write_text(twee, encoding="utf-8")
+            with previewing(path) as process:
+                page.goto(process.address)
+                drawn(page, "attack")
+                settled(page)
+                for name, edit in EDITS.items():
+                    words = [f"Word{len(name)}{letter}" for letter in "abcdefghij"[:RUNS]]
+                    runs = [timed(page, process, path, edit(twee, word), word) for word in words]
+                    figures = " | ".join(f"{median(each):.2f} s" for each in zip(*runs, strict=True))
+                    print(f"| {count} × Forge, {page.text_content('#caption')} | {name} | {figures} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
