@@ -61,5 +61,4 @@ def _solved(rows: dict[int, dict[int, int]], wanted: list[int]) -> dict[int, dic
 
 
 if __name__ == "__main__":
-    sys.set_int_max_str_digits(0)
     pickle.dump(_solved(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
