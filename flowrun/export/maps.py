@@ -16,7 +16,7 @@ from flowrun.text import excerpt, visible
 from flowrun.theme.styles import family_list, font_faces
 from flowrun.theme.words import Printed
 
-_LEAST_TYPE, _COMFORTABLE_TYPE, _MOST_TYPE = 7.05, 8.5, 12
+_LEAST_TYPE, _COMFORTABLE_TYPE, _MOST_TYPE = 7.05, 8.5, 16
 _BORDER, _GAP, _LOGO_HEIGHT = 3, 16, 24
 _HEAD_AND_FOOT = 66
 _SIGNS: dict[str, Printed] = {

@@ -1,7 +1,7 @@
 // One decision, with a row for each choice.
 #import "common.typ": *
 
-#let inset = (x: 0.45em, y: 0.75em - 4.05pt)
+#let inset = (x: 0.45em, y: 0.75em - 4.1pt)
 #let arrow = if doc.backwards [←] else [→]
 
 #let row(branch) = {
@@ -14,16 +14,15 @@
 #let card(step, room, breakable) = {
   let (fill, line, ink: words) = paint(step.shape)
   let dark = words != ink
-  let brief = step.brief != false and step.brief <= room and not dark
+  let brief = step.brief != false and step.brief <= room and not dark and step.ending == none
   let weight = if step.ending == none { 0.7pt } else { 1.4pt }
-  block(width: 100%, below: 0.55em, breakable: breakable, fill: blank, stroke: weight + line, radius: 2pt, {
-    block(width: 100%, spacing: 0pt, sticky: true, inset: inset, radius: 2pt, fill: if step.shape == "step" { band } else { fill }, {
+  block(width: 100%, below: 0.55em, breakable: breakable, fill: blank, inset: weight / 2, stroke: weight + line, radius: (top: 2pt), {
+    block(width: 100%, spacing: 0pt, sticky: true, inset: inset, radius: (top: 1.5pt), fill: if step.shape == "step" { band } else { fill }, {
       set text(words)
+      let head = step-heading(step, if dark { words } else { accent })
       grid(
-        columns: if brief { (auto, 1em, 1fr, auto) } else { (1fr, 0pt, 0pt, auto) },
-        step-heading(step, if dark { words } else { accent }),
-        none,
-        if brief { prose(step.text) },
+        columns: (1fr, auto),
+        if brief { box(head) + h(0.8em) + " " + step.text.first().at(1).first().map(cell).join() } else { head },
         if dark and step.ending != none { end-mark(step.ending, colour: words, ground: fill) } else if step.ending != none { end-mark(step.ending) },
       )
     })
