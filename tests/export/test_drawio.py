@@ -33,15 +33,20 @@ def test_a_light_chart_reads_back_as_it_was():
     assert {"Is it open? -Yes-> Go in", "Is it open? -No-> Knock"} < set(ways(read_back(flow)))
 
 
-def test_rows_connectors_groups_and_notes_read_back():
+def test_rows_groups_and_notes_read_back():
     back = read_back(flowrun.load("forge-dying"))
     walk = back.walk()
     assert ("twice your maximum hit points" in walk.text, walk.choices) == (True, ["Yes", "No"])
     walk.answer(1)
     assert ("You are dead." in walk.text, walk.ended, back.check().findings) == (True, True, [])
-    assert back.graph.in_degree(back.story.start) > 1  # By the connectors, after waking.
     assert {"Dying-1", "Dying-2", "Dying-3"} <= set(" ".join(tags(back).values()).split())
     assert "DC · 15 · 14 · 13" in " ".join(block.text for block in back.notes)
+
+
+def test_a_connector_reads_back_as_an_arrow():
+    flow = flow_of(":: Start\nIs it open?\n[[Yes->In]] [[No->Knock]]\n:: Knock [chart-connector end]\n:: In [end]")
+    assert b'class="jump"' in flow.render("svg")
+    assert any(way.endswith("Is it open? -No-> Knock") for way in ways(read_back(flow)))
 
 
 @pytest.mark.filterwarnings("ignore:At 9 pt")
