@@ -54,12 +54,33 @@ def test_every_finding_has_an_entry_that_shows_it():
     assert all(f" {code}: " in entry for code, entry in entries.items())
 
 
-def test_every_limit_is_stated():
-    page = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
-    spelled = {
-        name: f"{getattr(limits, name) >> 20} MB"
-        for name in ("FILE_BYTES", "FONT_BYTES", "PICTURE_BYTES", "ALL_PICTURES_BYTES")
-    }
-    spelled |= {"INTEGER": "2^53", "ODDS_ERROR": "1e-9"}
-    stated = {name: spelled.get(name, f"{value:,}") for name, value in vars(limits).items() if name.isupper()}
-    assert [name for name, value in stated.items() if f"| {value}" not in page] == []
+# Words from the row of docs/limits.md that states each limit.
+LIMIT_ROWS = dict(
+    pair.split(": ")
+    for pair in """FILE_BYTES: A file, the files; PASSAGES: Passages, or boxes; ARROWS: Arrows of; HEAPED_SHAPES: heaped on;
+OPEN_TAGS: Tags left; NESTING: Depth of; OPERATORS: Operators in; INTEGER: number in rules; TEXT_LENGTH: computed text;
+DICE: Dice in one; SIDES: Sides of; KEPT_POOL_FACES: Dice times sides; RANKED_TOTALS: Totals to choose;
+ROLLS_IN_BRACES: pair of braces; MULTIPLIED_PAIRS: multiplied by; DICE_CHARACTERS: Characters in dice;
+DICE_NUMBER: number in dice; DICE_SPREAD: From the lowest; DICE_RESULTS: Different results; CUT_OFF_DIGITS: exploding die;
+JUMPS: Jumps, includes; TRIES_OF_AN_OLD_WALK: Tries at; ITEMS: Items in; ROUNDS_OF_A_LOOP: one other loop;
+ROUNDS: all loops; SEARCH_STEPS: Steps of the search; SEARCH_SECONDS: Seconds of; DIAGRAM_NODES: Nodes of;
+RECKONED_MOVES: Moves between; FRACTION_BYTES: Bytes of the fractions; ODDS_ERROR: Error of; NEGLIGIBLE: Chance of going;
+PRINTED_PASSAGES: in a PDF; PICTURED_PASSAGES: in a PNG; WRITTEN_OUT: written out; DIAGRAMMED: whole flowchart;
+BOXES_ON_A_PAGE: Boxes on one; LEAST_PAPER_MM: side of a paper; MOST_PAPER_MM: The longest; LEAST_CARD_MM: side of a card;
+LEAST_WITHIN_MARGINS_MM: margins may leave; MOST_MARGIN_MM: A margin,; THEME_BYTES: a theme's file; FONT_BYTES: A font file;
+PICTURE_BYTES: A picture's file; ALL_PICTURES_BYTES: pictures together; PICTURE_PIXELS: Pixels of;
+PICTURE_SIDE: Pixels along; STEPS_FOR_A_PASSAGE: Steps for each; ODDS_ROWS: Rows of""".replace("\n", " ").split("; ")
+)
+
+
+def figure_in(cell):
+    if cell.endswith(" MB"):
+        return int(cell.removesuffix(" MB")) << 20
+    return pow(*map(int, cell.split("^"))) if "^" in cell else float(cell.replace(",", ""))
+
+
+def test_every_limit_is_stated_in_its_own_row():
+    rows = re.findall(r"(?m)^\| (.*) \| (\d.*) \|$", (ROOT / "docs/limits.md").read_text(encoding="utf-8"))
+    stated = {name: [figure_in(cell) for what, cell in rows if words in what] for name, words in LIMIT_ROWS.items()}
+    assert stated == {name: [value] for name, value in vars(limits).items() if name.isupper()}
+    assert len(rows) == len(stated)

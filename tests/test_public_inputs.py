@@ -1,6 +1,7 @@
 """Extra cases from the folder of public stories and reference tables, when it is beside the checkout."""
 
 import json
+import re
 import shlex
 import warnings
 from random import Random
@@ -12,7 +13,6 @@ from support import SHARED, flow_of, needs_shared, run, wander
 
 import flowrun
 from flowrun.export import FORMATS
-from flowrun.sheet.writing import copy_of
 
 pytestmark = needs_shared
 TWINE = SHARED / "twine"
@@ -70,13 +70,64 @@ def test_link_probes(row):
     assert ("AT1." in seen) <= ("AT1." in walk.text)
 
 
+def tags_of(name):
+    return lambda story: len(story.passages[name].tags)
+
+
+def given(key):
+    return lambda story: any(key in passage.metadata for passage in story.passages.values())
+
+
+# What expected.tsv says in words. flowrun keeps a script or a stylesheet as one text, and no creator's name.
+FIXTURES = {
+    "twee/example.twee": (lambda story: (story.title, "StoryAuthor" in story.passages), ("twineExample", True)),
+    "twee/multipletags.twee": (tags_of("Start"), 2),
+    "twee/notes.twee": (lambda story: story.title, "twineExample"),
+    "twee/scriptPassage.twee": (lambda story: ("UserScript" in story.passages, bool(story.script_at)), (False, True)),
+    "twee/singletag.twee": (tags_of("Start"), 1),
+    "twee/stylePassage.twee": (lambda story: "UserStylesheet" in story.passages, False),
+    "twee/test.twee": (lambda story: bool(story.title), True),
+    "html/Example1.html": (lambda story: bool(story.script_at), True),
+    "html/Tags.html": (tags_of("Untitled Passage"), 2),
+    "html/lyingTagColors.html": (lambda story: story.tag_colors, {}),
+    "html/missingCreator.html": (lambda story: bool(story.passages), True),
+    "html/missingCreatorVersion.html": (lambda story: bool(story.passages), True),
+    "html/missingFormat.html": (lambda story: story.format, ""),
+    "html/missingFormatVersion.html": (lambda story: story.format_version, ""),
+    "html/missingPassageTags.html": (lambda story: {passage.tags for passage in story.passages.values()}, {()}),
+    "html/missingPosition.html": (given("position"), False),
+    "html/missingScript.html": (lambda story: story.script, ""),
+    "html/missingSize.html": (given("size"), False),
+    "html/missingStartnode.html": (lambda story: story.start, ""),
+    "html/missingStyle.html": (lambda story: story.stylesheet, ""),
+    "html/missingZoom.html": (lambda story: story.zoom, 1),
+    "html/tagColors.html": (lambda story: story.tag_colors["a"], "red"),
+    "html/twineExample.html": (lambda story: (story.title, len(story.passages)), ("twineExample", 5)),
+    "html/unescaping.html": (lambda story: story.passages['"Test"'].text, "Success"),
+}
+
+
 @pytest.mark.parametrize("row", rows(TWINE / "fixtures/expected.tsv"), ids=lambda row: row[0])
 def test_fixtures_load_and_check(row):
-    result = run("check", TWINE / "fixtures" / row[0], "--json")
+    name, expectation = row
+    result = run("check", TWINE / "fixtures" / name, "--json")
     if result.returncode == 2:
-        assert "No passages" in result.stderr
-    else:
-        assert len(json.loads(result.stdout)["flows"]) == (2 if row[0].startswith("archive") else 1)
+        assert ("No passages" in result.stderr, expectation) == (True, "")
+        return
+    assert len(json.loads(result.stdout)["flows"]) == (2 if expectation == "2 stories" else 1)
+    if expectation not in ("", "2 stories"):
+        fact, expected = FIXTURES[name]
+        assert fact(flowrun.load(TWINE / "fixtures" / name).story) == expected
+
+
+def plain_words(flow):
+    """From the source of the passages that hold nothing but words and links."""
+    texts = (re.sub(r"\[\[.*?\]\]", " ", each.text) for each in flow.story.passages.values() if not each.tags)
+    names = (each.name for each in flow.story.passages.values() if not each.tags)
+    prose = (text for name, text in zip(names, texts, strict=True) if not name.startswith(("Story", "Passage")))
+    return {
+        word for text in prose if not re.search(r"[^\w\s.,!?;'’\"“”-]|--|_", text) for word in re.findall(r"\w+", text)
+    }
 
 
 @pytest.mark.parametrize("row", rows(TWINE / "stories/manifest.tsv"), ids=lambda row: row[0])
@@ -92,11 +143,7 @@ def test_stories_load_play_and_export(row):
         warnings.simplefilter("always")
         assert all(flow.render(format, layout) for format in FORMATS for layout in ("chart", "map") if format != "pdf")
         pdfs = {layout: Printed(flow.render("pdf", layout)) for layout in ("chart", "cards", "book", "map")}
-    sections = copy_of(flow.program, quietly=True).sections.values()
-    spans = [
-        span.text for each in sections for block in each.text for line in block.lines for cell in line for span in cell
-    ]
     for layout, pdf in pdfs.items():
         assert (pdf.smallest_type >= (7 if layout == "map" else 9), pdf.stays_within_margins) == (True, True), layout
-        words = {word for span in spans for word in span.split() if word.isascii() or not missing_fonts}
-        assert layout == "map" or [word for word in words if word not in pdf and word.isalnum()] == []
+        words = {word for word in plain_words(flow) if word.isascii() or not missing_fonts}
+        assert layout == "map" or [word for word in words if word not in pdf] == []

@@ -88,7 +88,7 @@ class Chapbook(Markdown):
         "modifier": _MODIFIER,
         "insert": rf"\{{(?=[A-Za-z_$])(?:{STRING}|[^{{}}\n])*+\}}",
     }
-    LOGIC_SIGNS = ("<", "`", "{", "--", "\\", "]\n[", "[if", "[un", "[Ja", "[ja", "[no", "[to", "[fi", "[n")
+    LOGIC_SIGNS = ("<", "`", "{", "--", "\\", "]\n[", "[if", "[un", "[Ja", "[ja", "[no", "[to", "[fi", "[n", "[[[")
     PARSER = ChapbookCode
     TYPOGRAPHY = True
 

@@ -106,7 +106,7 @@ class Markdown(Fields):
 
 class Snowman(Markdown):
     RULES: ClassVar = {"template": r"<%", **Markdown.RULES}
-    LOGIC_SIGNS = ("<", "`", "\\")
+    LOGIC_SIGNS = ("<", "`", "\\", "[[[")
 
     def on_template(self, found: Match) -> None:
         code = self.read_until("%>")

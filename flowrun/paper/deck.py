@@ -3,9 +3,11 @@
 import io
 from typing import Any, NamedTuple
 
-import pikepdf
+from pypdf import PageObject, PdfReader, PdfWriter
+from pypdf.generic import ContentStream
 
 from flowrun.errors import FlowError
+from flowrun.paper.binding import finished
 from flowrun.paper.sizes import Paper
 from flowrun.paper.typesetting import Typesetter
 from flowrun.theme.model import Margins
@@ -46,23 +48,20 @@ def deck(typesetter: Typesetter, document: dict[str, Any], grid: Grid) -> bytes:
     settings = []
     for size in _TYPE_SIZES if len(document["steps"]) <= _MOST_STEPS_FITTED else _TYPE_SIZES[:1]:
         content = typesetter.volume(document | {"size": size})
-        with pikepdf.open(io.BytesIO(content)) as cards:
-            settings.append((-(-len(cards.pages) // grid.places), -size, content))
+        cards = list(PdfReader(io.BytesIO(content)).pages)
+        settings.append((-(-len(cards) // grid.places), -size, cards))
         if settings[-1][0] == 1:
             break
-    with pikepdf.open(io.BytesIO(min(settings)[2])) as cards, pikepdf.new() as sheets:
-        for first in range(0, len(cards.pages), grid.places):
-            _lay(sheets, cards.pages[first : first + grid.places], grid, document)
-        sheets.docinfo["/Title"] = document["title"]
-        output = io.BytesIO()
-        sheets.save(output, deterministic_id=True, object_stream_mode=pikepdf.ObjectStreamMode.generate)
-    return output.getvalue()
+    sheets, (*_, cards) = PdfWriter(), min(settings)
+    for first in range(0, len(cards), grid.places):
+        _lay(sheets, cards[first : first + grid.places], grid, document)
+    return finished(sheets, document["title"])
 
 
-def _lay(sheets: pikepdf.Pdf, cards: list[pikepdf.Page], grid: Grid, document: dict[str, Any]) -> None:
+def _lay(sheets: PdfWriter, cards: list[PageObject], grid: Grid, document: dict[str, Any]) -> None:
     """A PDF counts upward from the bottom of the page."""
     paper, (_, width, height, _), columns, rows = grid
-    sheet = sheets.add_blank_page(page_size=(paper.width, paper.height))
+    sheet = sheets.add_blank_page(paper.width, paper.height)
     xs = [(paper.width - columns * width) / 2 + column * width for column in range(columns + 1)]
     ys = [(paper.height + rows * height) / 2 - row * height for row in range(rows + 1)]
     lefts = xs[-2::-1] if document["backwards"] else xs
@@ -72,13 +71,13 @@ def _lay(sheets: pikepdf.Pdf, cards: list[pikepdf.Page], grid: Grid, document: d
     drawn += (
         f"{x - _BLEED:.2f} {y - _BLEED:.2f} {width + 2 * _BLEED:.2f} {height + 2 * _BLEED:.2f} re f" for x, y in corners
     )
-    for index, (card, (x, y)) in enumerate(zip(cards, corners, strict=True)):
-        name = sheet.add_resource(
-            sheets.copy_foreign(card.as_form_xobject()), pikepdf.Name.XObject, pikepdf.Name(f"/C{index}")
-        )
-        drawn.append(f"q 0 g 1 w 1 0 0 1 {x:.2f} {y:.2f} cm {name} Do Q")
     for x in xs:
         drawn += (f"{x:.2f} {y:.2f} m {x:.2f} {y + _MARK:.2f} l S" for y in (ys[0] + _BLEED, ys[-1] - _BLEED - _MARK))
     for y in ys:
         drawn += (f"{x:.2f} {y:.2f} m {x + _MARK:.2f} {y:.2f} l S" for x in (xs[-1] + _BLEED, xs[0] - _BLEED - _MARK))
-    sheet.contents_add("\n".join(drawn).encode())
+    marks = ContentStream(None, sheets)
+    marks.set_data("\n".join(["q", *drawn, "Q"]).encode())
+    sheet.replace_contents(marks)
+    for card, corner in zip(cards, corners, strict=True):
+        sheet.merge_translated_page(card, *corner)
+    sheet.compress_content_streams()

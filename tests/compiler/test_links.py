@@ -1,7 +1,11 @@
 """How each story format reads a link. The expected targets are those that the real formats give."""
 
+from random import Random
+
 import pytest
 from support import flow_of
+
+from flowrun.program.exits import exits_of
 
 CASES = {
     "SugarCube": {
@@ -65,11 +69,51 @@ def test_targets(format, text):
     assert flow_of(f":: Start\n{text}", format).program.targets["Start"] == CASES[format][text]
 
 
-@pytest.mark.parametrize(("format", "text"), [(format, text) for format, cases in CASES.items() for text in cases])
-def test_the_shortcut_for_plain_passages_agrees_with_the_parser(format, text):
-    others = "".join(f"\n:: {name}" for name in ("x", "y", "z", "y->z", "\\ y", "y|z"))
-    program = flow_of(f":: Start\n{text}{others}", format).program
-    assert program.targets["Start"] == [way.target for way in program.exits("Start")]
+@pytest.mark.parametrize("format", CASES)
+def test_the_shortcut_for_plain_passages_agrees_with_the_parser(format):
+    """Only the passages that do take the shortcut count: any other is the parser beside itself."""
+    random, names = Random(0), ["x", "y", "z z", "y->z", "y|z", "1", "é"]
+    forms = [
+        "[[{0}]]",
+        "[[{1}->{0}]]",
+        "[[{1}|{0}]]",
+        "[[{0}<-{1}]]",
+        "[[{1}->{1}->{0}]]",
+        "[[{1}|{1}->{0}]]",
+        "[[ {0}]]",
+    ]
+    around = [
+        "",
+        " ",
+        "\n",
+        "Go. ",
+        "[",
+        "]",
+        "`",
+        "/* ",
+        " */",
+        '"',
+        "''",
+        "* ",
+        "!",
+        "|",
+        "(a)",
+        "-",
+        "\\",
+        "a: 1\n--\n",
+    ]
+    texts = [
+        "".join(
+            random.choice(around) + random.choice(forms).format(*random.sample(names, 2)) for _ in range(count % 3 + 1)
+        )
+        + random.choice(around)
+        for count in range(900)
+    ]
+    twee = "".join(f":: P{number}\n{text}\n" for number, text in enumerate(texts))
+    program = flow_of(":: Start\n" + twee + "".join(f":: {name}\n" for name in names), format).program
+    shortcuts = {name: list(targets) for name, targets in program.plain.items() if targets}
+    assert len(shortcuts) > 40
+    assert shortcuts == {name: [way.target for way in exits_of(program.body(name))] for name in shortcuts}
 
 
 def test_edges_keep_their_order_and_kind():
