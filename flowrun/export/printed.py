@@ -12,6 +12,7 @@ from flowrun.paper.document import document
 from flowrun.paper.look import Look, look_of
 from flowrun.paper.sizes import Paper, card_named
 from flowrun.paper.typesetting import Typesetter
+from flowrun.sheet.copy import Copy, Section
 from flowrun.theme.units import POINTS
 
 _PPI, _LEAST_PPI = 144, 60
@@ -29,7 +30,7 @@ def to_pdf(job: Job) -> bytes:
         return _typesetter("map", map_document(job, look), job).compile("pdf")
     if job.card:
         return _deck(job, look, card_named(job.card))
-    copy = job.copy()
+    copy = _for_cards(job) if job.layout == "cards" else job.copy()
     notes = job.compiled().note_blocks()[1:] if job.layout == "book" else copy.source
     content = document(copy, notes, look, job.layout, job.size)
     if len(content["steps"]) > _MOST_STEPS_SET_WHOLE:
@@ -59,15 +60,27 @@ def to_png(job: Job) -> bytes:
     return _typesetter("picture", {"svg": svg, "width": width}, job).compile("png", _resolution(width, height))
 
 
+def _for_cards(job: Job) -> Copy:
+    """A table that several steps repeat comes first. Cards have numbers, so they can share a heading."""
+    (copy, tables), headings = hoisted(job.copy()), job.compiled().headings
+
+    def titled(section: Section) -> Section:
+        if section.headed or not (heading := headings.get(section.passage)):
+            return section
+        return section._replace(title=": ".join(filter(None, (section.group, heading))))
+
+    sections = {key: titled(section) for key, section in copy.sections.items()}
+    return copy._replace(preparation=copy.preparation + tables, sections=sections)
+
+
 def _deck(job: Job, look: Look, card: Paper) -> bytes:
-    """A table that several steps repeat goes on the first card."""
     from flowrun.paper.deck import MARGINS, deck, grid_of
 
     if len(job.story.passages) > limits.PICTURED_PASSAGES:
         raise FlowError(f"Cards to cut out have a limit of {limits.PICTURED_PASSAGES:,} passages. Leave out --card.")
-    grid, (copy, tables) = grid_of(card, job.size), hoisted(job.copy())
+    grid, copy = grid_of(card, job.size), _for_cards(job)
     look = look._replace(theme=look.theme._replace(margins=MARGINS))
-    content = document(copy._replace(preparation=copy.preparation + tables), copy.source, look, "deck", card)
+    content = document(copy, copy.source, look, "deck", card)
     return deck(_typesetter("deck", content, job), content, grid)
 
 

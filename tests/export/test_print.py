@@ -73,23 +73,31 @@ def test_every_word_is_there_legibly_and_no_code_is(name, layout):
 def test_every_connector_is_a_link_to_the_box_that_the_rules_lead_to(name, layout):
     pdf, flow = printed(name, layout), load(name)
     titles = dict(item.title.replace("\xa0", " ").split(None, 1) for item in pdf.reader.outline)
-    headings = {place: flow.program.heading(place) or place for place in flow.program.places}
-    # A passage that shares its heading goes by its name.
-    title_of = {place: each if [*headings.values()].count(each) == 1 else place for place, each in headings.items()}
-    headed = {title: place for place, title in title_of.items()}
+    steps = arranged(copy_of(flow.program).sections, flow.program.start, folding=layout == "cards")
+    places = dict(zip(titles, (step.key for step in steps), strict=True))
     led_to = []
     for words, page, spot in pdf.jumps():
         number, stated_page = re.fullmatch(r"(?:goto|turnto|→)(\d+)(?:,p\.(\d+))?", words).groups()
         assert spot.startswith(squeezed(number + titles[number])[:8])
+        assert titles[number].endswith((places[number], flow.program.heading(places[number]) or places[number]))
         assert stated_page in (None, str(page))
-        led_to.append(headed[titles[number]])
+        led_to.append(places[number])
 
     def boxes_after(passage):
         """Follow the story's own links through the passages that have no box."""
         for target in targets_of(flow.story.passages[passage]):
-            yield from [target] if title_of[target] in titles.values() else boxes_after(target)
+            yield from [target] if target in places.values() else boxes_after(target)
 
-    assert led_to == [box for title in titles.values() for box in boxes_after(headed[title])]
+    assert led_to == [box for place in places.values() for box in boxes_after(place)]
+
+
+def test_cards_go_by_their_headings_and_print_a_repeated_table_once():
+    cards = printed("forge-dying", "cards")
+    assert ("Dying 2: Flat check" in cards, "Dying 2, Other" in cards, cards.text.count("Conmodifier")) == (
+        True,
+        False,
+        1,
+    )
 
 
 @pytest.mark.parametrize("name", BUNDLED)
