@@ -1,6 +1,6 @@
 """Pages as SVG."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -11,7 +11,8 @@ from flowrun.chart.pen import Canvas, Pen, SetLine
 from flowrun.chart.surround import Surround
 from flowrun.paper.backdrop import backdrop
 from flowrun.paper.look import Look
-from flowrun.theme.styles import embedded_faces, family_list, font_faces
+from flowrun.theme.styles import family_list, font_faces
+from flowrun.theme.typefaces import Fonts
 
 
 class Page(NamedTuple):
@@ -68,9 +69,9 @@ def picture(
     ids: Mapping[str, str],
     lines: list[SetLine] | None = None,
     *,
-    for_browser: bool = False,
+    embedding: Callable[[Fonts, str], str] = font_faces,
 ) -> str:
-    """One `for_browser` carries even flowrun's own typeface, so that it looks as the PDF does."""
+    """`embedding` gives the typefaces that the picture carries, as CSS."""
     canvas, top, theme = Canvas(pages[0].look, lines), 0.0, pages[0].look.theme
     for page in pages:
         around = page.surround
@@ -83,7 +84,7 @@ def picture(
         draw(page.pen(canvas, top), page.layout.drawing, ids)
         top += paper.height
     (width, height), content = size_of(pages), "\n".join(canvas.out)
-    faces = (embedded_faces if for_browser else font_faces)(theme.fonts, content) if lines is None else ""
+    faces = embedding(theme.fonts, content) if lines is None else ""
     head = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.2f}pt" height="{height:.2f}pt"'
         f' viewBox="0 0 {width:.2f} {height:.2f}" font-family="{family_list(theme.fonts.text)}"'

@@ -53,7 +53,9 @@ def findings_data(flow: Flow) -> dict[str, Any]:
     """`Findings` in templates/preview/types.d.ts."""
     report, shown, quote = flow.check(progress=heedful), _shown(flow), Source(flow.story.sources).quote
     return {
-        "html": rendered("preview/findings.html", report=report, shown=shown, quote=quote, directory=folder_of(flow)),
+        "html": rendered(
+            "preview/findings.html", report=report, shown=shown, quote=quote, directory=folder_of(flow.path)
+        ),
         "marks": [
             {"severity": each.severity, "passages": _passages(each), "playable": bool(each.witness)} for each in shown
         ],

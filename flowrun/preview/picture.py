@@ -13,6 +13,7 @@ from flowrun.export import Job
 from flowrun.export.printed import look_within_limits
 from flowrun.sheet.copy import respelled
 from flowrun.text import counted, visible
+from flowrun.theme.styles import font_faces
 
 
 class Picture:
@@ -45,19 +46,19 @@ class Picture:
         return [name for page in self.pages for name, _ in self._heads(page)]
 
     def data(self) -> dict[str, Any]:
-        pages, sections = self.pages, self._copy.sections
-        spots, heads, tops, top = [], [], [], 0.0
+        pages, sections, ids = self.pages, self._copy.sections, ids_of(self.pages)
+        sheets, spots, heads, top = [], [], [], 0.0
         for page in pages:
             pen = page.pen(top=top)
             for key, rect, after in spots_of(page.layout.drawing):
                 spots.append([sections[key].passage, _frame(pen.on_page(rect)), *(sections[k].passage for k in after)])
             heads += [[name, _frame(pen.on_page(rect))] for name, rect in self._heads(page)]
-            tops.append(top)
+            sheets.append(picture(self._copy.title, [page], ids, embedding=lambda fonts, text: ""))
             top += page.surround.paper.height
         return {
-            "svg": picture(self._copy.title, pages, ids_of(pages)),
-            "size": [size_of(pages)[0], pages[0].surround.paper.height],
-            "folds": tops[1:],
+            "sheets": sheets,
+            "size": size_of(pages[:1]),
+            "fonts": font_faces(self._job.theme.fonts, "".join(sheets)),
             "spots": spots,
             "heads": heads,
             "caption": _caption(pages) if self.is_finished else "",

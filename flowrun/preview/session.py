@@ -14,6 +14,7 @@ from flowrun.preview.odds import Reckoned, reckoned
 from flowrun.preview.picture import Picture
 from flowrun.preview.project import Project, View
 from flowrun.preview.threads import in_thread
+from flowrun.site.pages import folder_of
 
 
 class Session:
@@ -124,7 +125,8 @@ class Session:
             self._start("reach", self._reach)
 
     async def _show(self, picture: Picture, notes: list[str]) -> None:
-        self._project.last_chart = await in_thread(picture.data) | {"notes": list(dict.fromkeys(notes))}
+        said = [note.replace(folder_of(self._project.path), "") for note in dict.fromkeys(notes)]
+        self._project.last_chart = await in_thread(picture.data) | {"notes": said}
         await self._tell("chart", **self._project.last_chart)
 
     async def _play(self) -> None:

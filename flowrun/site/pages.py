@@ -30,7 +30,7 @@ from flowrun.templating import rendered
 from flowrun.text import counted, listed, slug, visible
 from flowrun.theme.model import Theme
 from flowrun.theme.reading import load_theme
-from flowrun.theme.styles import page_style
+from flowrun.theme.styles import embedded_faces, page_style
 
 _LAYOUTS = {"chart": "Flowchart", "cards": "Cards", "book": "Gamebook", "map": "Map"}
 _MOST_SHEETS = 4
@@ -96,15 +96,15 @@ def build_site(
     )
 
 
-def folder_of(flow: Flow) -> str:
+def folder_of(flow: Path) -> str:
     """What to leave out of a message, so that it names the flow's files as they are known beside it."""
-    return f"{flow.path.parent}{os.sep}" if flow.path.parent.name else "\0"
+    return f"{flow.parent}{os.sep}" if flow.parent.name else "\0"
 
 
 def _flow_files(entry: Entry, job: Job, settings: Settings) -> Iterator[tuple[str, str | bytes]]:
     flow, theme, ids = entry.flow, job.theme, ids_of(job.pages)
     for (file, _), page in zip(entry.sheets, job.pages, strict=False):
-        yield file, picture(visible(flow.title), [page], ids, for_browser=True)
+        yield file, picture(visible(flow.title), [page], ids, embedding=embedded_faces)
     yield f"{entry.folder}.twee", render(job, "twee")
     for layout in _LAYOUTS:
         yield f"{layout}.pdf", render(job._replace(layout=layout), "pdf")
@@ -120,8 +120,8 @@ def _flow_files(entry: Entry, job: Job, settings: Settings) -> Iterator[tuple[st
     for number, (name, table) in enumerate([each for each in odds.tables.items() if each[1].rows], 1):
         title = f"With {name}" if name else flow.title
         yield f"odds-{number}.svg", odds_chart(title, {"": table.rows}, table.axes, odds.outcomes)
-    values = {"entry": entry, "layouts": _LAYOUTS, "modules": modules, "survey": odds, "directory": folder_of(flow)}
-    yield "index.html", _page("flow", theme, shown=shown, **values)
+    values = {"entry": entry, "layouts": _LAYOUTS, "modules": modules, "survey": odds}
+    yield "index.html", _page("flow", theme, shown=shown, directory=folder_of(flow.path), **values)
 
 
 def _title(flow: Flow) -> str:

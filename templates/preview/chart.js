@@ -29,7 +29,7 @@ export class Desk {
   /** @type {Map<string, string>} */
   chances = new Map();
   zoom = 1;
-  overlay = shape("g", { class: "overlay" });
+  overlay = byId("overlay");
 
   /** @param {(index: number) => void} onMark */
   constructor(onMark) {
@@ -43,13 +43,21 @@ export class Desk {
     };
   }
 
+  /** Only the pages that have changed are replaced. */
   show(/** @type {Chart} */ chart) {
-    const holder = byId("chart");
+    const [holder, old] = [byId("sheets"), this.chart];
+    const [width, height] = chart.size;
     this.chart = chart;
-    holder.innerHTML = chart.svg;
-    holder.style.setProperty("--shape", `${chart.size[0] / chart.size[1]}`);
-    holder.querySelector("title")?.remove();
-    holder.firstElementChild?.append(this.overlay);
+    if (chart.fonts !== old?.fonts) fill(byId("fonts"), [chart.fonts]);
+    while (holder.children[chart.sheets.length]) holder.lastChild?.remove();
+    chart.sheets.forEach((svg, index) => {
+      if (svg === old?.sheets[index]) return;
+      const sheet = holder.children[index] ?? holder.appendChild(element("div"));
+      sheet.innerHTML = svg;
+      sheet.querySelector("title")?.remove();
+    });
+    byId("chart").style.setProperty("--shape", `${width / height}`);
+    this.overlay.setAttribute("viewBox", `0 0 ${width} ${height * chart.sheets.length}`);
     fill(byId("caption"), [chart.caption || "A sketch"]);
     fill(byId("notes"), chart.notes.map((note) => element("li", {}, note)));
     this.draw();
@@ -74,9 +82,8 @@ export class Desk {
   draw() {
     const { chart } = this;
     if (!chart) return;
-    const folds = chart.folds.map((y) => shape("path", { d: `M0 ${y}H${chart.size[0]}`, class: "fold" }));
     const [outlines, badges] = this.faults(chart);
-    fill(this.overlay, [...folds, ...this.walk(chart), ...outlines, ...this.reach(chart), ...badges]);
+    fill(this.overlay, [...this.walk(chart), ...outlines, ...this.reach(chart), ...badges]);
   }
 
   walk(/** @type {Chart} */ { spots }) {

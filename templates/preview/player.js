@@ -34,6 +34,7 @@ export class Player {
     localStorage[keyOf(this.shelf, save.name)] = JSON.stringify(save);
     sessionStorage[lastKeyOf(this.shelf)] = save.name;
     this.show();
+    byId("play").scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
 
   report() {

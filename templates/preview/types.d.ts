@@ -16,11 +16,12 @@ export interface View {
 export type Request = { view: View } | { witness: number };
 
 export interface Chart {
-  svg: string;
-  /** That of the first page. */
+  /** Each page as SVG. Frames are measured as if the pages stood one below another. */
+  sheets: string[];
+  /** That of each page. */
   size: [width: number, height: number];
-  /** How far down each later page starts. */
-  folds: number[];
+  /** The theme's typefaces, as CSS. */
+  fonts: string;
   /** A passage that stands in several places is known there by the one that it comes after. */
   spots: [passage: string, frame: Frame, after?: string][];
   /** Each box, by the passage that it starts with. */

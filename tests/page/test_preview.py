@@ -120,13 +120,21 @@ def test_paper_and_theme_reach_the_chart_and_the_download(preview, write):
     page.select_option("#paper", "letter")
     page.select_option("#orientation", "landscape")
     page.select_option("#theme", "ink")
-    expect(page.locator("#chart svg")).to_have_attribute("viewBox", "0 0 792.00 612.00")
+    expect(page.locator("#sheets svg")).to_have_attribute("viewBox", "0 0 792.00 612.00")
     expect(page.locator("#chart")).not_to_contain_text("printing")
     page.click("summary")
     with page.expect_download() as download:
         page.get_by_role("button", name="Flowchart SVG").click()
     assert download.value.suggested_filename == "flow.svg"
     assert 'viewBox="0 0 792.00 612.00"' in Path(download.value.path()).read_text(encoding="utf-8")
+
+
+def test_a_finding_on_a_later_page_is_brought_into_view(preview, write):
+    page = preview(write(":: Start\n[[Far]]\n:: Far [chart-page]\nDistant.\n[[Lost]] [[Start]]"))
+    page.locator(".finding", has_text="broken-link").click()
+    expect(page.locator("#chart text", has_text="Distant").last).to_be_in_viewport()
+    expect(page.locator(".picked")).to_be_in_viewport()
+    assert page.locator("#sheets svg").count() == 3
 
 
 def test_a_mermaid_file(preview, write):

@@ -49,10 +49,10 @@ def test_the_finished_picture_is_the_exported_one_and_new_words_move_no_box():
     twee = procedure(1, 9, 400)
     picture = Picture(flow_of(twee).job(), None)
     picture.finish()
-    assert picture.data()["svg"] == flow_of(twee).render("svg").decode()
+    assert picture.data()["sheets"] == [flow_of(twee).render("svg").decode()]
     sketch = Picture(flow_of(twee.replace("Box3x", "Other")).job(), picture)
     assert sketch.pages[0].layout.placement.cells == picture.pages[0].layout.placement.cells
-    assert ("Other" in sketch.data()["svg"], "Box3x" in sketch.data()["svg"]) == (True, False)
+    assert ("Other" in sketch.data()["sheets"][0], "Box3x" in sketch.data()["sheets"][0]) == (True, False)
 
 
 def test_a_long_chart_is_sketched_again_only_where_it_changed(monkeypatch):
@@ -60,9 +60,9 @@ def test_a_long_chart_is_sketched_again_only_where_it_changed(monkeypatch):
     earlier = Picture(flow_of(twee).job(), None)
     monkeypatch.setattr(cutting, "laid_out", lambda *given: calls.append(given) or laid_out(*given))
     edited = flow_of(twee.replace("Box149x", "Box941x")).job()
-    svg = Picture(edited, earlier).data()["svg"]
+    sheets = Picture(edited, earlier).data()["sheets"]
     assert 0 < len(calls) < len(earlier.pages) / 2
-    assert svg == Picture(edited, None).data()["svg"]
+    assert sheets == Picture(edited, None).data()["sheets"]
 
 
 def test_a_layout_can_be_called_off_midway():
@@ -98,7 +98,7 @@ def test_slow_work_never_holds_up_the_picture_and_a_newer_save_stops_it(write, m
             page.reload()
             while (message := await messages.get())["part"] != "chart":
                 pass
-            assert words in message["svg"]
+            assert words in message["sheets"][0]
             assert [await asyncio.to_thread(started.acquire, timeout=20) for _ in range(3)] == [True] * 3
         assert [stopped.acquire(timeout=20) for _ in range(3)] == [True] * 3
         assert not stopped.acquire(blocking=False)
