@@ -27,7 +27,7 @@ def previewing(*arguments):
             messages = process.communicate(timeout=20)[1]
         finally:
             process.kill()
-    assert (process.returncode, messages.splitlines()[1:]) == (0, []), messages
+    assert (process.returncode, messages.splitlines()[1:]) == (0, []), (process.returncode, messages)
 
 
 def settled(page):

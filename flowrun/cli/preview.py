@@ -1,5 +1,6 @@
 """flowrun preview."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -34,3 +35,4 @@ def preview(
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     serve(Project(source, modules or (), start, story, paper, theme), port, announce)
+    os._exit(0)  # Python would free its libraries under a search that is still running in them, and crash.

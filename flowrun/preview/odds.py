@@ -1,5 +1,6 @@
 """The odds for the inputs as a page has set them, and the chance of reaching each box."""
 
+import gc
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -90,6 +91,7 @@ def reckoned(program: Program, wanted: Mapping[str, Answer]) -> Reckoned:
 
 
 def _odds(program: Program, inputs: Mapping[str, Input]) -> Odds:
+    gc.collect(1)  # Or a slider that is dragged would heap up the memory of each search.
     return odds_table(program, {name: [each.value] for name, each in inputs.items()}, _WANTS)[0]
 
 

@@ -1,6 +1,7 @@
 """One open page. After a save it gets a sketch of the chart first, and then each other part as that is ready."""
 
 import asyncio
+import gc
 import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -102,6 +103,7 @@ class Session:
             notes = None
             await self._fail("chart", error)
         self._is_current = True
+        await in_thread(gc.collect)  # Earlier searches hold threads and much memory, in few objects.
         self._start("play", self._play)
         self._start("findings", lambda: self._check(flow))
         self._start("odds", self._reckon)

@@ -4,6 +4,9 @@ import { attempt } from "../engine/values.js";
 import { byId, element } from "../page/dom.js";
 import { keyOf, lastKeyOf } from "../page/saves/keys.js";
 
+/* The page's own type is for a phone at arm's length. */
+const SMALLER = "<style>html{font-size:87.5%}</style>";
+
 export class Player {
   html = "";
   shelf = "";
@@ -18,7 +21,7 @@ export class Player {
   show(html = this.html, shelf = this.shelf) {
     [this.html, this.shelf] = [html, shelf];
     const focused = document.activeElement;
-    const frame = element("iframe", { srcdoc: html, title: "The flow, to play", inert: !(focused instanceof HTMLIFrameElement) });
+    const frame = element("iframe", { srcdoc: html.replace("</head>", `${SMALLER}</head>`), title: "The flow, to play", inert: !(focused instanceof HTMLIFrameElement) });
     frame.style.visibility = "hidden";
     frame.onload = () => {
       while (frame.previousSibling) frame.previousSibling.remove();

@@ -130,11 +130,22 @@ def test_paper_and_theme_reach_the_chart_and_the_download(preview, write):
 
 
 def test_a_finding_on_a_later_page_is_brought_into_view(preview, write):
-    page = preview(write(":: Start\n[[Far]]\n:: Far [chart-page]\nDistant.\n[[Lost]] [[Start]]"))
+    page = preview(
+        write(
+            ":: Start\nNear or far?\n[[Far]] [[Near]]\n:: Near [end]\n:: Far [chart-page]\nDistant.\n[[Lost]] [[Start]]"
+        )
+    )
     page.locator(".finding", has_text="broken-link").click()
     expect(page.locator("#chart text", has_text="Distant").last).to_be_in_viewport()
     expect(page.locator(".picked")).to_be_in_viewport()
     assert page.locator("#sheets svg").count() == 3
+
+
+def test_ctrl_c_is_quiet_in_the_midst_of_a_search(preview):
+    page = preview("life-points")
+    page.wait_for_selector("iframe")
+    page.wait_for_timeout(500)
+    drawn(page, "Life Points")
 
 
 def test_a_mermaid_file(preview, write):
