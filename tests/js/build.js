@@ -6,7 +6,7 @@ import { buildSync } from "esbuild";
 
 const TEMPLATES = new URL("../../templates/", import.meta.url);
 // Much-used members of the page's own classes, whose names can be shortened. None may be a key of any JSON, or the DOM's.
-const PRIVATE = `rules program play walk shelf scenes pieces earlier notice unspent unstored obstacle hasRolled headingOf freeName
+const PRIVATE = `rules program play walk shelf scenes pieces earlier unspent unstored obstacle hasRolled headingOf freeName
   untilLeft copyOfValues isStatus follow resume query menu running drawAll spendSetting newWalk walksIn canUndo refuseOversize
   choosing setAside bodyOf onFrom visits spent restore change walksWorthKeeping possible scaled throws least told total
   editions place clicks typed turnPage firstGiven store enter leave seen given take last show page textOf hand

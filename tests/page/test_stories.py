@@ -23,3 +23,9 @@ def test_words_are_tapped_and_change_where_they_stand(visit):
     assert offered(page) == ["open"]
     words.first.click()
     expect(page.locator("#text p")).to_have_text("Daylight.")
+
+
+def test_logic_that_is_not_run_is_marked_and_play_goes_on(visit):
+    page = visit(flow_of(":: Start\nBefore <<run setup.ring()>> after.\n[[On]]\n:: On\nOver."))
+    assert "not run" in page.text_content("#text")
+    assert page.locator(".choice").all_text_contents() == ["On"]
