@@ -21,13 +21,17 @@ from support import launch_chromium
 from flowrun import bundled
 
 RUNS = 5
-EDITS = {
-    "Words": lambda twee, word: twee.replace("Did one attack", f"Did {word} attack", 1),
-    "A new step": lambda twee, word: (
-        twee.replace("[[No->Initiative]]", f"[[No->{word}]]", 1)
-        + f"\n:: {word}\nIs {word} so?\n<<usual>>[[Yes->Initiative]]<</usual>>\n[[No->Nonlethal]]\n"
-    ),
-}
+
+
+def reworded(twee, word):
+    return re.sub(r"Did \w+ attack", f"Did {word} attack", twee, count=1)
+
+
+def with_a_new_step(twee, word):
+    """Near the start, so that every later box has another number."""
+    onward = re.search(r"<<usual>>\[\[No->(\w+)\]\]", twee)
+    step = f"\n:: {word}\nIs {word} so?\n[[Yes->Nonlethal]]\n{onward[0]}<</usual>>\n"
+    return twee.replace(onward[0], f"<<usual>>[[No->{word}]]", 1) + step
 
 
 def forges(count):
@@ -72,9 +76,11 @@ def main():
                 page.goto(process.address)
                 drawn(page, "attack")
                 settled(page)
-                for name, edit in EDITS.items():
-                    words = [f"Word{len(name)}{letter}" for letter in "abcdefghij"[:RUNS]]
-                    runs = [timed(page, process, path, edit(twee, word), word) for word in words]
+                for name, edit in ("Words", reworded), ("A new step", with_a_new_step):
+                    runs = []
+                    for word in (f"Word{len(name)}x{run}" for run in range(RUNS)):
+                        twee = edit(twee, word)
+                        runs.append(timed(page, process, path, twee, word))
                     figures = " | ".join(f"{median(each):.2f} s" for each in zip(*runs, strict=True))
                     print(f"| {count} × Forge, {page.text_content('#caption')} | {name} | {figures} |", flush=True)
 
