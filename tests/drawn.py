@@ -108,6 +108,12 @@ class Drawn:
         }
 
     @property
+    def arrangement(self):
+        """For each two boxes, whether the one is wholly left of the other, and wholly above it."""
+        boxes = self.boxes.values()
+        return [(one.right < other.left, one.bottom < other.top) for one in boxes for other in boxes]
+
+    @property
     def hops(self):
         found = set()
         for path in self.of_class("arrow"):

@@ -5,6 +5,7 @@ repeat a box's words taken out, tight spacing, and the better of two directions 
 """
 
 import os
+import re
 import resource
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import time
 import warnings
 from itertools import combinations, pairwise
 from pathlib import Path
+from random import Random
 from statistics import median
 
 import peers
@@ -23,7 +25,7 @@ from shapes import story
 sys.path.append(str(Path(__file__).parent.parent))
 from drawn import Drawn
 from procedures import procedure
-from support import BUNDLED, FLOWRUN, SHARED, flow_of
+from support import BUNDLED, FLOWRUN, ROOT, SHARED, flow_of
 
 import flowrun
 
@@ -89,10 +91,30 @@ def looks():
 def limit():
     heading("Random charts", "Links a box", "On one A4 page", "On one Letter page")
     for boxes, characters, rejoining in (40, 2800, 1), (50, 3500, 0.25), (50, 3500, 1):
-        flows = [flow_of(procedure(seed, boxes, characters, rejoining=rejoining)) for seed in range(100, 103)]
+        flows = [flow_of(procedure(seed, boxes, characters, rejoining=rejoining)) for seed in range(100, 104)]
         whole = [f"{sum(ours(flow, paper)[1] == 1 for flow in flows)} of {len(flows)}" for paper in ("a4", "letter")]
         links = median(flow.graph.number_of_edges() / boxes for flow in flows)
         row(f"{boxes} boxes, {characters:,} characters", f"{links:.1f}", *whole)
+
+
+def stillness():
+    """Three words are put into one box. A box has moved if it is no longer left of, or above, the same others."""
+    heading("Flows", "Rewordings", "That moved a box")
+    sizes = (8, 400), (10, 500), (12, 700), (16, 1800), (18, 1000), (20, 900), (25, 1500)
+    kinds = {
+        "Bundled": [(ROOT / f"flows/{name}.twee").read_text(encoding="utf-8") for name in BUNDLED],
+        "Random, of 8 to 25 boxes": [procedure(seed, *size) for seed, size in enumerate(sizes, 200)],
+    }
+    for kind, sources in kinds.items():
+        moved = []
+        for twee in sources:
+            before = ours(flow_of(twee), "a4")[0].arrangement
+            spots = [
+                each.end() for each in re.finditer(r"(?<![\[\w])(?:You are|Your|Box\d+x) (?=[a-z])(?![^<>]*>>)", twee)
+            ]
+            edits = (f"{twee[:at]}now quite plainly {twee[at:]}" for at in Random(0).sample(spots, min(4, len(spots))))
+            moved += (ours(flow_of(edit), "a4")[0].arrangement != before for edit in edits)
+        row(kind, len(moved), sum(moved))
 
 
 def timed(command, runs):
@@ -130,5 +152,5 @@ def speed():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for part in sys.argv[1:] or ("looks", "limit", "speed"):
-            {"looks": looks, "limit": limit, "speed": speed}[part]()
+        for part in sys.argv[1:] or ("looks", "limit", "stillness", "speed"):
+            {"looks": looks, "limit": limit, "stillness": stillness, "speed": speed}[part]()

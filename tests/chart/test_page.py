@@ -105,17 +105,11 @@ def test_a_passage_with_no_text_shows_its_name():
     )
 
 
-def arrangement(chart):
-    """For each two boxes, which is further left and which is higher."""
-    middles = [((box.left + box.right) / 2, box.top, box.bottom) for box in chart.boxes.values()]
-    return [(x < other_x - 1, bottom < other_top) for x, _, bottom in middles for other_x, other_top, _ in middles]
-
-
 @pytest.mark.parametrize(("seed", "box"), [(0, 3), (1, 7), (2, 10)])
 def test_rewording_a_box_moves_nothing(seed, box):
     twee = procedure(seed, 14, 700)
     reworded = twee.replace(f"Box{box}x", f"Box{box}x once more")
-    assert arrangement(drawn(twee)) == arrangement(drawn(reworded))
+    assert drawn(twee).arrangement == drawn(reworded).arrangement
 
 
 def test_the_author_can_start_a_row():
