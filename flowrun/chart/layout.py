@@ -22,7 +22,7 @@ from flowrun.progress import checkpoint
 _LIGHT = 480
 _MOVES_FOR_A_BOX, _MOST_STACKINGS = 320, 3
 _TYPE_KEPT, _EMPTINESS = 0.95, 12
-_NEARLY, _TYPE_STEPS = 2, (COMFORTABLE_TYPE + 0.5, 13, MOST_TYPE)
+_NEARLY = 2
 _SCORE = attrgetter("score")
 
 
@@ -132,7 +132,7 @@ def _aired(trial: _Trial, room: Point) -> Layout:
 
 
 def _best(plans: list[_Plan], rooms: Sequence[Point], effort: float) -> _Trial:
-    """The first that is nearly as good as any. A few words then seldom tip the choice, as they would between equals."""
+    """Among those that are nearly as good as any, the size of type has no say, so a few words seldom tip the choice."""
     different: list[_Plan] = []
     for plan in sorted(plans, key=_hope, reverse=True):
         if plan.promise > plans[0].promise - 45 and all(
@@ -140,7 +140,8 @@ def _best(plans: list[_Plan], rooms: Sequence[Point], effort: float) -> _Trial:
         ):
             different.append(plan)
     trials = [_tried(plan, rooms, effort / 6) for plan in different[: max(1, round(4 * effort))]]
-    best = next(trial for trial in trials if trial.score > max(map(_SCORE, trials)) - _NEARLY)
+    good = (trial for trial in trials if trial.score > max(map(_SCORE, trials)) - _NEARLY)
+    best = min(good, key=lambda trial: (trial.router.crossings(), trial.plan.placement.cost))
     if best.type_size > LEAST_TYPE - 0.6 and (effort >= 0.3 or best.type_size < LEAST_TYPE):
         best = max(best, _tried(best.plan, rooms, effort, best.gutters), key=_SCORE)
     return best
@@ -201,9 +202,8 @@ def _stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float, seed: i
 
 
 def _hope(plan: _Plan) -> float:
-    """Care usually gains a little type. Where it is ample, it counts in steps too large for a few words to climb."""
-    size = 1.07 * plan.type_size
-    return plan._replace(type_size=max((step for step in _TYPE_STEPS if step <= size), default=size)).promise
+    """Care usually gains a little type."""
+    return plan._replace(type_size=min(MOST_TYPE, 1.07 * plan.type_size)).promise
 
 
 def _annealed(

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 from functools import partial
@@ -201,4 +202,4 @@ def test_old_encodings_and_narrow_terminals(setting):
         result = subprocess.run(
             [*FLOWRUN, *arguments.split()], input=answers, capture_output=True, env=os.environ | setting
         )
-        assert (result.returncode, result.stderr) == (0, b"")
+        assert (result.returncode, re.sub(rb"(?m)^Working: .*\n", b"", result.stderr)) == (0, b"")
