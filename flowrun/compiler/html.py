@@ -7,7 +7,6 @@ from typing import ClassVar
 from flowrun.compiler.blocks import Block
 from flowrun.compiler.markup import WEB_ADDRESS, Markup
 from flowrun.compiler.scanner import Match
-from flowrun.compiler.scripts import moves_in
 from flowrun.compiler.vocabulary import Vocabulary, element_names
 from flowrun.errors import Location
 from flowrun.patterns import pattern
@@ -83,7 +82,7 @@ class HtmlMarkup(Markup):
         if attributes.get("data-passage") and name not in _MEDIA:
             return self.passage_element(name, attributes, found)
         for attribute, code in attributes.items():
-            if attribute.startswith("on") and (moves_in(code) or "State." in code):
+            if attribute.startswith("on"):
                 self.script(code, self.at(found))
         if name == "button" and not closing and self.is_scripted(name, found[0]):
             self.out.append(Unsupported("Only the story's script can tell what it does.", self.at(found)))

@@ -230,6 +230,9 @@ def test_a_timed_jump_is_what_comes_of_waiting(format, timer):
         ("Harlowe", '<a href="https://example.org" target="_blank">Read on</a>', False),
         ("SugarCube", '<button class="go">Go</button>\n:: S [script]\n$(".go").click(() => Engine.show())', True),
         ("SugarCube", '<button class="go">Go</button>', False),
+        ("SugarCube", '<button onclick="alert(1)">Go</button>', False),
+        ("SugarCube", '<button onclick="leave()">Go</button>\n:: S [script]\nleave = () => Engine.play("B")', True),
+        ("SugarCube", '<span onclick="SugarCube.Engine.backward()">Go</span>', True),
     ],
 )
 def test_html_whose_effect_cannot_be_told_is_marked(format, twee, is_marked):

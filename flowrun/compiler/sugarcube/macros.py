@@ -18,7 +18,8 @@ from flowrun.compiler.sugarcube.text import SugarCubeText
 from flowrun.compiler.vocabulary import Vocabulary
 from flowrun.errors import Location, suggestion
 from flowrun.patterns import pattern
-from flowrun.program.expressions import ARGUMENTS, PREVIOUS, TRUE, Const, Expr, Var
+from flowrun.program import operators as op
+from flowrun.program.expressions import ARGUMENTS, PREVIOUS, TRUE, Const, Expr, Op, Var, applied
 from flowrun.program.nodes import (
     Arm,
     Assert,
@@ -34,6 +35,7 @@ from flowrun.program.nodes import (
     Set,
     Unsupported,
     Widget,
+    logic_in,
     with_bodies,
 )
 from flowrun.program.prose import Layout
@@ -191,7 +193,21 @@ class SugarCube(Paper, Inputs, Loops, Revisions, Tables):
         first, *rest = self.arguments(macro, "a label")
         target = destination(rest[0]) if rest else None
         link = first if isinstance(first, Link) else Link(self.label(first, macro.at), target, macro.at)
-        self.open(macro.name, macro.at, lambda body: self.offer(link._replace(body=silenced(body))))
+        offer = self.offer if isinstance(first, Link) else self.offer_wherever_it_leads
+        self.open(macro.name, macro.at, lambda body: offer(link._replace(body=silenced(body))))
+
+    def offer_wherever_it_leads(self, link: Link) -> None:
+        """With no value for its passage, a link stays where it is. In a flow that is a mistake, which play reports."""
+        nested = any(isinstance(node, Link) for node in logic_in(link.body))  # Each level would double the body.
+        if link.target is None or not _may_have_no_value(link.target) or self.vocabulary.labels_are_words or nested:
+            return self.offer(link)
+        with self.aside() as staying:
+            self.offer(link._replace(target=None))
+        with self.aside() as leading:
+            self.offer(link)
+        is_nothing = applied(op.EQUAL, link.target, applied(op.UNDEFINED))
+        arms = Arm(is_nothing, tuple(staying), link.at), Arm(None, tuple(leading), link.at)
+        return self.out.append(If(arms, "implied", link.at))
 
     def macro_back(self, macro: Macro) -> None:
         first, *rest = self.arguments(macro) or [Const(macro.name.title())]
@@ -263,3 +279,7 @@ class SugarCube(Paper, Inputs, Loops, Revisions, Tables):
         self.out.append(Unsupported(f"flowrun does not run <<{macro.name}>>.", macro.at))
 
     macro_redo = macro_stop
+
+
+def _may_have_no_value(expr: Expr) -> bool:
+    return (isinstance(expr, Var) and expr != Var(PREVIOUS)) or (isinstance(expr, Op) and expr.operator is op.MEMBER)
