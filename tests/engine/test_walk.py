@@ -200,3 +200,20 @@ def test_an_input_that_is_given_is_known_before_its_question():
     while walk.choices:
         walk.answer(len(walk.choices))
     assert (walk.passage, "Con modifier" in walk.text) == ("Dying 1, Other", False)
+
+
+@pytest.mark.parametrize(
+    ("hp", "said", "unsaid"),
+    [(-2, "20% comes off every ability score.", "too deep"), (-10, "too deep a wound for your kind.", "%")],
+)
+def test_the_table_of_negative_hit_points_reads_as_a_sentence(hp, said, unsaid):
+    walk = flowrun.load("negative-hit-points").walk({"kind": "levelled"})
+    walk.answer(hp)
+    assert (said in walk.text, unsaid in walk.text) == (True, False)
+
+
+def test_life_points_never_shows_a_track_that_is_more_than_full():
+    walk = flowrun.load("life-points", start="Totals").walk()
+    for total in 69, 61, 3, 8:
+        walk.answer(total)
+    assert walk.status == "Hit points 69 (maximum 61), Life Points 3 of 8"
