@@ -9,7 +9,9 @@ import { say } from "./words.js";
 
 /* In pixels: the margin under the last control, which is no reason to scroll. */
 const SLACK = 16;
+const MOST_ROWS_TO_WRAP = 3;
 
+const boxOf = (/** @type {Element} */ part) => part.getBoundingClientRect();
 const isAnswer = (/** @type {Element} */ block) => block.className === "answer";
 
 export function showStep(/** @type {Table} */ table) {
@@ -37,16 +39,30 @@ export function showStep(/** @type {Table} */ table) {
   const choices = [...controls.querySelectorAll(".choice")];
   // A CSS counter would number these too, but the browser then walks the whole gamebook at every step.
   choices.slice(0, 9).forEach((choice, index) => (choice.ariaKeyShortcuts = `${index + 1}`));
-  (controls.querySelector(":scope > .usual, form") ?? choices[0])?.classList.add("lead");
+  (controls.querySelector(":scope > .usual, form, .end") ?? choices[0])?.classList.add("lead");
+  FULL: byId("text").querySelectorAll("table").forEach(wrapIfWide);
   fold.open = main.scrollHeight <= main.clientHeight && main.clientHeight < innerHeight;
-  main.scrollTop = 0;
-  if (main.clientHeight > innerHeight) (all.find(isAnswer) ?? main).scrollIntoView();
+  bringIntoView(all.find(isAnswer) ?? main);
   hintAtMore();
+}
+
+/** A table of a few long rows is turned into columns, which wrap as words do. */
+function wrapIfWide(/** @type {HTMLTableElement} */ table) {
+  const rows = [...table.rows].map((row) => [...row.cells]);
+  if (table.offsetWidth <= (table.parentElement?.clientWidth ?? 0) || rows.length > MOST_ROWS_TO_WRAP || rows.some((row) => row.length !== rows[0].length)) return;
+  fill(table, rows[0].map((_, at) => element("tr", {}, rows.map((row) => row[at])))).className = "wrapped";
+}
+
+/** Where the bars scroll with the step, as much of it shows as can, but `first` never goes out of sight. */
+function bringIntoView(/** @type {Element} */ first) {
+  const [app, main] = [byId("app"), byId("step")];
+  app.scrollTop = main.scrollTop = 0;
+  app.scrollTop = Math.min(boxOf(main).bottom - innerHeight, boxOf(first).top - SLACK / 2);
 }
 
 /** Where the bar scrolls with the step, a shorter step would bring Undo and Restart up under the finger. */
 export function keepBarFrom(/** @type {number} */ tapped) {
-  const [main, { top, bottom }] = [byId("step"), byId("bar").getBoundingClientRect()];
+  const [main, { top, bottom }] = [byId("step"), boxOf(byId("bar"))];
   if (tapped > top - SLACK && tapped < bottom + SLACK) main.style.setProperty("--least", `${main.clientHeight + tapped - top + 2 * SLACK}px`);
 }
 
@@ -54,6 +70,7 @@ export function keepBarFrom(/** @type {number} */ tapped) {
 export function hintAtMore() {
   const [lead, main] = [document.querySelector(".lead"), byId("step")];
   const above = lead?.previousElementSibling ?? byId("text");
-  const isCovering = lead?.classList.toggle("more", above.getBoundingClientRect().bottom > lead.getBoundingClientRect().top + 1);
-  byId("bar").classList.toggle("more", !isCovering && main.scrollHeight - main.scrollTop - main.clientHeight > SLACK);
+  const isCovering = lead?.classList.toggle("more", boxOf(above).bottom > boxOf(lead).top + 1);
+  const hidden = boxOf(byId("controls").lastElementChild ?? main).bottom - Math.min(boxOf(main).bottom, innerHeight);
+  byId("bar").classList.toggle("more", !isCovering && hidden > SLACK / 2);
 }

@@ -150,6 +150,36 @@ def test_the_result_and_a_whole_button_show_on_the_smallest_screen(visit, new_co
     assert_sound(page)
 
 
+@pytest.mark.parametrize("size", ["100%", "200%"])
+def test_a_long_table_wraps_on_the_smallest_screen(visit, new_context, size):
+    page = visit(FORGE, context=new_context(viewport={"width": 320, "height": 568}))
+    page.evaluate(f"document.documentElement.style.fontSize = '{size}'")
+    usual(page, 7)
+    columns = [" ".join(each.split()) for each in page.locator("#text tr").all_text_contents()]
+    assert columns[1:] == [f"{bonus:+} {10 - bonus}".replace("+0", "0").replace("-", "−") for bonus in range(-5, 6)]
+    assert page.locator("#text .table").evaluate("it => it.scrollWidth <= it.clientWidth")
+
+
+@pytest.mark.parametrize("sentences", [1, 3, 5, 20])
+def test_with_large_text_a_step_shows_its_top_and_its_end(visit, new_context, sentences):
+    twee = f":: Start\n{'A long way down. ' * 30}[[Fall]]\n:: Fall [end]\n{'You fall and fall. ' * sentences}"
+    page = visit(flow_of(twee), context=new_context(viewport={"width": 320, "height": 568}))
+    page.evaluate("document.documentElement.style.fontSize = '200%'; app.scrollTop = 1e4")
+    press(page, "Fall")
+    expect(page.locator("#passage")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator(".end")).to_be_in_viewport(ratio=0.99)
+
+
+def test_with_large_text_choices_below_the_screen_are_hinted_at(visit, new_context):
+    ways = "".join(f"[[Way {number}->Start]]\n" for number in range(12))
+    page = visit(flow_of(f":: Start\n{ways}"), context=new_context(viewport={"width": 320, "height": 568}))
+    page.evaluate("document.documentElement.style.fontSize = '200%'")
+    press(page, "Way 0")
+    expect(page.locator("#bar")).to_have_class("more")
+    page.evaluate("app.scrollTop = 1e4")
+    expect(page.locator("#bar")).not_to_have_class("more")
+
+
 def test_the_diagram_is_the_flowchart_with_the_way_lit(visit):
     page = visit(FORGE, "forge.html")
     usual(page, 7)
