@@ -39,6 +39,7 @@ def to_html(job: Job, home: str = "", manifest: str = "", title: str = "", shelf
         home=home,
         manifest=manifest,
         player=_player(program, data, look),
+        has_status=bool(program.frame.caption),
         has_diagram=bool(data["diagram"]),
         notes=program.note_blocks(),
         inputs=copy.blanks,
