@@ -20,6 +20,8 @@ from flowrun.progress import checkpoint
 
 # In points of text: a figure whose boxes hold less on average is light, and is expected to look classic.
 _LIGHT = 480
+# In all: a longer figure is not worth cramping for the sake of comfortable type.
+_SHORT = 7000
 _MOVES_FOR_A_BOX, _MOST_STACKINGS = 320, 3
 _TYPE_KEPT, _EMPTINESS = 0.95, 12
 _NEARLY = 2
@@ -51,7 +53,7 @@ class _Plan(NamedTuple):
     def promise(self) -> float:
         links = max(1, sum(len(box.ways) for box in self.figure.boxes.values()))
         # Rows of prose read badly in narrow columns, and very wide ones make a list of a chart.
-        cramp = 0.12 * max(0, 170 - min(self.widths), min(self.widths) - 250)
+        cramp = 0.2 * max(0, 170 - min(self.widths), min(self.widths) - 250)
         cramp *= not self.figure.classic and self.type_size >= LEAST_TYPE
         return _merit(self, self.type_size) - 5 * self.placement.cost / links - 3 * self.placement.disorder - cramp
 
@@ -231,10 +233,11 @@ def _planned(figure: Figure, framers: dict[str, Framer], placement: Placement, r
 def _merit(plan: _Plan, type_size: float) -> float:
     """Legible type comes first, then comfortable type, then the look that suits the flow."""
     merit = 0.7 * type_size + 5 * min(type_size, COMFORTABLE_TYPE) + 40 * min(type_size, LEAST_TYPE)
-    merit += 8 * (type_size >= COMFORTABLE_TYPE) + 30 * (type_size >= LEAST_TYPE) - 1.5 * plan.room
+    length = sum(framer.length for framer in plan.framers.values())
+    merit += 8 * (type_size >= COMFORTABLE_TYPE and length < _SHORT) + 30 * (type_size >= LEAST_TYPE) - 1.5 * plan.room
     if plan.figure.classic:
         boxes = plan.figure.boxes.values()
-        light = sum(framer.length for framer in plan.framers.values()) < _LIGHT * len(boxes)
+        light = length < _LIGHT * len(boxes)
         merit += (
             (18 if type_size >= COMFORTABLE_TYPE else 6)
             * light
