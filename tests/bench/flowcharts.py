@@ -91,7 +91,7 @@ def looks():
 def limit():
     heading("Random charts", "Links a box", "On one A4 page", "On one Letter page")
     for boxes, characters, rejoining in (40, 2800, 1), (50, 3500, 0.25), (50, 3500, 1):
-        flows = [flow_of(procedure(seed, boxes, characters, rejoining=rejoining)) for seed in range(100, 104)]
+        flows = [flow_of(procedure(seed, boxes, characters, rejoining=rejoining)) for seed in range(100, 106)]
         whole = [f"{sum(ours(flow, paper)[1] == 1 for flow in flows)} of {len(flows)}" for paper in ("a4", "letter")]
         links = median(flow.graph.number_of_edges() / boxes for flow in flows)
         row(f"{boxes} boxes, {characters:,} characters", f"{links:.1f}", *whole)

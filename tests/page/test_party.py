@@ -1,6 +1,7 @@
 """The page's characters: nothing is lost, the past is never judged again, and the terminal's saves are the same."""
 
 import json
+import os
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import groupby
@@ -295,6 +296,7 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
 def test_served_from_a_site_it_can_be_installed_and_plays_offline(new_context, write):
     run("site", write(CHAIN), "-o", "out")
+    os.utime("out/flow/play.html", (0, 0))  # The server tells editions apart only to the second.
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=Path("out").resolve()))
     Thread(target=server.serve_forever).start()
     try:
@@ -306,6 +308,9 @@ def test_served_from_a_site_it_can_be_installed_and_plays_offline(new_context, w
         usual(page)
         run("site", write(CHAIN.replace("[[Two]]", "[[Onward->Two]]")), "-o", "out")
         page.reload()
+        # On a slow network the old page is shown, and the new one is kept when it comes.
+        kept = "caches.match(location.href).then((response) => response.text())"
+        assert any("Onward" in page.evaluate(kept) or page.wait_for_timeout(200) for _ in range(100))
     finally:
         server.shutdown()
         server.server_close()
