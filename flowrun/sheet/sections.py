@@ -26,7 +26,8 @@ from flowrun.sheet.model import (
     things_in,
     within,
 )
-from flowrun.sheet.telling import Teller, instruction, is_space
+from flowrun.sheet.pieces import instruction, is_space
+from flowrun.sheet.telling import Teller
 from flowrun.sheet.wording import Wording
 from flowrun.text import capitalised
 

@@ -10,7 +10,7 @@ from flowrun.engine.queries import fixed_options
 from flowrun.program import operators as op
 from flowrun.program.expressions import Const, Expr, Op, Var, variables
 from flowrun.program.nodes import Change, Print, Question, Set, Skip
-from flowrun.program.prose import BOLD, BREAK, CHOICE, NOTICE, REASON, Layout, Piece, Text, blocks
+from flowrun.program.prose import BOLD, CHOICE, NOTICE, REASON, Layout, Piece, Text, blocks
 from flowrun.program.values import Answer
 from flowrun.sheet import instructions
 from flowrun.sheet.cases import headings_of
@@ -31,11 +31,11 @@ from flowrun.sheet.model import (
     written_by,
 )
 from flowrun.sheet.phrases import Phrase
+from flowrun.sheet.pieces import grid_of, instruction, is_solid, is_space, under, without_listed_choices
 from flowrun.sheet.wording import Wording
 from flowrun.text import capitalised
 
 _MOST_TOTALS = 1000
-_ONE_SENTENCE = re.compile(r"[^\W\d_a-z][^.!?\n\[]*[.!?]")
 
 
 class Teller:
@@ -50,7 +50,7 @@ class Teller:
 
     def pieces(self, items: Items) -> list[Piece]:
         told: list[Piece] = []
-        items = _without_listed_choices(items)
+        items = without_listed_choices(items)
         prose = "".join(item.text for item in items if isinstance(item, Text))
         for shared, (*run,) in groupby((item for item in items if not self._is_said_in(prose, item)), self._shared_by):
             told += self._together(*shared, run) if shared else self._in_turn(run)
@@ -94,7 +94,7 @@ class Teller:
                 told += self.looking_up(item.lookup, items[:index])
             if rolled and isinstance(item, Print) and (more := self._beyond(item.expr, rolled)) is not None:
                 # "$check against DC 10" goes on from the roll, and does not name it again.
-                while not _is_solid(told[-1]):
+                while not is_solid(told[-1]):
                     told.pop()
                 told[-1] = Text(told[-1][0].removesuffix(". ") + more, REASON)
             else:
@@ -201,7 +201,7 @@ class Teller:
             )
             first, inner = [], loop.items
         told, self.totals = self.pieces(inner), {}
-        return first + (_under(lead, told) if blocks(told) else [])
+        return first + (under(lead, told) if blocks(told) else [])
 
     def _each(self, block: When) -> list[list[Piece]]:
         totals, told = self.totals, []
@@ -227,10 +227,10 @@ class Teller:
                 [[Text(capitalised(self.words.value(subject)), BOLD)], [Text(self.say("Result"), BOLD)]]
             ]
             grid += ([[Text(capitalised(when.short))], text] for when, text in rows)
-            yield from _grid(grid)
+            yield from grid_of(grid)
         else:
             for when, text in rows:
-                yield from _under(capitalised(when.full), text)
+                yield from under(capitalised(when.full), text)
 
     def looking_up(self, lookup: Lookup, earlier: Sequence[Item]) -> list[Piece]:
         """Nothing, if the author's own words come just before the table."""
@@ -254,7 +254,7 @@ class Teller:
                 cells.append([]) if isinstance(item, Cell) else cells[-1].append(item)
             rows.append([[Text(case.label, BOLD)], *(self._cell(cell) for cell in cells)])
         self.totals = {}
-        yield from _grid(rows)
+        yield from grid_of(rows)
 
     def _cell(self, items: list[Item]) -> list[Piece]:
         """A choice shows as its own words, which are already in the cell."""
@@ -278,57 +278,3 @@ class Teller:
             if isinstance(item, Set | Change | When | Repeat | Every):
                 return False
         return False
-
-
-def instruction(words: str) -> Text:
-    return Text(f" {words} ", REASON)
-
-
-def _without_listed_choices(items: Items) -> Items:
-    """Choices that only stand after the last sentence of a line are listed anyway."""
-    kept: list[Item] = []
-    for item in (*items, BREAK):
-        if isinstance(item, Layout):
-            end = len(kept)
-            while end and isinstance(last := kept[end - 1], Text) and (last.style & CHOICE or is_space(last)):
-                end -= 1
-            if end and isinstance(last := kept[end - 1], Text) and last.text.rstrip().endswith((".", "!", "?")):
-                del kept[end:]
-        kept.append(item)
-    return tuple(kept[:-1])
-
-
-def is_space(item: Item) -> bool:
-    return isinstance(item, Layout) or (isinstance(item, Text) and not item.text.strip())
-
-
-def _is_solid(piece: Piece) -> bool:
-    return isinstance(piece, Text) and bool(piece.text.strip())
-
-
-def _grid(rows: list[list[list[Piece]]]) -> Iterator[Piece]:
-    yield Layout("paragraph")
-    for row in rows:
-        for index, cell in enumerate(row):
-            yield Layout("cell" if index else "table")
-            yield from (piece if isinstance(piece, Text) else Text(" ") for piece in cell)
-    yield Layout("paragraph")
-
-
-def _under(condition: str, text: list[Piece]) -> list[Piece]:
-    """Brackets show how far the condition reaches, unless that is one whole sentence."""
-    sentence = _ONE_SENTENCE.fullmatch("\n".join(block.text for block in blocks(text)))
-    opening, closing = (" ", " ") if sentence else (" [", "] ")
-    solid = [
-        at for at, piece in enumerate(text) if isinstance(piece, Text) and _is_solid(piece) and not piece.style & CHOICE
-    ]
-    first, end = min(solid, default=0), max(solid, default=0) + 1
-    last = [Text(piece.text.rstrip(), *piece[1:]) for piece in text[end - 1 : end] if isinstance(piece, Text)]
-    return [
-        *text[:first],
-        Text(f"{opening}{condition}: ", REASON),
-        *text[first : end - 1],
-        *last,
-        Text(closing, REASON),
-        *text[end:],
-    ]
