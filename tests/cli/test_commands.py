@@ -67,7 +67,7 @@ def test_piped_play(write, answers, status, said):
             "levelled\n-1\n1\n3\n14\n9\n\n1\n9\n",
             ["You are conscious", "You are unconscious", "You are dead"],
         ),
-        ("negative-hit-points", "1\n0\n", ["your scores whole"]),
+        ("negative-hit-points", "1\n0\n", ["your scores are whole"]),
         ("srd-death-saves", "\n2\n1\n\n", ["You are stable", "You wake"]),
         ("srd-death-saves", "1\n", ["You are dead"]),
     ],

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pytest
@@ -104,4 +105,5 @@ def test_slow_work_never_holds_up_the_picture_and_a_newer_save_stops_it(write, m
         assert not stopped.acquire(blocking=False)
         page.stop()
 
-    asyncio.run(asyncio.wait_for(edit_twice(), 60))
+    with ThreadPoolExecutor() as pool:  # Once a browser has been started, this thread has an event loop of its own.
+        pool.submit(asyncio.run, asyncio.wait_for(edit_twice(), 60)).result()
