@@ -57,6 +57,8 @@ def odds(
     flow, others = load(source, modules or (), start, story), list(dict.fromkeys(compare or ()))
     mention_guessed_start(flow)
     if chart:
+        if chart.suffix.lower() in (".png", ".pdf", ".jpg", ".jpeg"):
+            raise FlowError(f"--chart draws only SVG. Name the file {chart.with_suffix('.svg')}.")
         for version in [flow, *map(flow.changed_by, others)]:
             refuse_overwriting_a_flow(chart, version)
     inputs = {name: _values(text, name, flow) for name, text in pairs(settings).items()}

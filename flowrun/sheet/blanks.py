@@ -9,6 +9,7 @@ from flowrun.program.expressions import Const, Expr, Op, Var, parts, variables
 from flowrun.program.nodes import Print, Question, Set
 from flowrun.program.values import shown
 from flowrun.sheet.model import (
+    Cell,
     Fork,
     Go,
     Item,
@@ -16,6 +17,7 @@ from flowrun.sheet.model import (
     Part,
     Sheet,
     Unsaid,
+    When,
     branches_of,
     evaluated_by,
     read_by,
@@ -101,13 +103,24 @@ def _followed(part: Part, fresh: frozenset[str], needs: dict[str, None]) -> Iter
         inside = list(within((item,)))
         own = fresh.union(written_by(item) if inside[1:] else ())
         needs |= dict.fromkeys(name for each in inside for name in variables(*evaluated_by(each)) if name not in own)
-        if not (isinstance(item, Question) and item.once):
-            fresh = fresh.union(written_by(item))
+        fresh |= _surely_written((item,))
     needs |= dict.fromkeys(name for name in variables(*evaluated_by(part.fork)) if name not in fresh)
     if isinstance(part.fork, Go):
         yield part.fork.target, fresh
     for branch in branches_of(part):
         yield from _followed(branch, fresh, needs)
+
+
+def _surely_written(items: Items) -> set[str]:
+    names: set[str] = set()
+    for item in _flat(items):
+        if isinstance(item, When) and (item.exclusive or item.cases[-1].test is None):
+            names |= set.intersection(*(_surely_written(case.items) for case in item.cases))
+        elif isinstance(item, Cell):
+            names |= _surely_written(item.stores)
+        elif not (isinstance(item, Question) and item.once):
+            names.update(written_by(item))
+    return names
 
 
 def _flat(items: Items) -> Iterator[Item]:

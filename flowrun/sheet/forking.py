@@ -30,6 +30,7 @@ from flowrun.sheet.model import (
     Offer,
     Part,
     Repeat,
+    Term,
     Test,
     Way,
     When,
@@ -99,12 +100,12 @@ class _Forker:
         # A table may show one choice in many cells. That is one way, unless it could upset the order of others.
         merging = _most_offers((block,)) == 1
 
-        def taken_out(offer: Offer, guard: tuple[Expr, ...], noting: bool, looped: bool) -> Iterator[Item]:
+        def taken_out(offer: Offer, guard: tuple[Term, ...], noting: bool, looped: bool) -> Iterator[Item]:
             notes: list[Item] = []
             way = self._way(offer, () if looped else (block, *later), notes)._replace(repeated=looped)
             yield from notes
             if looped or not noting:
-                ways.append(way._replace(guard=reduce(_both, guard) if guard else None))
+                ways.append(way._replace(guard=reduce(_both, map(_holding, guard)) if guard else None, terms=guard))
                 return
             same = offer if merging and not offer.items and not notes else len(flags)
             if same not in flags:
@@ -112,7 +113,7 @@ class _Forker:
                 ways.append(way._replace(guard=Var(flags[same])))
             yield Set(flags[same], TRUE, NOWHERE)
 
-        def without(items: Items, guard: tuple[Expr, ...], noting: bool, looped: bool) -> Items:
+        def without(items: Items, guard: tuple[Term, ...], noting: bool, looped: bool) -> Items:
             kept: list[Item] = []
             for item in items:
                 if isinstance(item, Offer):
@@ -167,11 +168,18 @@ def _changes(items: Items, names: list[str]) -> bool:
     )
 
 
-def _reaching(block: When, index: int) -> list[Expr]:
-    """The conditions under which a case is the one that is followed."""
-    test = block.cases[index].test
-    earlier = [] if block.exclusive and test else [negated(case.test) for case in block.cases[:index] if case.test]
-    return [*earlier, test] if test else earlier
+def _reaching(block: When, index: int) -> list[Term]:
+    """The conditions under which a case is the one that is followed. Words for an "otherwise" stand for them all."""
+    test, _, label = block.cases[index]
+    earlier = [] if block.exclusive and test else block.cases[:index]
+    terms = [Term(case.test, case.label, denied=True) for case in earlier if case.test]
+    if test:
+        return [*terms, Term(test, label)]
+    return [Term(reduce(_both, map(_holding, terms)), label)] if label and terms else terms
+
+
+def _holding(term: Term) -> Expr:
+    return negated(term.test) if term.denied else term.test
 
 
 def _both(one: Expr, other: Expr) -> Expr:

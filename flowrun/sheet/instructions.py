@@ -14,6 +14,7 @@ from flowrun.sheet.wording import Wording
 
 # Every player reads these as they are written. Other dice are told in words.
 _PLAIN_DICE = re.compile(r"[0-9]*d(?!666?\b)[0-9]+(?: ?[-+] ?[0-9]+)?")
+_BONUS = re.compile(r" ?([-+]) ?\(([-−]?)([\w ]+)\)(?![\w(])")
 
 
 def clears(node: Set, words: Wording) -> bool:
@@ -124,5 +125,11 @@ def _roll(node: Question, words: Wording) -> str:
         else:
             return told[:1].lower() + told[1:].rstrip(".")
     return say(
-        "roll {dice}, and note each die" if node.faces else "roll {dice}", dice=plain_dice(node) or words.value(dice)
+        "roll {dice}, and note each die" if node.faces else "roll {dice}",
+        dice=plain_dice(node) or _with_bonuses(words.value(dice)),
     )
+
+
+def _with_bonuses(dice: str) -> str:
+    """A value that is only added to dice, or taken from them, needs no brackets."""
+    return _BONUS.sub(lambda each: f" {'+' if (each[1] == '-') == bool(each[2]) else '−'} {each[3]}", dice)

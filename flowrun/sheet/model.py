@@ -99,14 +99,26 @@ Item: TypeAlias = Simple | When | Cell | Repeat | Every | Unsaid | Offer
 Items: TypeAlias = tuple[Item, ...]
 
 
+class Term(NamedTuple):
+    """A test that must hold, or if `denied` must not."""
+
+    test: Expr
+    label: str = ""
+    denied: bool = False
+
+
 class Way(NamedTuple):
-    """A choice, open if its `guard` holds. One that a loop offers is `repeated`, and one may be open only `once`."""
+    """A choice, open if its `guard` holds. One that a loop offers is `repeated`, and one may be open only `once`.
+
+    `terms` are the parts of the guard, each with the author's words for it if there are any.
+    """
 
     label: Expr
     part: "Part"
     guard: Expr | None = None
     once: bool = False
     repeated: bool = False
+    terms: tuple[Term, ...] = ()
 
 
 class Go(NamedTuple):

@@ -10,6 +10,7 @@ from flowrun.program.nodes import Question
 from flowrun.program.prose import Layout, Piece, Text, blocks
 from flowrun.program.values import shown
 from flowrun.sheet.cases import headings_of
+from flowrun.sheet.comparisons import negated
 from flowrun.sheet.copy import Line, Section
 from flowrun.sheet.groups import mood_of
 from flowrun.sheet.model import (
@@ -20,6 +21,7 @@ from flowrun.sheet.model import (
     Items,
     Part,
     Sheet,
+    Term,
     Test,
     Way,
     read_by,
@@ -116,6 +118,8 @@ class StepWriter:
         conditions = [self.say("each time that it comes up")] * way.repeated + [self.say("once only")] * way.once
         if noted:
             conditions.append(self.say("if it came up"))
+        elif any(term.label for term in way.terms):
+            conditions += map(self._term, way.terms)
         elif way.guard:
             conditions.append(self.say("if {condition}", condition=self.words.condition(way.guard)))
         when, totals, names = ", ".join(conditions), self.teller.totals, self.words.local
@@ -123,6 +127,13 @@ class StepWriter:
         line = self._line(way.part, self.words.value(way.label) or self.say("Continue"))
         self.teller.totals, self.words.local = totals, names
         return line._replace(when=when, condition=when)
+
+    def _term(self, term: Term) -> str:
+        if term.label:
+            return self.say("not {value}", value=f"“{term.label}”") if term.denied else term.label
+        return self.say(
+            "if {condition}", condition=self.words.condition(negated(term.test) if term.denied else term.test)
+        )
 
     def _line(self, part: Part, label: str = "") -> Line:
         match fork := part.fork:

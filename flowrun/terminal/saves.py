@@ -79,8 +79,10 @@ class Shelf:
     def _existing(self, name: str) -> Path:
         if path := self.file_of(name):
             return path
-        others, whose = listed(map(quoted, self.names())), "" if name == UNNAMED else f' for "{name}"'
-        raise FlowError(f"No walk of {self.flow.name} is saved{whose}.{others and f' With --as there are {others}.'}")
+        others, whose = listed(map(quoted, self.names()), "or"), "" if name == UNNAMED else f' for "{name}"'
+        raise FlowError(
+            f"No walk of {self.flow.name} is saved{whose}.{others and f' For a named one, add --as {others}.'}"
+        )
 
     def _upgraded(self, path: Path, name: str) -> Save:
         from flowrun.saves.format1 import upgraded

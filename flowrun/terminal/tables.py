@@ -118,7 +118,8 @@ def _show_range(rows: Sequence[Odds]) -> None:
     varying, names = varying_inputs(rows), outcome_names(rows)
     shades = symbol("█▒▓░", "#=+.")
     marks = [text(shades[index % len(shades)], _COLOURS[index % len(_COLOURS)]) for index in range(len(names))]
-    width = min(30, console().width - 11 * (len(varying) + len(names)) - 9)
+    spans = sum(max(0, *(len(_percent(row, name)) - 9 for row in rows)) for name in names)
+    width = min(30, console().width - 11 * (len(varying) + len(names)) - spans - 9)
     keys = (Text.assemble(mark, " ", text(name)) for mark, name in zip(marks, names, strict=True))
     table = columns(*varying, *(keys if width > 0 else names), "rolls", "")
     for row in rows:

@@ -203,3 +203,21 @@ def test_old_encodings_and_narrow_terminals(setting):
             [*FLOWRUN, *arguments.split()], input=answers, capture_output=True, env=os.environ | setting
         )
         assert (result.returncode, re.sub(rb"(?m)^Working: .*\n", b"", result.stderr)) == (0, b"")
+
+
+def test_an_odds_chart_is_not_written_under_another_formats_name():
+    result = run("odds", "srd-death-saves", "--chart", "odds.PNG")
+    assert (result.returncode, "odds.svg" in result.stderr, list(Path().glob("odds.*"))) == (2, True, [])
+
+
+def test_bars_make_room_for_spans_of_odds(write):
+    twee = """:: Start
+<<ask "$n" 1 6 "Need">>[[Jump]] [[Climb]]
+:: Jump
+<<if random(1, 7) gte $n>><<goto "Over">><<else>><<goto "Down">><</if>>
+:: Climb
+<<if random(1, 9) gte $n>><<goto "Over">><<else>><<goto "Down">><</if>>
+:: Over [end]
+:: Down [end]"""
+    drawn = [line for line in run("odds", write(twee), "--set", "n=2..4").stdout.splitlines()[2:] if "█" in line]
+    assert [line.split()[0] for line in drawn] == ["2", "3", "4"]

@@ -22,7 +22,9 @@ def gist(name, content):
     if name.endswith(".pdf"):
         return sorted(Printed(content).text)
     if "chart-" in name:
-        return re.findall(rb">([^<>]+)<", content)
+        return re.findall(
+            rb">([^<>]+)<", re.sub(rb"base64,[\w+/=]+", b"", content)
+        )  # Each fonttools packs a font its own way.
     return None if name == ".flowrun-site.json" else re.sub(rb'"diagram":.*?</script>', b"", content)
 
 

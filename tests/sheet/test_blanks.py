@@ -63,3 +63,9 @@ def test_an_input_with_few_answers_has_a_box_for_each():
 def test_a_value_has_a_blank_only_if_it_must_outlast_the_next_step(between, expected):
     text = f':: Start\n<<roll "$r" "1d20" "Attack">>[[{between}]]\n:: Judge\n<<if $r gt 9>>Hit.<</if>>'
     assert blanks(text + "\n:: Wait\n[[Judge]]" * (between == "Wait")) == expected
+
+
+@pytest.mark.parametrize(("last", "expected"), [("2", {}), ("–", {"Change": ""})])
+def test_what_a_table_always_gives_is_not_carried(last, expected):
+    table = f'<<table $r "$change">>\n|1|0|\n|2-3|1|\n|4+|{last}|\n<</table>>'
+    assert blanks(f':: Start\n<<roll "$r" "1d6" "Roll">>{table} Gain $change. [[Start]]') == expected

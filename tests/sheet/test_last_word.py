@@ -88,6 +88,12 @@ def test_a_branch_in_the_authors_words():
     assert start(text) == ("Note A.\nTake the first that is true.", ["You outnumber them", "B is 0", "otherwise"])
 
 
+def test_the_authors_words_for_when_a_choice_is_open():
+    text = """<<ask "$n" 0 5 "Fatigue" once>>[[Walk->Live]]
+<<if $n lt 2>><<means "Fresh">>[[Sprint->Live]]<<elseif $n lt 4>>[[Jog->Live]]<<else>><<means "Spent">>[[Fall->Dead]]<</if>>"""
+    assert start(text)[1] == ["Walk", "Fresh: Sprint", "not “Fresh”, if Fatigue is 3 or less: Jog", "Spent: Fall"]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

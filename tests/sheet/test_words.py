@@ -173,6 +173,15 @@ def test_choices_after_a_sentence_are_not_said_twice():
     )
 
 
+@pytest.mark.parametrize(
+    ("settings", "dice"),
+    [({}, "1d6 + Agility − Fatigue"), ({"a": -1}, "1d6 − 1 − Fatigue"), ({"a": -1, "f": -2}, "a d6 and add 1")],
+)
+def test_bonuses_in_dice(settings, dice):
+    text = '<<ask "$a" -3 3 "Agility" once>><<ask "$f" -3 3 "Fatigue" once>><<roll "$r" "1d6+$a-$f" "Chase">>'
+    assert words(copy(text, settings).sections["Start"].text) == f"Chase: roll {dice}."
+
+
 def test_a_heading_takes_the_place_of_the_name():
     assert copy('<<heading "Flat check">>Roll.').sections["Start"].title == "Flat check"
 

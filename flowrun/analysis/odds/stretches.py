@@ -106,7 +106,7 @@ class _Iteration:
         return bicgstab(
             matrix,
             constants,
-            guess,
+            x0=guess,
             rtol=1e-9,
             maxiter=_MOST_ITERATIONS,
             callback=lambda _: self._budget.report("solving", share),
