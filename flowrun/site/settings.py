@@ -52,7 +52,7 @@ def settings_for(flow: Flow, flows: Sequence[Flow]) -> Settings:
     built = {each.name: each for each in reversed(flows)} | {flow.name: flow}
     beside = [each.stem for each in sorted(path.parent.glob("[!.]*")) if each.suffix.lower() in ("", *SUFFIXES)]
     names = list(dict.fromkeys([*built, *beside]))
-    entries = _table(read_entries(path), ("theme", "charts", "comparison"))
+    entries = read_entries(path).table_of(("theme", "charts", "comparison"))
     charts = _by_flow(entries["charts"], names) if "charts" in entries else {}
     return Settings(
         theme_named_by(entries["theme"]) if "theme" in entries else None,
@@ -62,7 +62,7 @@ def settings_for(flow: Flow, flows: Sequence[Flow]) -> Settings:
 
 
 def _comparison(entry: Entry, names: Collection[str], built: Mapping[str, Flow]) -> Comparison | None:
-    entries = _table(entry, Comparison._fields, whole=True)
+    entries = entry.whole_table_of(Comparison._fields)
     cases = [_case(each, names, built) for each in entries["cases"].tables()]
     title, lead, assumptions, counts = (entries[key].text() for key in Comparison._fields[:-1])
     compared = list(dict.fromkeys(name for case in cases for name in case.inputs))
@@ -74,7 +74,7 @@ def _comparison(entry: Entry, names: Collection[str], built: Mapping[str, Flow])
 
 
 def _case(entry: Entry, names: Collection[str], built: Mapping[str, Flow]) -> Case:
-    entries, inputs = _table(entry, Case._fields, whole=True), {}
+    entries, inputs = entry.whole_table_of(Case._fields), {}
     for name, given in _by_flow(entries["inputs"], names).items():
         ranges = _inputs(given, built.get(name), modular=False)
         if several := [key for key, values in ranges.items() if len(values) > 1]:
@@ -129,14 +129,4 @@ def _by_flow(entry: Entry, names: Collection[str]) -> dict[str, Entry]:
     for name, each in (entries := entry.table()).items():
         if name not in names:
             raise each.error(f'There is no flow "{each.name}" in the site, or beside this file.{offer(name, names)}')
-    return entries
-
-
-def _table(entry: Entry, keys: Collection[str], *, whole: bool = False) -> dict[str, Entry]:
-    place = f"[{entry.name}]" if entry.keys else _FILE
-    for key, each in (entries := entry.table()).items():
-        if key not in keys:
-            raise each.error(f'{place} has no key "{each.name}".{offer(key, keys)}')
-    if whole and (missing := [key for key in keys if key not in entries]):
-        raise entry.error(f'{place} needs "{missing[0]}".')
     return entries

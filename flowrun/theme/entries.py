@@ -3,8 +3,7 @@
 import re
 import tomllib
 from bisect import bisect_left
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +11,7 @@ from flowrun import limits
 from flowrun.errors import FlowError, Location, suggestion
 from flowrun.files import read_text
 from flowrun.text import excerpt, listed
+from flowrun.theme.outline import excess_in, statement_ends
 
 _PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 
@@ -45,6 +45,20 @@ class Entry(NamedTuple):
             raise self.error(f'"{self.name}" is a table. Write [{self.name}] on a line, with its keys below it.')
         return {key: self._replace(keys=(*self.keys, key), value=value) for key, value in self.value.items()}
 
+    def table_of(self, known: Collection[str], elsewhere: Mapping[str, Collection[str]] = {}) -> dict[str, "Entry"]:
+        """With no other keys than those `known`. `elsewhere` has the keys that belong in other places."""
+        for key, each in (entries := self.table()).items():
+            if key not in known:
+                moved = next((f" It belongs {home}." for home, keys in elsewhere.items() if key in keys), "")
+                raise each.error(f'{self._place} has no key "{each.name}".{moved or offer(key, known)}')
+        return entries
+
+    def whole_table_of(self, needed: Collection[str]) -> dict[str, "Entry"]:
+        entries = self.table_of(needed)
+        if missing := [key for key in needed if key not in entries]:
+            raise self.error(f'{self._place} needs "{missing[0]}".')
+        return entries
+
     def tables(self) -> list["Entry"]:
         if not (isinstance(self.value, list) and all(isinstance(each, dict) for each in self.value)):
             raise self.error(f'"{self.name}" is a list of tables. Start each with its name in double brackets.')
@@ -55,21 +69,22 @@ class Entry(NamedTuple):
             raise self.error(f'There is no {what} "{excerpt(word)}".{offer(word, known)}')
         return word
 
-    def _line(self) -> int:
-        """tomllib tells no lines. So find how much of the file must be read, with each value whole, to meet the key."""
-        lines = self.source.split("\n")
+    @property
+    def _place(self) -> str:
+        return f"[{self.name}]" if self.keys else self.file.name
 
-        def is_met(count: int) -> bool:
-            for end in range(count, len(lines) + 1):
-                with suppress(tomllib.TOMLDecodeError):
-                    found: Any = tomllib.loads("\n".join(lines[:end]))
-                    break
+    def _line(self) -> int:
+        """tomllib tells no lines. So find how many statements must be read to meet the key."""
+        lines, ends = self.source.split("\n"), [0, *statement_ends(self.source)]
+
+        def is_met(end: int) -> bool:
+            found: Any = tomllib.loads("\n".join(lines[:end]))
             for key in self.keys:
                 found = dict(enumerate(found)) if isinstance(found, list) else found
                 found = found.get(key) if isinstance(found, dict) else None
             return found is not None
 
-        return bisect_left(range(len(lines)), True, key=is_met)
+        return ends[bisect_left(ends, True, lo=1, key=is_met) - 1] + 1
 
 
 def offer(word: str, known: Collection[str]) -> str:
@@ -80,9 +95,11 @@ def read_entries(path: Path) -> Entry:
     if path.stat().st_size > limits.THEME_BYTES:
         raise FlowError(f"{path} is larger than the limit of {limits.THEME_BYTES:,} bytes for settings.")
     source = read_text(path)
+    if excess := excess_in(source):
+        raise FlowError(excess[1], Location(str(path), excess[0]))
     try:
         return Entry(path, source, (), tomllib.loads(source))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except tomllib.TOMLDecodeError as error:
         place = _PLACE.search(str(error))
         line = int(place[1]) if place and place[1] else source.rstrip().count("\n") + 1
         hint = " Put a colour in quotes." * bool(re.search(r"=\s*#", source.split("\n")[line - 1]))

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, cast
 
 from flowrun.pictures import Picture
+from flowrun.sheet.phrases import Phrase, Phrases
 from flowrun.theme.palette import Palette
 from flowrun.theme.typefaces import Fonts
 from flowrun.theme.words import Printed, Shown
@@ -36,4 +37,4 @@ class Theme(NamedTuple):
     sources: tuple[Path, ...] = ()
 
     def say(self, phrase: Printed | Shown, /, **fields: object) -> str:
-        return self.words.get(phrase, phrase).format(**fields)
+        return Phrases(self.words)(cast(Phrase, phrase), **fields)

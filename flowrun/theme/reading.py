@@ -1,7 +1,6 @@
 """A theme from its TOML file. Each key changes one thing in the theme that is its base."""
 
 import re
-from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import Any, cast, get_args
@@ -9,7 +8,7 @@ from typing import Any, cast, get_args
 from flowrun import bundled
 from flowrun.text import excerpt, visible
 from flowrun.theme import values
-from flowrun.theme.entries import Entry, offer, read_entries
+from flowrun.theme.entries import Entry, read_entries
 from flowrun.theme.model import Border, Margins, Theme
 from flowrun.theme.palette import LEGIBLE, Palette, contrast
 from flowrun.theme.typefaces import STANDARD, Fonts
@@ -19,6 +18,7 @@ _KEYS = ("base", "logo", "header", "footer", "margins", "border", "language", "f
 # A chart calls an ending that is neither good nor bad "plain".
 _SHAPES = {shape: shape for shape in ("start", "step", "question", "roll", "good", "bad")} | {"ending": "plain"}
 _COLOURS = (*(field for field in Palette._fields if field != "shapes"), *_SHAPES)
+_HOMES = {"above the first table": _KEYS, "under [fonts]": Fonts._fields, "under [colours]": _COLOURS}
 _BLANK = Theme(STANDARD, Palette("", "", "", "", "", "", "", "", (), {}), Margins(0, 0, 0, 0))
 
 
@@ -43,7 +43,7 @@ def _bundled(name: str) -> Theme:
 
 
 def _read(path: Path, theme: Theme) -> Theme:
-    entries = _table(read_entries(path), _KEYS)
+    entries = read_entries(path).table_of(_KEYS, _HOMES)
     if "base" in entries:
         theme = _bundled(entries.pop("base").one_of(bundled.themes(), "bundled theme"))
     for key, entry in entries.items():
@@ -70,19 +70,8 @@ def _changed(theme: Theme, key: str, entry: Entry) -> Theme:
         case "words":
             return theme._replace(words=replacements(entry))
         case "fonts":
-            return theme._replace(fonts=_fonts(theme.fonts, _table(entry, Fonts._fields)))
-    return theme._replace(colours=_palette(theme.colours, _table(entry, _COLOURS)))
-
-
-def _table(entry: Entry, keys: Collection[str]) -> dict[str, Entry]:
-    entries = entry.table()
-    for key, each in entries.items():
-        if key not in keys:
-            place = f"[{entry.name}]" if entry.keys else "A theme"
-            homes = {"above the first table": _KEYS, "under [fonts]": Fonts._fields, "under [colours]": _COLOURS}
-            moved = [f" It belongs {home}." for home, its_keys in homes.items() if key in its_keys]
-            raise each.error(f'{place} has no key "{each.name}".{moved[0] if moved else offer(key, keys)}')
-    return entries
+            return theme._replace(fonts=_fonts(theme.fonts, entry.table_of(Fonts._fields, _HOMES)))
+    return theme._replace(colours=_palette(theme.colours, entry.table_of(_COLOURS, _HOMES)))
 
 
 def _line(entry: Entry) -> str:
@@ -100,7 +89,8 @@ def _language(entry: Entry) -> str:
 def _margins(margins: Margins, entry: Entry) -> Margins:
     if not isinstance(entry.value, dict):
         return Margins(*[values.margin(entry)] * 4)
-    return margins._replace(**{side: values.margin(each) for side, each in _table(entry, Margins._fields).items()})
+    sides = entry.table_of(Margins._fields, _HOMES)
+    return margins._replace(**{side: values.margin(each) for side, each in sides.items()})
 
 
 def _fonts(fonts: Fonts, entries: dict[str, Entry]) -> Fonts:

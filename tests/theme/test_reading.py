@@ -95,3 +95,21 @@ def test_no_file_outside_the_themes_folder_is_read(key, name):
     Path("house").mkdir()
     Path("house/link.png").symlink_to("../secret.png")
     assert "is outside the theme's folder" in refusal(f"{key} = '{name.format(here=Path.cwd())}'")[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        ("# Mine\n" + "a." * 30_000 + "a = 1", 2, "limit of 40 levels"),
+        ("a = {" + '"a" . ' * 41 + "a = 1}", 1, "limit of 40 levels"),
+        ("\na = " + "[" * 400 + "]" * 400 + "\n\n#", 2, "limit of 40 levels"),
+        ("\nmargins = " + "9" * 5000, 2, "number is too long"),
+        ("margins = 0x" + "f" * 5000, 1, "number is too long"),
+        ('header = """' + "\n" * 60_000 + '"""\nfoter = 1', 60_002, '"footer"?'),
+        ("header = '''[\n'''' # [ '\nfooter = \"[\\\"" + "a." * 50 + '"\nborder = [\n1]', 4, "takes text"),
+    ],
+    ids=range(7),
+)
+def test_toml_of_any_shape_is_refused_at_its_line(text, line, words):
+    at, message = refusal(text)
+    assert (at, words in message) == (line, True), message
