@@ -12,6 +12,7 @@ from flowrun.engine.revision import Draft
 from flowrun.engine.state import (
     CAPTURED,
     FRAMES,
+    GIVEN,
     Broken,
     Choice,
     Instruction,
@@ -33,7 +34,6 @@ from flowrun.program.values import Answer
 
 _HOPS_BEFORE_WATCHING = 16
 _PASSING = (FRAMES, CAPTURED)
-_GIVEN = "#given"
 
 
 class Machine:
@@ -110,7 +110,7 @@ class Machine:
     def _open(self, run: Run, given: Mapping[str, Answer]) -> Instruction:
         run.passage, run.visit, run.values = "", None, {name: _stored(answer) for name, answer in given.items()}
         if self._restarts and given:
-            run.values[_GIVEN] = tuple(given.items())
+            run.values[GIVEN] = tuple(given.items())
         if (names := tuple(given)) not in self._openings:
             lowering = self._lowered(self._begin, names)
             self._openings[names] = lowering.chain(self.program.frame.opening, self._begin)
@@ -120,7 +120,7 @@ class Machine:
         link = choice.link
         run.fired.append(link.id)
         if link.action == "restart":
-            return self._open(run, dict(run.values.get(_GIVEN, ())))
+            return self._open(run, dict(run.values.get(GIVEN, ())))
         if link.action == "back":
             return lambda run: self._go_back(run, choice.target)
         if choice.slot is not None:

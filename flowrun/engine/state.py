@@ -18,6 +18,7 @@ Instruction: TypeAlias = Callable[["Run"], "Instruction | None"]
 Variables: TypeAlias = dict[str, Any]
 # What loops, widgets and captures that are under way must remember; and what each captured link has kept.
 FRAMES, CAPTURED = "#frames", "#captured"
+GIVEN = "#given"  # The settings that a restart begins with.
 
 
 class Choice(NamedTuple):

@@ -6,12 +6,22 @@ from math import isfinite
 from types import UnionType
 from typing import Any, NotRequired, TypedDict, Union, get_args, get_origin, get_type_hints, is_typeddict
 
+from flowrun import limits
+from flowrun.engine.state import GIVEN
 from flowrun.errors import FlowError, Location
-from flowrun.program.values import NULL, settled, shown
+from flowrun.program.expressions import HISTORY, LAST, PASSAGE, PREVIOUS, VISITS
+from flowrun.program.values import NULL, items_of, settled, shown
 
 VERSION = 2
 # The one key of an object that stands for a value which JSON lacks. A record's own keys are kept clear of it.
 _SPECIAL = "#"
+# The shapes of the values that the engine keeps for itself, and trusts.
+_KEPT = {
+    **dict.fromkeys((PASSAGE, PREVIOUS, LAST), str),
+    VISITS: dict[str, int],
+    HISTORY: list[str],
+    GIVEN: list[tuple[str, Any]],
+}
 
 
 class Move(TypedDict, total=False):
@@ -82,7 +92,7 @@ class Save(TypedDict):
 
 def read_save(text: str, file: str) -> Save:
     try:
-        data = json.loads(text)
+        data = json.loads(text, parse_int=lambda digits: settled(float(digits)))
     except (ValueError, RecursionError) as error:
         raise FlowError("This is not a saved character.", Location(file, getattr(error, "lineno", 1))) from None
     version = data.get("version") if isinstance(data, dict) else None
@@ -132,7 +142,17 @@ def _fits(data: object, shape: Any) -> bool:
         return any(_fits(data, part) for part in parts)
     if origin is list:
         return isinstance(data, list) and all(_fits(item, parts[0]) for item in data)
-    return shape is Any or isinstance(data, origin or shape)
+    if origin is tuple:
+        return isinstance(data, list) and len(data) == len(parts) and all(map(_fits, data, parts))
+    if origin is dict:
+        return isinstance(data, dict) and all(_fits(item, _KEPT.get(name, parts[1])) for name, item in data.items())
+    return _is_shallow(data, limits.NESTING + 1) if shape is Any else isinstance(data, shape)
+
+
+def _is_shallow(data: object, depth: int) -> bool:
+    if not isinstance(data, list | dict):
+        return True
+    return depth > 0 and all(_is_shallow(item, depth - 1) for item in items_of(data))
 
 
 _FIELDS = {shape: get_type_hints(shape) for shape in (Move, Entry, Offer, Position, SavedWalk, Save)}

@@ -46,13 +46,11 @@ def offer_of(choice: Choice) -> Offer:
 
 
 def packed_values(values: Mapping[str, Any]) -> dict[str, Any]:
-    """Without what loops and hidden rolls keep, which the moves since the entry bring back."""
-    kept = (name for name in values if "#" not in name[1:] and name not in (FRAMES, CAPTURED))
-    return {name: packed(values[name]) for name in kept if within_limits(values[name])}
+    return {name: packed(values[name]) for name in filter(_is_saved, values) if within_limits(values[name])}
 
 
 def unpacked_values(data: Mapping[str, Any]) -> Variables:
-    values = {name: value for name, each in data.items() if name and (value := unpacked(each)) is not None}
+    values = {name: value for name in filter(_is_saved, data) if (value := unpacked(data[name])) is not None}
     return values | ({VISITS: Counter(values[VISITS])} if isinstance(values.get(VISITS), dict) else {})
 
 
@@ -60,6 +58,11 @@ def differing(values: Mapping[str, Any], position: Position) -> list[str]:
     """The character's variables that are not as the position has them."""
     now, then = packed_values(values), position["values"]
     return [name for name in position["own"] if _typed(now.get(name, ...)) != _typed(then.get(name, ...))]
+
+
+def _is_saved(name: str) -> bool:
+    """What loops and hidden rolls keep is not: the moves since the entry bring it back."""
+    return "#" not in name[1:] and name not in ("", FRAMES, CAPTURED)
 
 
 def _typed(data: object) -> tuple[bool, object]:

@@ -206,3 +206,34 @@ def test_a_passage_that_has_changed_in_place_resumes_only_as_it_stands(write):
     run("play", path, input="1\n")
     shown = run("play", path, "--resume", input="q\n").stdout
     assert (shown.count("You see"), "You see a ring." in shown) == (1, True)
+
+
+def save_with(name, value):
+    """With that JSON for one of its values."""
+    flow = flow_of(":: Start\n<<set $a to 1>>[[A]]\n:: A\n<<= visited() + $a / 3>> [[A]]")
+    save = save_of(flow, "Mira", [Character(flow.walk()).saved()])
+    save["walks"][0]["state"]["values"][name] = "here"
+    return save_text(save).replace('"here"', value)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("#visits", "3"),
+        ("#visits", '{"A": "x"}'),
+        ("#history", "3"),
+        ("#previous", "[]"),
+        ("#given", "[[1]]"),
+        ("a", "[" * 600 + "]" * 600),
+    ],
+    ids=range(6),
+)
+def test_a_value_that_no_play_could_have_saved_is_damage(name, value):
+    with pytest.raises(FlowError, match="not a saved character"):
+        read_save(save_with(name, value), "mira.json")
+
+
+@pytest.mark.parametrize(("digits", "number"), [("1" + "0" * 20, 1e20), ("9" * 5000, float("inf"))], ids=range(2))
+def test_a_long_number_in_a_save_is_read_as_the_page_reads_it(digits, number):
+    read = read_save(save_with("a", digits), "mira.json")["walks"][0]["state"]["values"]["a"]
+    assert (type(read), read) == (float, number)
