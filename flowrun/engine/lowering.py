@@ -400,7 +400,8 @@ class Lowering:
 
     def require(self, name: str, at: Location) -> None:
         if name not in self.program.story.passages:
-            raise Broken("broken-link", f'There is no passage "{name}".{suggestion(name, self.program.places)}', at)
+            mend = self.program.story.slip_in(name) or suggestion(name, self.program.places)
+            raise Broken("broken-link", f'There is no passage "{name}".{mend}', at)
 
     def hop(self, run: Run, at: Location) -> None:
         """Count a move that the player has no say in."""

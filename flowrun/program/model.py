@@ -270,7 +270,8 @@ class Program:
 
     @property
     def no_start(self) -> Finding:
-        mend = suggestion(self.start, self.places) or ' Name one "Start", set "start" in StoryData, or use --from.'
+        mend = self.story.slip_in(self.start) or suggestion(self.start, self.places)
+        mend = mend or ' Name one "Start", set "start" in StoryData, or use --from.'
         return Finding("no-start", "error", self.story.top, f'There is no passage "{self.start}" to start from.{mend}')
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from flowrun.errors import FlowError, Location, suggestion
 from flowrun.files import SITE_MANIFEST, read_text, refuse_oversize, site_files
 from flowrun.story.model import Story
+from flowrun.story.slips import header_advice
 from flowrun.story.twee import read_twee
 from flowrun.story.twine_json import read_json
 
@@ -25,7 +26,9 @@ def read_stories(path: Path) -> list[Story]:
     sources = files_of(path)
     stories = [_read_folder(path, sources)] if path.is_dir() else _read_file(path)
     if not any(story.passages or story.findings for story in stories):
-        raise FlowError(_NO_PASSAGES, Location(str(path), 1))
+        slip = next((at for story in stories for at in story.near_headers.values()), None)
+        message = f"No passages were found. {header_advice(slip)}" if slip else _NO_PASSAGES
+        raise FlowError(message, slip or Location(str(path), 1))
     for story in stories:
         story.sources = sources
     return stories

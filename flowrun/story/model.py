@@ -10,6 +10,7 @@ from flowrun import limits
 from flowrun.errors import FlowError, Location
 from flowrun.findings import Finding
 from flowrun.patterns import pattern
+from flowrun.story.slips import header_advice
 
 FORMAT_VERSIONS = {"sugarcube": "2.37.3", "harlowe": "3.3.9", "chapbook": "2.3.0", "snowman": "2.0.2"}
 _POINT = pattern(r" *{0} *, *{0} *".format(r"-?([0-9]{1,20}(\.[0-9]*)?|\.[0-9]+)(e-?[0-9]{1,2})?"))
@@ -50,6 +51,8 @@ class Story:
     findings: list[Finding] = field(default_factory=list)
     # In a drawn chart, the passages that another leads to. A part that is cut off is reported at its first box alone.
     followers: frozenset[str] = frozenset()
+    # Lines of text that were perhaps meant to start a passage of that name.
+    near_headers: dict[str, Location] = field(default_factory=dict)
 
     @property
     def top(self) -> Location:
@@ -62,6 +65,10 @@ class Story:
         return next(
             (each for each in self.findings if (each.code, each.severity) == ("unclear-start", "warning")), None
         )
+
+    def slip_in(self, name: str) -> str:
+        """A sentence to append, if a passage is missing because of how its header was typed."""
+        return f" {header_advice(self.near_headers[name])}" if name in self.near_headers else ""
 
     def started_elsewhere(self) -> "Story":
         """Once the user names a start, any doubt about the story's own is beside the point."""

@@ -62,6 +62,7 @@ def _overlay(story: Story, module: Story) -> Story:
         passages=story.passages | displaced | module.passages,
         sources=story.sources + module.sources,
         findings=story.findings + module.findings,
+        near_headers=story.near_headers | module.near_headers,
     )
     if module.script_at and module.script not in story.script:
         combined.add_script(module.script, module.script_at)

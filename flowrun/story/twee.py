@@ -10,6 +10,7 @@ from flowrun.errors import FlowError, Location
 from flowrun.findings import Finding, Severity
 from flowrun.patterns import pattern
 from flowrun.story.model import Passage, Story, refuse_too_many, sound_metadata
+from flowrun.story.slips import commas_in, lost_passage, near_headers
 
 _HEADER = pattern(r"((?:[^\\\[{]++|\\.?)*+)(?:\[((?:[^\\\]]++|\\.)*+)\])?\s*(.*)")
 _SPECIAL = pattern(r"[\\\[\]{}]")
@@ -21,6 +22,9 @@ _HEADER_FORM = 'A header reads :: Name [tags] {"position":"100,100"}; in a name,
 
 def read_twee(text: str, file: str, story: Story) -> None:
     """Add one file's passages to `story`. Faults that leave the rest readable become findings."""
+    for at in near_headers(text, file):
+        story.near_headers.setdefault(at.passage, at)
+        story.findings += lost_passage(at)
     preamble, *sections = ("\n" + text).split("\n::", limits.PASSAGES + 1)
     refuse_too_many(len(sections) + len(story.passages), file)
     line = preamble.count("\n") + 1
@@ -54,6 +58,8 @@ def _read_header(header: str, at: Location, story: Story) -> tuple[str, tuple[st
         name = padded[: len(name) + 1]  # The last blank was escaped.
     name = _ESCAPED.sub(r"\1", name)
     at = at._replace(passage=name)
+    if "," in tags:
+        story.findings += commas_in(tags, at)
     metadata = {}
     if rest.startswith("{") and not rest.endswith("]"):
         metadata = _read_object(rest, "The passage's metadata", "warning", at, story)

@@ -137,3 +137,27 @@ def test_a_module_replaces_and_adds_passages(write):
     flow = flowrun.load(write(PLAIN), [write(":: Två\n[[Three]]\n:: Three [end]", "extra.twee")])
     assert list(flow.graph.edges()) == [("Ré", "Två"), ("Två", "Three")]
     assert flow.check().findings == []
+
+
+@pytest.mark.parametrize(
+    ("twee", "code", "words"),
+    [
+        (":: Start\n[[Cave]]\n\n: Cave [end]\nDark", "broken-link", 'write ":: Cave" at test.twee:4.'),
+        (":: Start\n[[Cave]]\n  :: Cave", "broken-link", 'write ":: Cave" at test.twee:3.'),
+        (":Start\n[[Cave]]\n:: Cave [end]", "no-start", 'write ":: Start" at test.twee:1.'),
+        (": StoryInit\n<<set $a to 1>>\n:: Start [end]", "syntax", 'write ":: StoryInit" at test.twee:1.'),
+        (":: Start [end, outcome-x]", "syntax", "Use spaces alone: [end outcome-x]."),
+        (":: Start [a,end]", "syntax", "Use spaces alone: [a end]."),
+    ],
+)
+def test_a_slip_in_a_header_is_pointed_out(twee, code, words):
+    assert [each.code for each in flow_of(twee).check().findings if words in each.message] == [code]
+
+
+def test_a_file_whose_only_header_has_one_colon_says_so(write):
+    with pytest.raises(FlowError, match=r'a.twee:2: No passages.*":: Start"'):
+        flowrun.load(write("\n: Start\nHello", "a.twee"))
+
+
+def test_a_colon_that_opens_a_line_of_text_and_a_comma_in_a_number_are_no_slips():
+    assert found(flow_of(":: Start [end costs-1,000]\nTerm\n: Start of a definition\n:)")) == []

@@ -34,7 +34,7 @@ class Structure:
         ]
 
     def broken_links(self) -> Iterator[Finding]:
-        hint = cache(lambda target: suggestion(target, self.passages))
+        hint = cache(lambda target: self.program.story.slip_in(target) or suggestion(target, self.passages))
         ways = (way for name in self.program.bodies for way in self.program.exits(name) if way.target is not None)
         for target, at in dict.fromkeys((way.target, way.at) for way in ways if way.target not in self.passages):
             affordable = hint.cache_info().currsize * len(self.passages) < _MOST_COMPARISONS
