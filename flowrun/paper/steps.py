@@ -20,7 +20,7 @@ class Branch(NamedTuple):
 
     way: Line
     text: list[Block]
-    through: list[str]
+    through: tuple[str, ...]
     ending: Mood | None
     onward: str
     target: str | None
@@ -56,9 +56,11 @@ def _numbered(sections: Mapping[str, Section], start: str, plain: set[str]) -> l
             _, name = heappop(queue)
             if name in steps:
                 continue
-            steps[name] = Step(name, sections[name], [_branch(way, sections, plain) for way in sections[name].lines])
-            shown.update([name], *(branch.through for branch in steps[name].branches))
-            for branch in steps[name].branches:
+            branches = [_branch(way, sections, plain) for way in sections[name].lines]
+            steps[name] = Step(name, sections[name], branches)
+            shown.add(name)
+            for branch in branches:
+                shown.update(branch.through)
                 if branch.target:
                     plain.discard(branch.target)
                     heappush(queue, (position[branch.target], branch.target))
@@ -84,13 +86,14 @@ def _is_plain(section: Section, arrivals: int) -> bool:
 
 
 def _branch(way: Line, sections: Mapping[str, Section], plain: set[str]) -> Branch:
-    text, through, onward, target = way.text, list[str](), "", way.target
+    text, onward, target = way.text, "", way.target
+    through: tuple[str, ...] = ()
     ending: Mood | None = None
     while target in plain and target not in through and len(through) < _MOST_FOLDED and not ending:
         section = sections[target]
         if size_of(text + section.text) > _ROOM_UNDER_A_CHOICE:
             break
-        through.append(target)
+        through += (target,)
         following = section.lines[0] if section.lines else Line("", None, [])
         text = text + _led_by(onward, section.told) + following.text
         ending, onward, target = section.ending, following.label, following.target

@@ -69,7 +69,7 @@ def blocks(pieces: Iterable[Piece]) -> list[Block]:
         elif piece.kind == "cell":
             cells.append([])
         else:
-            line = [_tidied(cell) for cell in _without_bare_choices(cells)]
+            line = list(map(_tidied, _without_bare_choices(cells))) if any(cells) else cells
             if len(line) > 1 and not line[-1]:
                 line.pop()
             if kind == "rule" or any(line):
@@ -88,13 +88,15 @@ def _tidied(cell: Cell) -> Cell:
     """Collapse blanks as a browser does, and join neighbours of one style."""
     spans: Cell = []
     for span in cell:
-        text = _BLANKS.sub(" ", span.text)
+        text = span.text
+        if "  " in text or "\n" in text or "\t" in text:  # Seldom so, and quicker to ask than to replace each space.
+            text = _BLANKS.sub(" ", text)
         if not spans or spans[-1].text.endswith(" "):
             text = text.lstrip(" ")
         if spans and spans[-1][1:] == span[1:] and not span.style & PICTURE:
             text = spans.pop().text + text
         if text:
-            spans.append(Text(text, span.style, span.href))
+            spans.append(span if text is span.text else Text(text, span.style, span.href))
     if spans and spans[-1].text.endswith(" "):
         last = spans.pop()
         if last.text != " ":
@@ -104,9 +106,10 @@ def _tidied(cell: Cell) -> Cell:
 
 def _without_bare_choices(line: list[Cell]) -> list[Cell]:
     spans = [span for cell in line for span in cell]
-    if not any(span.style & CHOICE for span in spans):
-        return line
-    in_a_sentence = any(
-        letter.isalnum() for span in spans if not span.style & (CHOICE | REASON) for letter in span.text
-    )
-    return line if in_a_sentence else [[span for span in spans if span.style & REASON]]
+    has_choices = False
+    for span in spans:
+        if span.style & CHOICE:
+            has_choices = True
+        elif not span.style & REASON and any(map(str.isalnum, span.text)):
+            return line
+    return [[span for span in spans if span.style & REASON]] if has_choices else line

@@ -20,6 +20,7 @@ from flowrun.sheet.model import (
     When,
     branches_of,
     evaluated_by,
+    logic_of,
     read_by,
     things_of,
     within,
@@ -99,12 +100,14 @@ def _carried(sheet: Sheet) -> Iterator[str]:
 
 def _followed(part: Part, fresh: frozenset[str], needs: dict[str, None]) -> Iterator[tuple[Expr, frozenset[str]]]:
     """Where the part leads, with what it has found by then. Adds to `needs` what it reads without having found it."""
-    for item in _flat(part.items):
+    for item in _flat(logic_of(part.items)) if part.items else ():
         inside = list(within((item,)))
         own = fresh.union(written_by(item) if inside[1:] else ())
         needs |= dict.fromkeys(name for each in inside for name in variables(*evaluated_by(each)) if name not in own)
         fresh |= _surely_written((item,))
-    needs |= dict.fromkeys(name for name in variables(*evaluated_by(part.fork)) if name not in fresh)
+    for name in variables(*evaluated_by(part.fork)):
+        if name not in fresh:
+            needs[name] = None
     if isinstance(part.fork, Go):
         yield part.fork.target, fresh
     for branch in branches_of(part):

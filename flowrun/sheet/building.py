@@ -1,6 +1,7 @@
 """The Sheet of a Program."""
 
 from collections.abc import Iterator, Mapping
+from itertools import filterfalse
 from types import UnionType
 
 from flowrun.analysis.graph import reached
@@ -37,10 +38,15 @@ def sheet_of(program: Program, settings: Mapping[str, Answer] = {}) -> Sheet:
     if idle:
         before, after = _without(before, _Shown), _without(after, _Shown)
     code = {name for name in frame.special if "widget" in program.story.passages[name].tags}
-    own = {name: reader.items(program.body(name), name) for name in program.places if name not in code}
-    steps = {name: part_of(before + items + after) for name, items in own.items()}
-    wanted = {program.start, *(target for part in steps.values() for target in _targets_of(part))}
-    dropped = (reader.included | {name for name in frame.special if not own.get(name)}) - wanted
+    steps, empty = dict[str, Part](), set[str]()
+    for name in filterfalse(code.__contains__, program.places):
+        items = reader.items(program.body(name), name)
+        steps[name] = part_of(before + items + after)
+        if not items:
+            empty.add(name)
+    dropped = (reader.included | (frame.special & empty)) - {program.start}
+    if dropped:
+        dropped.difference_update(*map(_targets_of, steps.values()))
     dropped |= _only_from(reader.withheld, steps, program.start)
     formulas = {name: expr for name, expr in knowledge.formulas.items() if name in knowledge.read}
     given = {name: value for name, value in settings.items() if name not in starting}

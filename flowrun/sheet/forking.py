@@ -11,7 +11,7 @@ from types import UnionType
 
 from flowrun.program import operators as op
 from flowrun.program.expressions import TRUE, Const, Expr, Op, Var, applied, variables
-from flowrun.program.nodes import Change, Set
+from flowrun.program.nodes import PROSE, Change, Set
 from flowrun.sheet.comparisons import negated
 from flowrun.sheet.model import (
     NEXT,
@@ -41,27 +41,32 @@ from flowrun.sheet.model import (
 
 # Each fork repeats what follows it, so past this many in a row the next step is noted instead.
 _MOST_FORKS = 3
-_END = Choose(())
+_END, _STAY = Choose(()), Choose((), stays=True)
 
 
 def part_of(items: Items) -> Part:
-    return _Forker().part(items, (), None, _END)
+    return _Forker().part(items, [], None, _END)
 
 
 class _Forker:
     def __init__(self) -> None:
         self._notes = count(1)
 
-    def part(self, items: Items, ways: tuple[Way, ...], jump: Expr | None, rest: Choose) -> Part:
+    def part(self, items: Items, ways: list[Way], jump: Expr | None, rest: Choose) -> Part:
         """`ways` have been offered and `jump` is waiting. `rest` is the kind of choice that ends the part."""
         done: list[Item] = []
+        ways = ways.copy()
         for index, item in enumerate(items):
-            if isinstance(item, Jump):
+            if isinstance(item, PROSE):
+                done.append(item)
+            elif isinstance(item, Jump):
                 jump = self._kept(item.target, () if item.now else items[index + 1 :], done)
                 if item.now:
                     break
             elif isinstance(item, Offer):
-                ways += (self._way(item, items[index + 1 :], done),)
+                # Only an offer that reads a value cares what follows it, and a hub may have thousands.
+                is_fixed = isinstance(item.label, Const) and isinstance(item.target, Const)
+                ways.append(self._way(item, () if is_fixed else items[index + 1 :], done))
             elif not isinstance(item, When | Repeat | Every) or not has((item,), Jump | Offer):
                 done.append(item)
             elif isinstance(item, When) and _forks(item, later := items[index + 1 :], ways):
@@ -76,19 +81,19 @@ class _Forker:
                 return after._replace(items=(*done, *after.items))
             else:
                 ways += self._guarded(item, items[index + 1 :], done)
-        return Part(tuple(done), _towards(jump) if jump else rest._replace(ways=ways))
+        return Part(tuple(done), _towards(jump) if jump else Choose(tuple(ways), rest.stays))
 
     def _way(self, offer: Offer, later: Items, done: list[Item]) -> Way:
         label = self._kept(offer.label, later, done)
         if offer.action in ("back", "restart"):
             return Way(label, Part((), Back(offer.target, restarts=offer.action == "restart")))
         target = offer.target and self._kept(offer.target, later + offer.items, done)
-        part = self.part(offer.items, (), target, Choose((), stays=True))
+        part = self.part(offer.items, [], target, _STAY)
         return Way(label, part, once=offer.action == "once" and not target)
 
     def _kept(self, expr: Expr, later: Items, done: list[Item]) -> Expr:
         """The expression, or a note of its value if that could change before it is used."""
-        if not _changes(later, variables(expr)):
+        if isinstance(expr, Const) or not _changes(later, variables(expr)):
             return expr
         done.append(Set(name := f"_#note{next(self._notes)}", expr, NOWHERE))
         return Var(name)
@@ -147,7 +152,7 @@ def has(items: Items, kinds: type | UnionType) -> bool:
     return any(isinstance(item, kinds) for item in within(items))
 
 
-def _forks(block: When, later: Items, ways: tuple[Way, ...]) -> bool:
+def _forks(block: When, later: Items, ways: list[Way]) -> bool:
     """A test forks the step if it decides a jump, or all of the choices. A table does only if each row leads on."""
     if block.lookup and (len(block.lookup.keys) > 1 or not all(has(case.items, Jump | Offer) for case in block.cases)):
         return False

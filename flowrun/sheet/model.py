@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias, assert_never
 
 from flowrun.errors import Location
 from flowrun.program.expressions import Expr, variables
-from flowrun.program.nodes import Change, Print, Question, Set, Skip
+from flowrun.program.nodes import PROSE, Change, Print, Question, Set, Skip
 from flowrun.program.prose import Layout, Text
 from flowrun.program.values import Answer
 
@@ -95,7 +95,10 @@ class Jump(NamedTuple):
 
 
 Simple: TypeAlias = Text | Layout | Print | Set | Change | Question | Skip | Gap | Jump
-Item: TypeAlias = Simple | When | Cell | Repeat | Every | Unsaid | Offer
+# Those with items inside that are followed along with them.
+Holder: TypeAlias = When | Cell | Repeat | Every | Unsaid
+_Writer: TypeAlias = Set | Change | Question
+Item: TypeAlias = Simple | Holder | Offer
 Items: TypeAlias = tuple[Item, ...]
 
 
@@ -175,7 +178,7 @@ class Sheet(NamedTuple):
 
 def with_items(item: Item, change: Callable[[Items], Items]) -> Item:
     """The item with `change` applied to each run of items that is followed along with it."""
-    if isinstance(item, Simple | Offer):
+    if not isinstance(item, Holder):
         return item
     match item:
         case When():
@@ -189,16 +192,20 @@ def with_items(item: Item, change: Callable[[Items], Items]) -> Item:
     assert_never(item)
 
 
+def logic_of(items: Items) -> Items:
+    return tuple([item for item in items if not isinstance(item, PROSE)])
+
+
 def within(items: Items, *, unsaid: bool = True) -> Iterator[Item]:
     """The items at any depth, short of what follows a choice."""
     for item in items:
         yield item
-        if not isinstance(item, Simple | Offer) and (unsaid or not isinstance(item, Unsaid)):
+        if isinstance(item, Holder) and (unsaid or not isinstance(item, Unsaid)):
             for inner in _runs_of(item):
                 yield from within(inner, unsaid=unsaid)
 
 
-def _runs_of(item: When | Cell | Repeat | Every | Unsaid) -> list[Items]:
+def _runs_of(item: Holder) -> list[Items]:
     match item:
         case When():
             return [case.items for case in item.cases]
@@ -213,21 +220,23 @@ def _runs_of(item: When | Cell | Repeat | Every | Unsaid) -> list[Items]:
 
 def branches_of(part: Part) -> list[Part]:
     fork = part.fork
-    return [
-        each.part
-        for each in (fork.ways if isinstance(fork, Choose) else fork.branches if isinstance(fork, Test) else ())
-    ]
+    if isinstance(fork, Choose):
+        return [way.part for way in fork.ways]
+    return [branch.part for branch in fork.branches] if isinstance(fork, Test) else []
 
 
 def parts_of(part: Part) -> Iterator[Part]:
-    yield part
-    for each in branches_of(part):
-        yield from parts_of(each)
+    pending = [part]
+    while pending:
+        yield (part := pending.pop())
+        pending += branches_of(part)[::-1]
 
 
 def things_in(step: Part, *, unsaid: bool = True) -> Iterator[Item | Fork]:
+    """Some of its prose is left out."""
     for part in parts_of(step):
-        yield from within(part.items, unsaid=unsaid)
+        if logic := part.items and logic_of(part.items):
+            yield from within(logic, unsaid=unsaid)
         yield part.fork
 
 
@@ -238,20 +247,24 @@ def things_of(sheet: Sheet, *, unsaid: bool = True) -> Iterator[Item | Fork]:
 
 
 def written_by(thing: Item | Fork) -> list[str]:
-    if isinstance(thing, Set | Change | Question):
+    if isinstance(thing, _Writer):
         return [thing.variable] if thing.variable else []
     return [name for name in (thing.key, thing.item) if name] if isinstance(thing, Every) else []
 
 
-def read_by(thing: Item | Fork) -> list[str]:
-    """The variables that the sheet names for the thing itself, once for each time."""
-    return variables(*evaluated_by(thing, labelled=False))
+def read_by(*things: Item | Fork) -> list[str]:
+    """The variables that the sheet names for the things themselves, once for each time."""
+    return variables(*[expr for thing in things for expr in evaluated_by(thing, labelled=False)])
 
 
 def evaluated_by(thing: Item | Fork, *, labelled: bool = True) -> list[Expr]:
     """What is worked out for the thing itself, with or without the tests that are `labelled` in other words."""
     found: list[Expr | None]
     match thing:
+        case Go() | Jump():
+            return [thing.target]
+        case Choose():
+            found = [expr for way in thing.ways for expr in (way.label, way.guard)]
         case Print() | Set() | Change():
             found = [thing.expr]
         case Question():
@@ -266,10 +279,6 @@ def evaluated_by(thing: Item | Fork, *, labelled: bool = True) -> list[Expr]:
             found = [thing.collection]
         case Offer():
             found = [thing.label, thing.target]
-        case Jump() | Go():
-            found = [thing.target]
-        case Choose():
-            found = [expr for way in thing.ways for expr in (way.label, way.guard)]
         case Text() | Layout() | Skip() | Gap() | Cell() | Unsaid() | Back():
             found = []
         case _:

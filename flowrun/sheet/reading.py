@@ -65,16 +65,17 @@ class Reader:
     def _items(self, body: Body, scope: _Scope) -> Items:
         items: list[Item] = []
         for node in body:
-            if isinstance(node, nodes.Group) and not node.body and items and isinstance(offer := items[-1], Offer):
+            if isinstance(node, nodes.PROSE):
+                if not scope.muted:
+                    items.append(node)
+            elif isinstance(node, nodes.Group) and not node.body and items and isinstance(offer := items[-1], Offer):
                 items[-1] = offer._replace(items=(*self._group(node, scope), *offer.items))
-            elif not isinstance(node, Text | Layout):
+            else:
                 items += self._logic(node, scope)
-            elif not scope.muted:
-                items.append(node)
-            match items[-2:]:
-                # The compiler passes what a change gives through a variable of its own.
-                case [nodes.Change(str(passed)) as change, nodes.Set(kept, Var(read))] if "#" in read == passed:
-                    items[-2:] = [change._replace(variable=kept)]
+                match items[-2:]:
+                    # The compiler passes what a change gives through a variable of its own.
+                    case [nodes.Change(str(passed)) as change, nodes.Set(kept, Var(read))] if "#" in read == passed:
+                        items[-2:] = [change._replace(variable=kept)]
         return tuple(items)
 
     def _logic(self, node: nodes.Logic, scope: _Scope) -> Items:
@@ -84,6 +85,10 @@ class Reader:
             return knowledge.folded(expr, scope.bound)
 
         match node:
+            case nodes.Link():
+                if scope.for_the_screen and isinstance(node.target, Const):
+                    self.withheld.add(shown(node.target.value))
+                return () if scope.muted or node.amends else self._link(node, scope)
             case nodes.Print():
                 return () if scope.muted or node.style & REASON else (node._replace(expr=folded(node.expr)),)
             case nodes.Set():
@@ -103,10 +108,6 @@ class Reader:
                 return self._when(node, scope)
             case nodes.Table():
                 return self._table(node, scope)
-            case nodes.Link():
-                if scope.for_the_screen and isinstance(node.target, Const):
-                    self.withheld.add(shown(node.target.value))
-                return () if scope.muted or node.amends else self._link(node, scope)
             case nodes.Region():
                 return self._items(node.body, scope)
             case nodes.Revise():

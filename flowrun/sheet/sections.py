@@ -24,6 +24,7 @@ from flowrun.sheet.model import (
     Term,
     Test,
     Way,
+    logic_of,
     read_by,
     things_in,
     within,
@@ -47,7 +48,7 @@ class StepWriter:
         self.written: dict[str, Section] = {}
         self._keys = (key for number in count(2) if (key := f"{bare.passage} ({number})") not in program.story.passages)
         told = list(things_in(step, unsaid=False))
-        self.uses = Counter(name for thing in told for name in read_by(thing))
+        self.uses = Counter(read_by(*told))
         ways = (way for thing in told if isinstance(thing, Choose) for way in thing.ways)
         self.offers = {
             way.guard.name: words.value(way.label)
@@ -73,7 +74,7 @@ class StepWriter:
             and self.uses[last.variable] <= 2
             and last.variable not in self.words.blanks.carried
         )
-        pieces = self.teller.pieces(tuple(item for item in items if not (put and item is last)))
+        pieces = self.teller.pieces(tuple(item for item in items if item is not last) if put else items)
         if isinstance(fork, Test):
             lead, lines = self._branches(fork, items)
             pieces += [Layout("break"), *lead]
@@ -84,7 +85,7 @@ class StepWriter:
         if isinstance(fork, Choose) and fork.stays:
             lines.append(Line("", None, blocks([instruction(self.say("Or take one of the earlier choices."))])))
         over = not lines or (bare.passage in self.program.endings and isinstance(fork, Choose))
-        rolls = any(isinstance(item, Question) and item.kind in ("roll", "draw") for item in within(items))
+        rolls = any(isinstance(item, Question) and item.kind in ("roll", "draw") for item in within(logic_of(items)))
         rolls &= not (isinstance(fork, Choose) and fork.ways[1:])
         ending = mood_of(self.program, bare.passage) if over else None
         self.written[key] = bare._replace(text=blocks(pieces), lines=lines, ending=ending, rolls=rolls)
@@ -115,10 +116,12 @@ class StepWriter:
 
     def _choice(self, way: Way) -> Line:
         noted = isinstance(way.guard, Var) and way.guard.name in self.offers
-        conditions = [self.say("each time that it comes up")] * way.repeated + [self.say("once only")] * way.once
+        conditions = [self.say("each time that it comes up")] if way.repeated else []
+        if way.once:
+            conditions.append(self.say("once only"))
         if noted:
             conditions.append(self.say("if it came up"))
-        elif any(term.label for term in way.terms):
+        elif way.terms and any(term.label for term in way.terms):
             conditions += map(self._term, way.terms)
         elif way.guard:
             conditions.append(self.say("if {condition}", condition=self.words.condition(way.guard)))
@@ -126,7 +129,7 @@ class StepWriter:
         self.teller.totals, self.words.local = dict(totals), dict(names)
         line = self._line(way.part, self.words.value(way.label) or self.say("Continue"))
         self.teller.totals, self.words.local = totals, names
-        return line._replace(when=when, condition=when)
+        return line._replace(when=when, condition=when) if when else line
 
     def _term(self, term: Term) -> str:
         if term.label:
@@ -139,7 +142,8 @@ class StepWriter:
         match fork := part.fork:
             case Go():
                 target, words = self._target(fork.target)
-                return Line(label, target, blocks([*self.teller.pieces(part.items), *words]))
+                told = blocks([*self.teller.pieces(part.items), *words]) if part.items or words else []
+                return Line(label, target, told)
             case Back(_, True):
                 return Line(
                     label, self.sheet.start, blocks([instruction(self.say("Rub out all notes, and begin afresh."))])
@@ -167,8 +171,8 @@ class StepWriter:
 
     def _target(self, target: Expr) -> tuple[str | None, list[Text]]:
         match target:
-            case Const(name) if shown(name) in self.sheet.steps:
-                return shown(name), []
+            case Const() if shown(target.value) in self.sheet.steps:
+                return shown(target.value), []
             case Const(name):
                 return None, [instruction(self.say("“{step}” is missing from the story.", step=shown(name)))]
             case Var(name) if name == PREVIOUS:

@@ -9,7 +9,7 @@ from typing import assert_never
 from flowrun.engine.queries import fixed_options
 from flowrun.program import operators as op
 from flowrun.program.expressions import Const, Expr, Op, Var, variables
-from flowrun.program.nodes import Change, Print, Question, Set, Skip
+from flowrun.program.nodes import PROSE, Change, Print, Question, Set, Skip
 from flowrun.program.prose import BOLD, CHOICE, NOTICE, REASON, Layout, Piece, Text, blocks
 from flowrun.program.values import Answer
 from flowrun.sheet import instructions
@@ -27,6 +27,7 @@ from flowrun.sheet.model import (
     Repeat,
     Unsaid,
     When,
+    logic_of,
     within,
     written_by,
 )
@@ -51,6 +52,8 @@ class Teller:
     def pieces(self, items: Items) -> list[Piece]:
         told: list[Piece] = []
         items = without_listed_choices(items)
+        if not logic_of(items):
+            return [item for item in items if isinstance(item, PROSE)]
         prose = "".join(item.text for item in items if isinstance(item, Text))
         for shared, (*run,) in groupby((item for item in items if not self._is_said_in(prose, item)), self._shared_by):
             told += self._together(*shared, run) if shared else self._in_turn(run)

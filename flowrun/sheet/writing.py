@@ -40,8 +40,8 @@ def copy_of(
         bare = Section(name, heading or name, [], [], headed=headed, group=groups.get(name, ""), tags=tags)
         sections |= StepWriter(program, sheet, words, bare, part).sections()
     sections = _possible(program, sections) if settings else sections
-    gaps = [f"{item.at}: {item.words}" for item in things_of(sheet, unsaid=False) if isinstance(item, Gap)]
-    if gaps and not quietly:
+    told = () if quietly else things_of(sheet, unsaid=False)
+    if gaps := [f"{item.at}: {item.words}" for item in told if isinstance(item, Gap)]:
         warnings.warn(
             f"Paper cannot say everything, and marks where. {listed(dict.fromkeys(gaps), most=5)}.", stacklevel=1
         )
@@ -71,9 +71,7 @@ def _source(notes: list[Block]) -> list[Block]:
 
 
 def _led(lead: str, items: Items, sheet: Sheet, words: Wording) -> list[Block]:
-    pieces = Teller(words, sheet.given, Counter(name for item in within(items) for name in read_by(item)), {}).pieces(
-        items
-    )
+    pieces = Teller(words, sheet.given, Counter(read_by(*within(items))), {}).pieces(items)
     return blocks([Text(f"{lead} ", BOLD), *pieces]) if blocks(pieces) else []
 
 
@@ -87,7 +85,8 @@ def _first_values(sheet: Sheet, words: Wording) -> Mapping[str, Answer]:
 def _blanks(sheet: Sheet, words: Wording, first: Mapping[str, Answer]) -> Iterator[tuple[str, str]]:
     """What is given once, what follows from that, and what must be carried from one step to another."""
     words.local = {}
-    asked = {item.variable for step in sheet.steps.values() for item in things_in(step) if isinstance(item, Question)}
+    steps = sheet.steps.values() if sheet.given else ()
+    asked = {item.variable for step in steps for item in things_in(step) if isinstance(item, Question)}
     yield from ((words.name(name), words.figure(value)) for name, value in sheet.given.items() if name not in asked)
     for name, question in sheet.inputs.items():
         yield words.name(name), " ".join(f"{TICK_BOX}\xa0{option}" for option in options_of(question, words))

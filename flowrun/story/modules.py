@@ -35,6 +35,8 @@ def with_modules(core: Story, modules: Sequence[Story]) -> Story:
 def as_written(story: Story) -> list[Passage]:
     """The passages before `with_modules` put a module's start values last."""
     late = [name for name, passage in story.passages.items() if LATE_INIT in passage.tags]
+    if not late:
+        return list(story.passages.values())
     return [
         passage._replace(
             tags=tuple("init" if tag == LATE_INIT else tag for tag in passage.tags),
