@@ -1,22 +1,26 @@
 """The Jinja environment. Everything is escaped, and control characters are made visible."""
 
-from collections.abc import Callable, Iterable
 from functools import cache
+from io import BytesIO
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from flowrun.bundled import TEMPLATES, template_text
-from flowrun.program.prose import PICTURE, Cell, Text
+from flowrun.prose_html import prose_html
 from flowrun.text import capitalised, visible
-
-# In the order of the style bits.
-_STYLE_TAGS = ("strong", "em", "u", "s", "code", "b", "mark", "i")
 
 
 def rendered(template: str, **values: Any) -> str:
     return visible(_environment().get_template(template).render(values))
+
+
+def rendered_bytes(template: str, **values: Any) -> bytes:
+    """For what may be vast. Piece by piece, since one wide letter would double the size of the whole as text."""
+    content = BytesIO()
+    content.writelines(visible(piece).encode() for piece in _environment().get_template(template).generate(values))
+    return content.getvalue()
 
 
 @cache
@@ -41,21 +45,6 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(stylesheet=stylesheet, script=script)
-    environment.filters.update(spans=_spans, sentence=capitalised)
+    environment.globals.update(stylesheet=stylesheet, script=script, prose=prose_html)
+    environment.filters.update(sentence=capitalised)
     return environment
-
-
-def _spans(cell: Cell, dress: Callable[[Cell], Iterable[Text | Markup]] | None = None) -> Markup:
-    """`dress` may change the spans, or put a picture in the place of one."""
-    parts: list[str] = []
-    for span in dress(cell) if dress else cell:
-        if isinstance(span, Markup):
-            parts.append(span)
-            continue
-        text, style, href = span
-        html = str(escape(text))
-        for bit, tag in enumerate(_STYLE_TAGS if style else ()):
-            html = f"<{tag}>{html}</{tag}>" if style >> bit & 1 else html
-        parts.append(f'<a href="{escape(href)}" rel="noreferrer">{html}</a>' if href and not style & PICTURE else html)
-    return Markup("".join(parts))

@@ -38,7 +38,10 @@ _SUFFIXES = {"htm": "html", "gv": "dot", "mmd": "mermaid", "tw": "twee"}
 
 
 class Job(NamedTuple):
-    """What to export. The story is compiled only if a writer asks, and the chart laid out unless it has `pages`."""
+    """What to export. The story is compiled only if a writer asks.
+
+    Several exports can share the copy, once it is `written`, and the chart's `pages`.
+    """
 
     name: str
     story: Story
@@ -54,6 +57,7 @@ class Job(NamedTuple):
     orientation: str | None = None
     card: str | None = None
     pages: Sequence[Page] = ()
+    written: Copy | None = None
 
     @property
     def size(self) -> Paper:
@@ -63,7 +67,7 @@ class Job(NamedTuple):
         from flowrun.sheet.phrases import Phrases
         from flowrun.sheet.writing import copy_of
 
-        return copy_of(self.compiled(), self.settings, Phrases(self.theme.words), quietly=quietly)
+        return self.written or copy_of(self.compiled(), self.settings, Phrases(self.theme.words), quietly=quietly)
 
 
 def render(job: Job, format: str) -> bytes:

@@ -1,24 +1,26 @@
 """The page: one HTML file that plays the flow, and reads as a gamebook when it cannot."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
 from markupsafe import Markup
 
 from flowrun.engine.settings import checked
 from flowrun.export import Job
+from flowrun.export.page_book import book_sections
 from flowrun.export.page_diagram import diagram_data
 from flowrun.export.page_look import page_look
 from flowrun.export.page_program import needs_full_engine, needs_story_engine
 from flowrun.export.page_saves import page_data
 from flowrun.paper.look import Look, look_of
-from flowrun.paper.steps import arranged
 from flowrun.program.model import Program
-from flowrun.templating import rendered
-from flowrun.text import visible
+from flowrun.templating import rendered_bytes
+
+_JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"))
 
 
-def to_html(job: Job, home: str = "", manifest: str = "", title: str = "", shelf: str = "") -> str:
+def to_html(job: Job, home: str = "", manifest: str = "", title: str = "", shelf: str = "") -> bytes:
     """`home` is a page to link back to. With a `manifest` the page can be installed, and needs a site's files.
 
     Characters are filed under `shelf`, if that is given, whatever becomes of the flow's title and modules.
@@ -32,8 +34,7 @@ def to_html(job: Job, home: str = "", manifest: str = "", title: str = "", shelf
         "words": dressing["words"],
     }
     data |= {"id": shelf, "formerIds": []} if shelf else {}
-    steps = arranged(copy.sections, program.start, folding=False)
-    return rendered(
+    return rendered_bytes(
         "page/page.html",
         title=title or program.title,
         home=home,
@@ -44,8 +45,7 @@ def to_html(job: Job, home: str = "", manifest: str = "", title: str = "", shelf
         notes=program.note_blocks(),
         inputs=copy.blanks,
         preparation=copy.preparation,
-        steps=steps,
-        numbers={step.key: number for number, step in enumerate(steps, 1)},
+        sections=book_sections(copy, dressing["theme"], dressing["dress"]),
         data=_as_script(data),
         **dressing,
     )
@@ -59,7 +59,14 @@ def _player(program: Program, data: dict[str, Any], look: Look) -> str:
     return "player" if is_full else "small-player"
 
 
-def _as_script(data: object) -> Markup:
-    """JSON that no text can break out of."""
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-    return Markup(visible(text.replace("<", "\\u003c")))
+def _as_script(data: dict[str, Any]) -> Iterator[Markup]:
+    """JSON that no text can break out of. Its passages come one by one, so that it is never held whole."""
+
+    def as_json(value: object) -> str:
+        return _JSON.encode(value).replace("<", "\\u003c")
+
+    rest = as_json({key: value for key, value in data.items() if key != "passages"})
+    yield Markup('{"passages":[')
+    for number, passage in enumerate(data["passages"]):
+        yield Markup("," * bool(number) + as_json(passage))
+    yield Markup("]," + rest.removeprefix("{"))

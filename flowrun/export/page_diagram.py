@@ -6,7 +6,7 @@ from math import sqrt
 from typing import Any
 
 from flowrun import limits
-from flowrun.chart.cutting import Cutter, area_of
+from flowrun.chart.cutting import Cutter, Sketches, area_of
 from flowrun.chart.drawing import draw
 from flowrun.chart.figure import Figure
 from flowrun.chart.folding import figure_of
@@ -24,7 +24,7 @@ from flowrun.text import visible
 _FEWEST_PASSAGES = 4
 # More than this on one sheet is slow to route, and hard to follow through a phone's window.
 _MOST_BOXES, _MOST_WAYS = 60, 120
-# A screen has no edge to fit, so a lone sheet gets this much more room than it needs, and is laid out in haste.
+# A screen has no edge to fit, so sheets are laid out in haste, and a lone one gets this much more room than it needs.
 _ROOM, _EFFORT = 2.5, 0.1
 _SHEET = 640.0, 900.0
 
@@ -55,7 +55,7 @@ def _drawings(figure: Figure) -> list[Drawing]:
     boxes = figure.boxes.values()
     if len(boxes) > _MOST_BOXES or sum(len(box.ways) for box in boxes) > _MOST_WAYS:
         cutter = Cutter(figure, _SHEET)
-        return [layout.drawing for layout in cutter.paged(cutter.parts(), 1)]
+        return [layout.drawing for layout in cutter.paged(cutter.parts(sketches=Sketches()), 1)]
     side = sqrt(_ROOM * sum(area_of(box, figure) for box in boxes))
     return [laid_out([figure], [(side, 1.4 * side)], _EFFORT * min(1, 40 / len(boxes))).drawing]
 

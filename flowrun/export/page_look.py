@@ -18,15 +18,16 @@ from flowrun.theme.typefaces import STANDARD
 from flowrun.theme.words import for_scripts, page_phrases
 
 # Most passages need never be parsed to see that they have none.
-_MAY_HAVE_PICTURES = re.compile(r"img|image|!\[", re.IGNORECASE)
+_SIGNS_OF_PICTURES = ("img", "image", "![")
 _FIGURES_IN_ORDER = ".keys button,[inputmode=numeric]{direction:ltr}#text i{unicode-bidi:plaintext}"
 
 
 def page_look(program: Program, look: Look) -> dict[str, Any]:
     theme = _with_english_kept_in_order(look)
     for name, passage in program.story.passages.items():
-        for span in _spans(program.body(name)) if _MAY_HAVE_PICTURES.search(passage.text) else ():
-            look.gallery.of(span)
+        if any(map(passage.text.lower().__contains__, _SIGNS_OF_PICTURES)):
+            for span in _spans(program.body(name)):
+                look.gallery.of(span)
 
     def dress(cell: Cell) -> Iterator[Text | Markup]:
         for span in look.directed(cell):

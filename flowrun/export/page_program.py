@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias, get_args
 
 from flowrun import limits
 from flowrun.analysis.entry import Entries
@@ -35,12 +35,19 @@ from flowrun.saves.format1 import as_in_format_1, skipped_in_format_1
 from flowrun.theme.words import reworded
 
 VERSION = 2
+_Node: TypeAlias = Logic | Arm
 _SUM_OF_DICE = re.compile(r"[-+d0-9 ]+")
 # Fields that only a check or paper reads.
 _UNPLAYED = ("at", "id", "keys", "stores", "headings", "reason", "cause", "writes", "verbatim", "paper", "screen")
+# For each kind of node, the place, the name and the default of its other fields.
+_PLAYED = {
+    kind: [(at, name, kind._field_defaults.get(name)) for at, name in enumerate(kind._fields) if name not in _UNPLAYED]
+    for kind in get_args(_Node)
+}
 
 
 def program_data(program: Program, words: Mapping[str, str] = {}) -> dict[str, Any]:
+    """Its passages are encoded as they are read, which can be done once."""
     entries, frame = Entries(program), program.frame
     operators = sorted((each for each in program.mentioned if isinstance(each, op.Operator)), key=repr)
     encoder = _Encoder(_looks_inside_values(program) or needs_story_engine(program), verdicts(program), words)
@@ -77,9 +84,9 @@ def program_data(program: Program, words: Mapping[str, str] = {}) -> dict[str, A
         "caption": encoder.encoded(program.body(frame.caption) if frame.caption else ()),
         "widgets": [[name, encoder.encoded(widget.body)] for name, widget in program.widgets.items()],
         "headings": [[name, heading] for name in program.places if (heading := program.heading(name)) != name],
-        "passages": [
+        "passages": (
             [name, int(name in program.endings), encoder.encoded(program.body(name))] for name in program.story.passages
-        ],
+        ),
     }
 
 
@@ -127,27 +134,28 @@ class _Encoder:
 
     def encoded(self, part: object) -> Any:
         match part:
-            case Text(text, style, href):
+            case Text():
+                text, style, href = part
                 return {"text": text, "style": style, **({"href": href} if href else {})} if style or href else text
-            case Layout(kind):
-                return 0 if part == BREAK else {"layout": kind}
-            case Const(value):
-                return None if value is NULL else value
+            case Layout():
+                return 0 if part == BREAK else {"layout": part.kind}
+            case Const():
+                return None if part.value is NULL else part.value
             case Var(name):
                 return ["$", name]
             case Op(operator, operands):
                 return [operator.name, *map(self.encoded, operands)]
-            case tuple() if isinstance(part, Logic | Arm):
+            case tuple() if isinstance(part, _Node):
                 return self.node(part)
             case tuple():
                 return [self.encoded(each) for each in part if not (isinstance(each, Link) and each.target == OPAQUE)]
         return part
 
-    def node(self, node: Logic | Arm) -> dict[str, Any]:
-        fields = zip(node._fields, node, strict=True)
-        data = {
-            name: self.encoded(value) for name, value in fields if name not in _UNPLAYED and _says(name, value, node)
-        }
+    def node(self, node: _Node) -> dict[str, Any]:
+        data: dict[str, Any] = {} if isinstance(node, Arm) else {"is": type(node).__name__}
+        for place, name, default in _PLAYED[type(node)]:
+            if (value := node[place]) is not None and value != default:
+                data[name] = self.encoded(value)
         if isinstance(node, Print) and node.style & REASON:
             name, *parts = data["expr"]
             data["expr"] = [name, *(reworded(part, self.words) if isinstance(part, str) else part for part in parts)]
@@ -157,8 +165,4 @@ class _Encoder:
             data["notice"] = node.notice
         elif isinstance(node, Assert) or (self.with_sources and not isinstance(node, Table)):
             data["source"] = node.at.source
-        return data if isinstance(node, Arm) else {"is": type(node).__name__, **data}
-
-
-def _says(name: str, value: object, node: Logic | Arm) -> bool:
-    return value is not None and value != node._field_defaults.get(name)
+        return data

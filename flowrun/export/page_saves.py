@@ -31,7 +31,7 @@ def page_data(job: Job, program: Program, settings: Mapping[str, Answer]) -> dic
         "formerIds": sorted({_key(job, *each) for each in names} - {key}),
         "heading": {"flow": identity(program), "modules": _modules(job), "start": job.start},
         "settings": packed(settings),
-        "former": packed_text(json.dumps(editions, separators=(",", ":"))) if editions else "",
+        "former": packed_text(json.dumps(editions, separators=(",", ":"), default=list)) if editions else "",
     }
 
 

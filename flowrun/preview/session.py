@@ -133,7 +133,8 @@ class Session:
 
     async def _play(self) -> None:
         shelf = f"preview of {self._project.path.resolve()}"
-        await self._tell("play", shelf=shelf, html=await in_thread(lambda: to_html(self._job(), shelf=shelf)))
+        page = await in_thread(lambda: to_html(self._job(), shelf=shelf))
+        await self._tell("play", shelf=shelf, html=page.decode())
 
     async def _check(self, flow: Flow) -> None:
         await self._tell("findings", **await in_thread(lambda: findings_data(flow)))

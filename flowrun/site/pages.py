@@ -78,8 +78,9 @@ def build_site(
         names = (slug(flow.name) + f"-{number}" * (number > 1) for number in count(1))
         name = next(name for name in names if name not in entries)
         report, job = flow.check(progress=progress), flow.job(theme)._replace(paper=paper, progress=progress)
-        look = look_within_limits(job)
-        job = job._replace(pages=pages_of(respelled(job.copy(), visible), look, job.size, progress, advising=False))
+        look, copy = look_within_limits(job), job.copy()
+        pages = pages_of(respelled(copy, visible), look, job.size, progress, advising=False)
+        job = job._replace(written=copy, pages=pages)
         sheets = [(f"chart-{number}.svg", size_of([page])) for number, page in enumerate(job.pages[:_MOST_SHEETS], 1)]
         entries[name] = Entry(name, flow, report, len(job.pages), sheets)
         files |= {f"{name}/{file}": content for file, content in _flow_files(entries[name], job, its)}
@@ -113,7 +114,10 @@ def _flow_files(entry: Entry, job: Job, settings: Settings) -> Iterator[tuple[st
     variants = {"play.html": flow} | {module.page: module.flow for module in modules}
     titles = {file: _title(variant) for file, variant in variants.items()}
     for file, variant in variants.items():
-        yield file, to_html(variant.job(theme), "index.html", manifest_of(file), titles[file])
+        yield (
+            file,
+            to_html(job if variant is flow else variant.job(theme), "index.html", manifest_of(file), titles[file]),
+        )
     yield from installing_files(titles, theme.colours)
 
     odds = survey(flow, {module.name: module.flow for module in modules}, settings.charts.get(flow.name))

@@ -149,7 +149,7 @@ def assert_engines_agree(sources):
     def assert_engines_agree(flows, walks=4, steps=25):
         plays = [played(flow, walks, steps) for _, flow in flows]
         data = [[program_data(flow.program), answers] for (_, flow), (_, answers) in zip(flows, plays, strict=True)]
-        results = sources.evaluate(REPLAY, json.dumps(data))
+        results = sources.evaluate(REPLAY, json.dumps(data, default=list))
         for (name, _), (expected, _), in_page in zip(flows, plays, results, strict=True):
             for page_steps, python_steps in zip(in_page, expected, strict=True):
                 for page_step, python_step in zip(page_steps, python_steps, strict=True):

@@ -283,7 +283,8 @@ def test_generated_programs_are_taken_up_where_they_stood_by_both_engines(source
             after = Character.restored(flow.walk(), [save | {"edition": "earlier"}])
             assert standing(position_of(after.walk, save["state"]["own"], None)) == standing(save["state"]), name
             cases.append((page_data(flow.job(), flow.program, {}), save, name))
-    for (_, save, name), both in zip(cases, json.loads(sources.evaluate(RESTORE, json.dumps(cases))), strict=True):
+    restored = json.loads(sources.evaluate(RESTORE, json.dumps(cases, default=list)))
+    for (_, save, name), both in zip(cases, restored, strict=True):
         expected = [(was_carried, "", standing(save["state"])) for was_carried in (False, True)]
         assert [(was_carried, why, standing(state)) for was_carried, why, state in both] == expected, name
     assert sum(bool(save["state"]["since"]) for _, save, _ in cases) > 5
