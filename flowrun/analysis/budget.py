@@ -64,8 +64,9 @@ class Budget:
 
     def keep(self, state: State) -> None:
         values = state.values.values()
-        text = sum([len(value) for value in values if isinstance(value, str)])
-        if not COLLECTIONS.isdisjoint(map(type, values)):
+        kinds = set(map(type, values))
+        text = sum([len(value) for value in values if isinstance(value, str)]) if str in kinds else 0
+        if not COLLECTIONS.isdisjoint(kinds):
             text += _BYTES_FOR_AN_ITEM * sum(len(part) for part in fingerprint(values) if isinstance(part, tuple))
         self.spent += _STEPS_FOR_A_STATE + len(state.values) // 4 + text // _BYTES_FOR_A_STEP
 

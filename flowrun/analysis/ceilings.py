@@ -10,7 +10,7 @@ from flowrun.analysis.magnitudes import Magnitudes
 from flowrun.engine.queries import fixed_query
 from flowrun.program import operators as op
 from flowrun.program.expressions import Const, Expr, Op, Var, variables
-from flowrun.program.nodes import Assert, If, Logic, Loop, Print, Question, Set, assigned_by, expressions_of
+from flowrun.program.nodes import Assert, If, Logic, Loop, Print, Question, Set, assigned_by, distinct, expressions_of
 
 # A ceiling that is still rising after so many rounds is taken to have no end.
 _ROUNDS, _HIGHEST = 8, 2**30
@@ -22,8 +22,7 @@ class Ceilings:
 
     def __init__(self, logic: Iterable[Logic], magnitudes: Magnitudes, watched: Collection[str]) -> None:
         self.magnitudes, self._heights = magnitudes, dict.fromkeys(watched, inf)
-        distinct = {(type(node), assigned_by(node), expressions_of(node)): node for node in logic}
-        self._nodes = list(distinct.values())
+        self._nodes = distinct(logic)
         self._signed: set[str] = set()
         while (
             signed := {name for node in self._nodes if self._may_lower(node) for name in assigned_by(node)}

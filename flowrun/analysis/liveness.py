@@ -1,21 +1,18 @@
-"""Which variables still matter at each point. States that differ only in the others are one state.
+"""Which variables still matter at each point.
 
 A variable *steers* while its value can still change what happens. It is *needed* while it may yet be read at all:
 then only whether it has a value matters. Both are kept in one integer, two bits to a variable.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, reduce
 from operator import or_
 from typing import NamedTuple, assert_never
 
 from flowrun import limits
-from flowrun.analysis.bags import as_bag, bags_of
-from flowrun.analysis.ceilings import Ceilings
 from flowrun.analysis.graph import reversed_edges
 from flowrun.analysis.magnitudes import Magnitudes
-from flowrun.engine.memory import fingerprint
-from flowrun.engine.state import CAPTURED, FRAMES, Menu, Query, State
+from flowrun.engine.state import Menu, Query, State
 from flowrun.program.expressions import (
     ARGUMENTS,
     HISTORY,
@@ -98,20 +95,17 @@ class Liveness:
         names = [*sorted(program.written), PREVIOUS, LAST, HISTORY, *(f"{VISITS}{name}" for name in self.counted)]
         names += [GIVEN + name for name in given]
         self.shift = {name: 2 * index for index, name in enumerate(names)}
-        captures = (node.variables for node in program.logic if isinstance(node, Capture))
+        captures = (node.variables for node in program.every(Capture))
         self.capturable = self.bits({ARGUMENTS}.union(*captures), _STEERS)
         self.everything = self.bits(self.shift, _STEERS)
         self.lasting = self.bits([name for name in self.shift if name[0] != "_"], _STEERS)
         self.watched = self.bits(watched, _STEERS)
         scalars = dict.fromkeys((name, Const(value)) for name, value in outside if isinstance(value, int | float | str))
-        logic = [*program.logic, *(Set(name, value, program.story.top) for name, value in scalars)]
-        self.magnitudes = Magnitudes(logic)
-        self.ceilings = Ceilings(logic, self.magnitudes, watched).by_variable() if self.magnitudes.growing else {}
-        self.bags = {name: cap for name, cap in bags_of(program).items() if name not in watched}
+        self.from_outside = [Set(name, value, program.story.top) for name, value in scalars]
+        self.magnitudes = Magnitudes([*program.assignments, *self.from_outside])
         self.at_entry: dict[str, int] = {}
         self.at_node: dict[str, int] = {}
-        self.names = cache(self._names)
-        self._kind: Callable[[object], object] = type if program.dialect.typed else lambda value: value is None
+        self.names, self._read_by = cache(self._names), cache(self._bits_read)
         self._gave_up = False
         self._including: list[str] = []
         self._included: dict[tuple[str, int, int], int] = {}
@@ -119,46 +113,6 @@ class Liveness:
         self._last: set[str] = set()
         if program.written or program.reads_trail or self.counted:
             self._solve()
-
-    def key(self, state: State) -> tuple[object, ...]:
-        """Equal for states from which every play goes alike."""
-        steering, needed = self.names(self.live(state))
-        values, prompt = state.values, state.prompt
-        is_capped = self.counted or self.ceilings or self.bags
-        held = tuple([self.value(state, name) for name in steering] if is_capped else map(values.get, steering))
-        place = (prompt.resume, prompt.listed, prompt.dice) if isinstance(prompt, Query) else None
-        offered: tuple[object, ...] = tuple(
-            [(choice.link.id, choice.target, choice.usual, choice.slot) for choice in state.choices]
-        )
-        offered += state.page.outline if state.page else ()
-        has = tuple([self._kind(values.get(name)) for name in needed]) if needed else ()
-        if self.program.has_collections:
-            return (
-                state.passage,
-                place,
-                offered,
-                state.jump,
-                has,
-                fingerprint((*held, *map(values.get, (FRAMES, CAPTURED)))),
-            )
-        # The types tell true from 1, which Python does not.
-        return state.passage, place, offered, state.jump, has, held, tuple(map(type, held))
-
-    def kept(self, state: State) -> tuple[object, ...]:
-        """Equal for states where play stops with the same values of the watched variables."""
-        return fingerprint(map(state.values.get, self.names(self.watched)[0])) if self.watched else ()
-
-    def steering(self, state: State, *, stopped: bool) -> tuple[str, ...]:
-        return self.names(self.watched if stopped else self.live(state))[0]
-
-    def value(self, state: State, name: str) -> object:
-        if not name.startswith(VISITS):
-            value = state.values.get(name)
-            if type(value) is list and name in self.bags:
-                return as_bag(value, self.bags[name])
-            return min(value, self.ceilings.get(name, value)) if type(value) is int else value
-        passage = name.removeprefix(VISITS)
-        return min(state.values.get(VISITS, {}).get(passage, 0), self.counted[passage])
 
     def live(self, state: State) -> int:
         prompt = state.prompt
@@ -181,10 +135,11 @@ class Liveness:
 
     def bits(self, names: Collection[str], level: int) -> int:
         # A forgettable variable that is kept must be kept exactly, since the question that would renew it is skipped.
-        levels = (
-            (_STEERS if name in self.forgettable else level) << self.shift[name] for name in names if name in self.shift
-        )
-        return reduce(or_, levels, 0)
+        live = 0
+        for name in names:
+            if name in self.shift:
+                live |= (_STEERS if name in self.forgettable else level) << self.shift[name]
+        return live
 
     def _level(self, live: int, name: str) -> int:
         return (live >> self.shift[name]) & _STEERS
@@ -229,13 +184,16 @@ class Liveness:
         self._included.clear()
         self._here = name
         self._last = set() if self.program.frame.after else set(_last_jumps(self.program.skeleton(name)))
-        jumps = (self._entries(node) for node in moves if isinstance(node, Goto) and node.id not in self._last)
-        at_end, earlier = reduce(or_, jumps, self.watched), -1
-        links = [node for node in moves if isinstance(node, Link)]
+        links, at_end, earlier = [], self.watched, -1
+        for move in moves:
+            if isinstance(move, Link) and move.body:
+                links.append(move)
+            elif move.id not in self._last:
+                at_end |= self._entries(move)
         while at_end != earlier:
             earlier = at_end
             for link in links:
-                inside = self.program.with_includes(link.body, self.program.skeleton) if link.body else ()
+                inside = self.program.with_includes(link.body, self.program.skeleton)
                 jumps = (self._entries(node) for node in inside if isinstance(node, Goto))
                 after = reduce(or_, jumps, self._entries(link) if link.target else at_end)
                 live = self._before(link.body, after, Onward()) | after & self.capturable
@@ -244,8 +202,10 @@ class Liveness:
         return self._before(self.program.framed(self.program.skeleton(name)), at_end, Onward(at_end)) & self.lasting
 
     def _entries(self, node: Link | Goto) -> int:
-        lives = (self.lasting if value is None else self.at_entry.get(shown(value), 0) for value in _targets(node))
-        return reduce(or_, lives, 0)
+        live = 0
+        for value in _targets(node):
+            live |= self.lasting if value is None else self.at_entry.get(shown(value), 0)
+        return live
 
     def _before(self, body: Body, live: int, onward: Onward) -> int:
         for node in reversed(body):
@@ -259,8 +219,11 @@ class Liveness:
 
     def _before_node(self, node: Logic, live: int, onward: Onward) -> int:
         match node:
+            case Link():
+                uses = self._uses(node.label, False) | self._uses(node.target, True) | self._uses(node.usual, True)
+                return live | uses | (self.at_node.get(node.id, 0) & self.capturable if node.body else 0)
             case Set(name, expr):
-                return self._without(live, name) | (self._uses(expr, self._level(live, name) == _STEERS) if expr else 0)
+                return self._without(live, name) | self._uses(expr, self._level(live, name) == _STEERS)
             case Change(name):  # Any other variable may hold what it changes.
                 return (self._without(live, name) if name else live) | self._steered_by(node)
             case Question(variable=name):
@@ -272,14 +235,9 @@ class Liveness:
                 return kept | read | self.bits([GIVEN + name], _STEERS)
             case If(arms):
                 steers = self.text_matters or not only_shows((node,))
-                tests = (self._uses(arm.test, steers) for arm in arms if arm.test)
                 passed = 0 if node.exclusive or (arms and arms[-1].test is None) else live
-                return reduce(or_, (self._before(arm.body, live, onward) for arm in arms), reduce(or_, tests, passed))
-            case Link():
-                uses = (
-                    self._uses(expr, expr is not node.label or expr is node.target) for expr in expressions_of(node)
-                )
-                return reduce(or_, uses, live | (self.at_node.get(node.id, 0) & self.capturable if node.body else 0))
+                ways = [self._uses(arm.test, steers) | self._before(arm.body, live, onward) for arm in arms]
+                return reduce(or_, ways, passed)
             case Goto():
                 ahead = self._entries(node) if node.now or node.id in self._last else 0
                 return (onward.at_end if node.now else live) | ahead | self._steered_by(node)
@@ -345,9 +303,10 @@ class Liveness:
             self._gave_up = True
             self.at_node = dict.fromkeys((node.id for node in self.program.logic), self.everything)
 
-    def _uses(self, expr: Expr, steers: bool) -> int:
-        if isinstance(expr, Const):
-            return 0
+    def _uses(self, expr: Expr | None, steers: bool) -> int:
+        return 0 if expr is None or isinstance(expr, Const) else self._read_by(expr, steers)
+
+    def _bits_read(self, expr: Expr, steers: bool) -> int:
         return self.bits(variables(expr), _STEERS if steers or self.magnitudes.can_fault(expr) else _NEEDED)
 
 

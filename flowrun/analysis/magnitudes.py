@@ -1,6 +1,6 @@
 """Which expressions could fault for some values. The variables of all others need not be tried value by value."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from math import prod
 from typing import assert_never
 
@@ -23,13 +23,12 @@ class Magnitudes:
     Lists, records and whatever comes out of them count as huge. Those that are still `growing` have no bound.
     """
 
-    def __init__(self, logic: Iterable[Logic]) -> None:
+    def __init__(self, assignments: Sequence[Logic]) -> None:
         self.sizes: dict[str, float] = {}
         self.textual: set[str] = set()
-        distinct = {(assigned_by(node), expressions_of(node)): node for node in logic if assigned_by(node)}
         for _ in range(_ROUNDS):
             before = dict(self.sizes), len(self.textual)
-            for node in distinct.values():
+            for node in assignments:
                 self._widen(node)
             if before == (self.sizes, len(self.textual)):
                 break

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Mapping
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, TypeVar
 
 from flowrun import limits
 from flowrun.errors import Location, suggestion
@@ -58,6 +58,13 @@ class Assignment(NamedTuple):
     operator: op.Operator | None = None
 
 
+class Understood(NamedTuple, Generic[Part]):
+    """What some code was parsed into, and anything that its author should be told of it."""
+
+    result: Part
+    warning: str
+
+
 def precedence(*levels: Mapping[str, op.Operator]) -> dict[str, tuple[int, op.Operator]]:
     """Level and operator by spelling, given levels from loosest to tightest. Commas part an operator's spellings."""
     rows = ((level, *row) for level, operators in enumerate(levels, 1) for row in operators.items())
@@ -94,7 +101,7 @@ class Code:
         self.statements: list[Assignment | Expr] = []
         self.bracketed: dict[int, Expr] = {}
         self.depth = self.size = 0
-        self.has_effects = False
+        self.has_effects, self.warning = False, ""
 
     def whole_expression(self) -> Expr:
         expr = self.expression()
@@ -297,10 +304,10 @@ class Code:
         return self.tokens[-1]
 
     def take(self) -> str:
-        return self.tokens.pop() if self.peek else ""
+        return self.tokens[-1] and self.tokens.pop()
 
     def accept(self, token: str) -> bool:
-        return self.peek == token and bool(self.take())
+        return self.tokens[-1] == token and bool(self.take())
 
     def expect(self, token: str) -> None:
         if (found := self.take()) != token:

@@ -37,6 +37,8 @@ class Effects:
 
     def in_order(self, exprs: Sequence[Expr], guard: Expr | None = None) -> tuple[Expr, ...]:
         """A value that a later change could alter is noted before that change is made."""
+        if not any(map(has_effects, exprs)):
+            return tuple(exprs)
         last_change = max((index for index, expr in enumerate(exprs) if _changes(expr)), default=0)
         return tuple(
             self.noted(self.pure(expr, guard), guard) if index < last_change else self.pure(expr, guard)
@@ -120,12 +122,12 @@ class Effects:
 
 
 def has_effects(expr: Expr) -> bool:
-    return any(isinstance(part, Op) and part.operator.effect for part in parts(expr))
+    return isinstance(expr, Op) and (expr.operator.effect is not None or any(map(has_effects, expr.operands)))
 
 
 def _changes(expr: Expr) -> bool:
-    return any(
-        isinstance(part, Op) and (part.operator.effect == "change" or part.operator is op.PLUCK) for part in parts(expr)
+    return isinstance(expr, Op) and (
+        expr.operator.effect == "change" or expr.operator is op.PLUCK or any(map(_changes, expr.operands))
     )
 
 

@@ -17,7 +17,7 @@ from flowrun.errors import Location
 from flowrun.patterns import pattern
 from flowrun.program.dialects import CHAPBOOK
 from flowrun.program.model import Frame, Program
-from flowrun.program.nodes import Body, Widget, logic_in, numbered
+from flowrun.program.nodes import Body, Logic, Widget, logic_in, numbered
 from flowrun.story.model import Passage, Story
 
 _SIMPLE_LINK = pattern(r'\[\[(?:[^\[\]|>"\n]*+(?:(?<=-)>|\|))?+([^\[\]|>"\n ][^\[\]|>"\n]*+)(?<! )\]\]')
@@ -29,8 +29,11 @@ def compile_story(story: Story, start: str | None = None, name: str = "", module
     story = _as_published(story) if story_format == "sugarcube" else story
     plain, with_logic = _set_aside_plain(story, markup)
     vocabulary, parsed = _parse(story, with_logic, markup)
-    parsed = _with_stored_markup(parsed, markup(Passage("", ""), vocabulary))
-    reading = Reading(story, story_format, parsed, vocabulary.script)
+    logic = _logic_of(parsed)
+    if (stored := _stored_markup(logic, markup(Passage("", ""), vocabulary))).is_printed:
+        parsed = {name: each._replace(body=stored.run_in(each.body)) for name, each in parsed.items()}
+        logic = _logic_of(parsed)
+    reading = Reading(story, story_format, parsed, logic, vocabulary.script)
     bodies = {name: each.body for name, each in parsed.items()}
 
     @cache
@@ -42,7 +45,7 @@ def compile_story(story: Story, start: str | None = None, name: str = "", module
         story, name, modules, start, story_format, bodies, plain, parse, headings, Frame(), reading.strictness, ()
     )
     program = _in_its_format(replace(program, frame=frame_of(program)))
-    del parsed
+    del parsed, logic
     bodies = dict(program.bodies)
     if reading.has_unknowns:
         from flowrun.compiler.forks import forked
@@ -106,19 +109,20 @@ def _parse(story: Story, names: list[str], markup: type[Markup]) -> tuple[Vocabu
     vocabulary = Vocabulary(story, (story.passages[name].text for name in names))
     while True:
         parsed = {name: markup(story.passages[name], vocabulary).parse() for name in names}
-        nodes = (node for each in parsed.values() for node in logic_in(each.body)) if vocabulary.widgets else ()
+        nodes = _logic_of(parsed) if vocabulary.widgets else ()
         defined = {node.name for node in nodes if isinstance(node, Widget)}
         if defined >= vocabulary.widgets.keys():
             return vocabulary, parsed
         vocabulary.widgets = {name: kind for name, kind in vocabulary.widgets.items() if name in defined}
 
 
-def _with_stored_markup(parsed: dict[str, Parsed], reader: Markup) -> dict[str, Parsed]:
+def _logic_of(parsed: dict[str, Parsed]) -> list[Logic]:
+    return [node for each in parsed.values() for node in logic_in(each.body)]
+
+
+def _stored_markup(logic: list[Logic], reader: Markup) -> StoredMarkup:
     def read(text: str, at: Location) -> Body:
         reader.passage = reader.vocabulary.passages[at.passage]
         return reader.inlined(text, at)
 
-    stored = StoredMarkup({name: each.body for name, each in parsed.items()}, reader.is_markup, read)
-    if not stored.is_printed:
-        return parsed
-    return {name: each._replace(body=stored.run_in(each.body)) for name, each in parsed.items()}
+    return StoredMarkup(logic, reader.is_markup, read)

@@ -1,12 +1,12 @@
 """What every story format's markup has in common: one pass over a passage's text, which needs no other passage."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import ClassVar, NamedTuple, Self
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, Self
 
 from flowrun.compiler.blocks import BlockStack
-from flowrun.compiler.code import Assignment, Code, Refused
-from flowrun.compiler.effects import Effects, is_single
+from flowrun.compiler.code import Assignment, Code, Part, Refused, Understood
+from flowrun.compiler.effects import Effects, has_effects, is_single
 from flowrun.compiler.printing import FIRST_HOLE, HOLE, filled, joined_pieces
 from flowrun.compiler.scanner import Match, any_rule
 from flowrun.compiler.scripts import calls_out, is_harmless, markup_in, names_in, restarts, scripted_links, written_by
@@ -74,10 +74,12 @@ class Markup(BlockStack):
     def read(self) -> None:
         search = self.rules.search
         while found := search(self.text, self.position):
-            self.write(self.text[self.position : found.start()])
-            self.position = found.end()
+            start, end = found.span()
+            if start > self.position:
+                self.write(self.text[self.position : start])
+            self.position = end
             try:
-                getattr(self, f"on_{found.lastgroup}")(found)
+                getattr(self, found.lastgroup or "")(found)
             except Refused as refusal:
                 self.refuse(refusal, self.at(found))
         self.write(self.text[self.position :])
@@ -95,15 +97,22 @@ class Markup(BlockStack):
     def code(self, source: str) -> Code:
         return self.PARSER(source, self.vocabulary, self.aliases)
 
+    def understood(self, source: str, rule: Callable[[Any], Part]) -> Understood[Part]:
+        """The code as one of the parser's methods reads it."""
+        known, key = self.vocabulary.understood, (source, rule, *self.aliases.items())
+        if (found := known.get(key)) is None:
+            code = self.code(source)
+            found = known[key] = Understood(rule(code), code.warning)
+        return found
+
     def expression(self, source: str, at: Location) -> Expr:
         """The expression, after any hidden rolls and changes that it needs; or OPAQUE, after a note of why."""
-        code = self.code(source)
-        expr = self.as_written(code, source, at)
-        return self.hoisted([expr], at)[0] if code.has_effects else expr
+        expr = self.as_written(source, at)
+        return self.hoisted([expr], at)[0] if has_effects(expr) else expr
 
-    def as_written(self, code: Code, source: str, at: Location) -> Expr:
+    def as_written(self, source: str, at: Location) -> Expr:
         try:
-            return code.whole_expression()
+            return self.understood(source, Code.whole_expression).result
         except Refused as refusal:
             self.refuse(refusal, at, written_by(source))
             return OPAQUE
@@ -126,7 +135,7 @@ class Markup(BlockStack):
 
     def assign(self, source: str, at: Location) -> None:
         try:
-            self.run(self.code(source).all_statements(), at)
+            self.run(self.understood(source, Code.all_statements).result, at)
         except Refused as refusal:
             if restarts(source) or (calls_out(source) and self.is_harmless(source)):
                 return self.script(source, at)
@@ -250,7 +259,7 @@ class Markup(BlockStack):
 
     def offer(self, link: Link) -> None:
         """Add a choice. Its label also stands in the text, where it may be part of a sentence."""
-        match [node for node in link.body if isinstance(node, Unsupported) and node.reason == _UNASKED]:
+        match link.body and [node for node in link.body if isinstance(node, Unsupported) and node.reason == _UNASKED]:
             case [Unsupported(body=[Link(action=action)])] if not any(exits_of(link.body)):
                 link = Link(link.label, None, link.at, action=action)
         if link.target is None or not self.is_web(link.target):

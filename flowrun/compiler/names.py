@@ -11,11 +11,12 @@ from flowrun.program.visits import asked_by
 
 
 def misnamings(program: Program) -> Iterator[Finding]:
-    for node in program.logic:
-        if isinstance(node, Widget) and (first := program.widgets[node.name]) is not node:
-            message = f"<<{node.name}>> is already defined at {first.at}, and that one is used. Rename one of them."
-            yield Finding("syntax", "warning", node.at, message)
-        for name, _ in asked_by(node, None) if VISITS in program.mentioned else ():
+    for widget in program.every(Widget):
+        if (first := program.widgets[widget.name]) is not widget:
+            message = f"<<{widget.name}>> is already defined at {first.at}, and that one is used. Rename one of them."
+            yield Finding("syntax", "warning", widget.at, message)
+    for node in program.logic if VISITS in program.mentioned else ():
+        for name, _ in asked_by(node, None):
             if name and name not in program.story.passages:
                 message = f'There is no passage "{name}" to have visited.{suggestion(name, program.places)}'
                 yield Finding("broken-link", "warning", node.at, message)

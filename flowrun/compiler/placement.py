@@ -25,8 +25,8 @@ def placement_mistakes(program: Program) -> Iterator[tuple[Location, str]]:
     for body in program.bodies.values():
         for jump in _followed_jumps(body, last=True):
             yield jump.at, "The text after its block would still run. Move that text into the branches, or above it."
-    for link in program.logic:
-        for node in logic_in(link.body) if isinstance(link, Link) else ():
+    for link in program.every(Link):
+        for node in logic_in(link.body):
             if any(map(_waits, program.with_calls((node,)) if isinstance(node, Call) else [node])):
                 yield node.at, "A link cannot hold a question. Move it to the link's passage."
     for node in program.with_includes(program.frame.opening):

@@ -1,7 +1,7 @@
 """Text that is printed is markup too. This finds the strings that hold any, wherever in the story they come from."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from flowrun.errors import Location
@@ -106,14 +106,13 @@ class Held(NamedTuple):
 class StoredMarkup:
     """Where a variable may hold markup, a print of it asks which string it holds, and runs that one."""
 
-    def __init__(self, bodies: Mapping[str, Body], is_markup: Callable[[str], object], read: Reader) -> None:
+    def __init__(self, logic: Iterable[Logic], is_markup: Callable[[str], object], read: Reader) -> None:
         self.read, self.is_markup = read, is_markup
         self.strings: defaultdict[str, set[Source]] = defaultdict(set)
         self.known: dict[Expr, tuple[Held, Unsupported]] = {}
         readers: defaultdict[str, list[tuple[str, bool]]] = defaultdict(list)
-        for node in (node for body in bodies.values() for node in logic_in(body)):
-            names = _receivers(node)
-            for source in (each for expr in expressions_of(node) if names for each in sources_of(expr)):
+        for names, exprs in {(names, expressions_of(node)) for node in logic if (names := _receivers(node))}:
+            for source in (each for expr in exprs for each in sources_of(expr)):
                 if isinstance(source.origin, Var):
                     readers[source.origin.name] += [(name, source.joined) for name in names]
                 elif is_markup(str(source.origin.value)):
@@ -161,11 +160,11 @@ class StoredMarkup:
         return Held(rich, any(unmarked(text) != text for text in bodies), loose)
 
 
-def _receivers(node: Logic) -> list[str]:
+def _receivers(node: Logic) -> tuple[str, ...]:
     """The variables that come to hold what the node works out."""
     if isinstance(node, Print):
-        return [_PRINTED]
-    return [*assigned_by(node), *(shared_by(node.expr.operands[0]) if isinstance(node, Change) else ())]
+        return (_PRINTED,)
+    return (*assigned_by(node), *shared_by(node.expr.operands[0])) if isinstance(node, Change) else assigned_by(node)
 
 
 def _not_run(held: Held, at: Location) -> Unsupported:

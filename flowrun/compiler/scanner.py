@@ -1,13 +1,14 @@
 """A position in a passage's text, and the place in its file that that comes to."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from flowrun.errors import Location
 from flowrun.story.model import Passage
 from flowrun.text import excerpt
 
 Match = re.Match[str]
+_excerpt = lru_cache(maxsize=1024)(excerpt)  # Markup that is written alike shares one string.
 
 
 class Scanner:
@@ -37,7 +38,7 @@ class Scanner:
             self._counted = start
         breaks = text.count("\n", start, end)
         last_start = text.rfind("\n", start, end) if breaks else self._line_start
-        source = excerpt(text[start : min(end, start + 240)])
+        source = _excerpt(text[start : min(end, start + 240)])
         file, name, line = self.passage.file, self.passage.name, self._line
         return Location(file, line, name, source, start - self._line_start, line + breaks, end - last_start)
 
@@ -57,6 +58,6 @@ class Scanner:
 
 @cache
 def any_rule(openers: str, *rules: tuple[str, str]) -> re.Pattern[str]:
-    """One pattern with a named group for each rule. It is tried only at a line's start and at the `openers`."""
-    named = "|".join(f"(?P<{name}>{pattern})" for name, pattern in rules)
+    """One pattern with a group `on_<name>` for each rule. It is tried only at a line's start and at the `openers`."""
+    named = "|".join(f"(?P<on_{name}>{pattern})" for name, pattern in rules)
     return re.compile(rf"(?:^|(?=[<&\n{re.escape(openers)}]|htt))(?:{named})", re.MULTILINE)

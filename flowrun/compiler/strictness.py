@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from flowrun.compiler.markup import Parsed
 from flowrun.compiler.placement import placement_mistakes
@@ -10,7 +10,7 @@ from flowrun.compiler.scripts import moves_in
 from flowrun.compiler.types import type_mistakes
 from flowrun.findings import Finding
 from flowrun.program.model import Program, Strictness
-from flowrun.program.nodes import Unsupported, logic_in
+from flowrun.program.nodes import Logic, Unsupported
 from flowrun.story.model import Story
 from flowrun.text import counted, listed
 
@@ -20,11 +20,11 @@ class Reading:
     and has no `foreign` logic. Only the first changes how it plays.
     """
 
-    def __init__(self, story: Story, story_format: str, parsed: Mapping[str, Parsed], script: str) -> None:
+    def __init__(
+        self, story: Story, story_format: str, parsed: Mapping[str, Parsed], logic: Iterable[Logic], script: str
+    ) -> None:
         self.flawed, self.script = [each for each in parsed.values() if each.warnings or each.errors], script
-        causes = {
-            node.cause for each in parsed.values() for node in logic_in(each.body) if isinstance(node, Unsupported)
-        }
+        causes = {node.cause for node in logic if isinstance(node, Unsupported)}
         self.has_unknowns = bool(causes or script)
         scripted = bool("script" in causes or script)
         self.foreign = scripted or "foreign" in causes
@@ -39,7 +39,7 @@ class Reading:
         return self.foreign and not self.declares
 
     def findings(self, program: Program) -> Iterator[Finding]:
-        marks = [node for node in program.logic if isinstance(node, Unsupported) and node.reason]
+        marks = [mark for mark in program.every(Unsupported) if mark.reason]
         mistakes = [(mark.at, mark.reason) for mark in marks if self._is_mistake(mark)]
         if self.rules:
             mistakes += type_mistakes(program)

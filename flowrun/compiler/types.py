@@ -23,12 +23,12 @@ _MENDS = {
 
 def type_mistakes(program: Program) -> Iterator[tuple[Location, str]]:
     types = Types(program)
-    for node in program.logic:
+    mistakes = {expr: mistake for expr in program.expressions if (mistake := types.first_mistake(expr))}
+    for node in program.logic if mistakes else ():
         tests = [(arm.test, arm.at) for arm in node.arms if arm.test] if isinstance(node, If) else []
         for expr, at in tests or [(expr, node.at) for expr in expressions_of(node)]:
-            mistakes = (types.mistake(part) for part in parts(expr) if isinstance(part, Op))
-            if mistake := next(filter(None, mistakes), None):
-                yield at, mistake
+            if expr in mistakes:
+                yield at, mistakes[expr]
 
 
 class Types:
@@ -36,7 +36,7 @@ class Types:
 
     def __init__(self, program: Program) -> None:
         self.known: defaultdict[str, set[type]] = defaultdict(set)
-        writers = [node for node in program.logic if assigned_by(node)]
+        writers = list(program.assignments)
         readers = defaultdict(list)
         for node in writers:
             for name in variables(*expressions_of(node)):
@@ -67,6 +67,9 @@ class Types:
             case Op(operator, operands):
                 return set().union(*map(self.of, operands[operator.passes])) if operator.passes else {operator.gives}
         assert_never(expr)
+
+    def first_mistake(self, expr: Expr) -> str | None:
+        return next(filter(None, (self.mistake(part) for part in parts(expr) if isinstance(part, Op))), None)
 
     def mistake(self, expr: Op) -> str | None:
         operator, operands = expr

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Any
 
+from flowrun.compiler.code import Understood
 from flowrun.compiler.scripts import is_harmless
 from flowrun.patterns import pattern
 from flowrun.story.model import Story
@@ -23,6 +25,7 @@ class Vocabulary:
     """`widgets` tells of each whether it is a container. `temporaries` are those that some passage sets.
 
     `script` is the story's own, unless that is harmless. `texts` are those of the passages that may hold logic.
+    The code that has been `understood` so far is kept, since a story says the same things again and again.
     """
 
     def __init__(self, story: Story, texts: Iterable[str]) -> None:
@@ -31,6 +34,7 @@ class Vocabulary:
         self.scripted_macros = scripted_macros(self.script)
         self.widgets = widgets_in(self._text)
         self._version = tuple(map(int, re.findall(r"\d{1,9}", story.format_version)))
+        self.understood: dict[object, Understood[Any]] = {}
         self._found: dict[str, list[str]] = {}
         self.temporaries = {*_TEMPORARY.findall(self._text), *(["_args"] if self.widgets else [])}
 
@@ -89,6 +93,7 @@ def element_names(markup: str) -> list[str]:
     return names
 
 
+@lru_cache(maxsize=1024)
 def plain_name(written: str) -> str:
     """Harlowe's names are the same whatever their capitals, hyphens and underscores."""
     return re.sub(r"[-_(:]", "", written).lower()

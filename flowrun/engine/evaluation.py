@@ -1,5 +1,7 @@
 """Expressions turned into functions of the variables. What each operator does is in program/operators.py."""
 
+from __future__ import annotations  # Or each evaluator that is made would work out, and keep, annotations of its own.
+
 from collections import Counter
 from collections.abc import Callable, Mapping
 from enum import IntEnum
@@ -33,14 +35,9 @@ def evaluator(expr: Expr, at: Location, rigour: Rigour, dialect: Dialect = PLAIN
     match expr:
         case Const():
             return _constant(expr.value)
-        case Var(name):
-            if name in _BEFORE_PLAY:
-                return methodcaller("get", name, _BEFORE_PLAY[name])
-            return (
-                _reader(name, at, dialect)
-                if rigour is Rigour.NO_VALUE or dialect.insists(name)
-                else methodcaller("get", name)
-            )
+        case Var():
+            insists = "#" not in expr.name and (rigour is Rigour.NO_VALUE or dialect.insists(expr.name))
+            return _reader(expr.name, at, dialect) if insists else _getter(expr.name)
         case Op(operator, operands):
             build = present if operator.takes in ("numbers", "ordered") or operator is op.TEXT else evaluator
             inner = [build(operand, at, rigour, dialect) for operand in operands]
@@ -85,18 +82,21 @@ def _constant(value: Scalar) -> Evaluator:
     return lambda values: value
 
 
-def _reader(name: str, at: Location, dialect: Dialect) -> Evaluator:
-    mend = "Set it in StoryInit, or ask for it first." if dialect is PLAIN else "Set it first."
-    written = name if dialect is CHAPBOOK else spelled(name)
+@lru_cache(maxsize=256)
+def _getter(name: str) -> Evaluator:
+    return methodcaller("get", name, _BEFORE_PLAY.get(name))
 
+
+def _reader(name: str, at: Location, dialect: Dialect) -> Evaluator:
     def read(values: Mapping[str, Any]) -> Any:
         try:
             return values[name]
         except KeyError:
-            message = f"{written} is read before it has a value. {mend}"
-            raise Broken("unset-variable", message, at) from None
+            mend = "Set it in StoryInit, or ask for it first." if dialect is PLAIN else "Set it first."
+            written = name if dialect is CHAPBOOK else spelled(name)
+            raise Broken("unset-variable", f"{written} is read before it has a value. {mend}", at) from None
 
-    return methodcaller("get", name) if "#" in name else read
+    return read
 
 
 def _lazy(apply: Callable[..., Any], operands: list[Evaluator]) -> Evaluator:

@@ -1,24 +1,25 @@
 """A passage's nodes, turned into a chain of instructions. Each is built knowing the one that comes after it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Container, Sequence
 from functools import cache
 from itertools import dropwhile
 from typing import NamedTuple, assert_never
 
 from flowrun import limits
-from flowrun.engine import control
-from flowrun.engine.evaluation import Evaluator, Rigour, broken, condition, evaluator, present
+from flowrun.engine import control, instructions
+from flowrun.engine.evaluation import Evaluator, Rigour, condition, evaluator, present
 from flowrun.engine.halving import halved
-from flowrun.engine.queries import query_for
+from flowrun.engine.instructions import as_name
 from flowrun.engine.revision import END
-from flowrun.engine.state import Broken, Choice, Edge, Instruction, Query, Run, Variables
+from flowrun.engine.state import Broken, Choice, Edge, Instruction, Run, Variables
 from flowrun.errors import Location, suggestion
 from flowrun.program import operators as op
-from flowrun.program.expressions import ARGUMENTS, FALSE, OPAQUE, Const, Expr, applied
+from flowrun.program.expressions import ARGUMENTS, FALSE, Const, Expr, applied, is_op
 from flowrun.program.model import Program
 from flowrun.program.nodes import (
     PROSE,
-    Arm,
     Assert,
     Body,
     Call,
@@ -42,9 +43,8 @@ from flowrun.program.nodes import (
     Unsupported,
     Widget,
 )
-from flowrun.program.prose import NOTICE, REASON, Piece, Text, lines_of
-from flowrun.program.values import NULL, Misuse, Value, shown, truthy
-from flowrun.text import listed
+from flowrun.program.prose import NOTICE, REASON, Piece, Text
+from flowrun.program.values import Value, truthy
 
 
 class Scope(NamedTuple):
@@ -85,6 +85,8 @@ class Lowering:
         self.quiet, self.status, self.given = quiet, status, given
         self.forgives = rigour is Rigour.NOTHING and not status
         self.most_hops, self.in_place = program.most_hops, program.changes_in_place and not status
+        lenient = rigour < Rigour.NO_VALUE and not self.dialect.typed
+        self.printer = instructions.Printer(self.dialect, lenient=lenient, status=status)
 
     def passage(self, name: str) -> Body:
         return self.program.skeleton(name) if self.quiet else self.program.body(name)
@@ -103,12 +105,12 @@ class Lowering:
 
     def node(self, node: Logic, after: Instruction, scope: Scope) -> Instruction:
         match node:
+            case Link():
+                hidden = scope.muted and node.action != "soon"
+                return after if hidden or is_op(node.target, op.UNKNOWN) else self.offer(node, after, scope)
             case Set() | Change():
                 lasts = self.status and (node.variable or "_")[0] != "_"
                 return after if lasts or node.variable in self.given else self.assignment(node, after)
-            case Link():
-                hidden = scope.muted and node.action != "soon"
-                return after if hidden or node.target == OPAQUE else self.offer(node, after, scope)
             case If():
                 return self.branch(node, after, scope)
             case Print():
@@ -116,11 +118,11 @@ class Lowering:
             case Question():
                 return after if self.status else self.question(node, after)
             case Goto():
-                return self.jump(node, self.settle if node.now else after)
+                return instructions.jump(node, self.evaluator(node.target, node.at), self.settle if node.now else after)
             case Include():
                 return self.include(node, after, scope)
             case Assert():
-                return after if self.status else self.assertion(node, after)
+                return after if self.status else instructions.insist(node, self.evaluator(node.test, node.at), after)
             case Group():
                 return self.chain(node.body, after, scope if node.muted is None else scope._replace(muted=node.muted))
             case Region():
@@ -176,166 +178,63 @@ class Lowering:
         return attempt
 
     def text(self, pieces: Sequence[Piece], after: Instruction, scope: Scope) -> Instruction:
-        def show(run: Run) -> Instruction:
-            run.scenes[-1].pieces.extend(pieces)
-            return after
-
-        return after if scope.muted or self.quiet or not pieces else show
+        return after if scope.muted or self.quiet or not pieces else instructions.show(pieces, after)
 
     def value(self, node: Print, after: Instruction, scope: Scope) -> Instruction:
         evaluate, silent = present(node.expr, node.at, self.rigour, self.dialect), scope.muted or self.quiet
-        stand_in = "–" if self.status else node.written
-        lenient = stand_in and self.rigour < Rigour.NO_VALUE and not self.dialect.typed
-
-        def words(values: Variables) -> str:
-            try:
-                value = evaluate(values)
-                missing = value is None or value is NULL or (self.status and value != value)
-                if self.dialect.typed and node.written and type(value) is bool:
-                    return ""
-                return stand_in if stand_in and missing else self.dialect.printed(value)
-            except Misuse as misuse:
-                error = broken(misuse, node.at)
-            except Broken as caught:
-                error = caught
-            if self.status or (lenient and error.fault.code in ("wrong-type", "unset-variable")):
-                return stand_in
-            raise error
-
-        def show(run: Run) -> Instruction:
-            text = words(run.values)
-            if not silent:
-                run.scenes[-1].pieces.extend(lines_of(text, node.style))
-            return after
-
-        return show
+        return instructions.show_value(node, evaluate, self.printer, after, silent=silent)
 
     def assignment(self, node: Set | Change, after: Instruction) -> Instruction:
         copies = self.dialect.typed and self.program.has_collections and isinstance(node, Set)
         expr = applied(op.CLONE, node.expr) if copies and node.expr else node.expr
-        name, evaluate = node.variable, expr and self.evaluator(expr, node.at)
-
-        def assign(run: Run) -> Instruction:
-            if evaluate and (value := evaluate(run.values)) is not None and name:
-                run.values[name] = value
-            elif name:
-                run.values.pop(name, None)
-            return after
-
-        return assign
-
-    def assertion(self, node: Assert, after: Instruction) -> Instruction:
-        holds = self.evaluator(node.test, node.at)
-
-        def insist(run: Run) -> Instruction:
-            if not truthy(holds(run.values)):
-                raise Broken("assertion", f"{node.at.source} does not hold.", node.at)
-            return after
-
-        return insist
+        return instructions.assign(node.variable, expr and self.evaluator(expr, node.at), after)
 
     def branch(self, node: If, after: Instruction, scope: Scope) -> Instruction:
-        ways = [(arm, self.chain(arm.body, after, scope)) for arm in node.arms]
-        tested = [(condition(arm.test, arm.at, self.rigour, self.dialect), arm, body) for arm, body in ways if arm.test]
-        fallback = [(arm, body) for arm, body in ways if not arm.test]
-
-        def first(run: Run) -> Instruction:
-            for applies, arm, body in tested:
-                if (result := applies(run.values)) is True or (result is not False and truthy(result)):
-                    run.fired.append(arm.id)
-                    return body
-            for arm, body in fallback:
-                run.fired.append(arm.id)
-                return body
-            return after
-
-        def only(run: Run) -> Instruction:
-            values = run.values
-            chosen = [
-                way[1:] for way in tested if (result := way[0](values)) is not False and truthy(result)
-            ] or fallback
-            if len(chosen) != 1:
-                raise _not_one(node, [arm for arm, _ in chosen])
-            run.fired.append(chosen[0][0].id)
-            return chosen[0][1]
-
-        return only if node.exclusive else first
+        ways: list[instructions.Way] = []
+        for arm in node.arms:
+            applies = arm.test and condition(arm.test, arm.at, self.rigour, self.dialect)
+            ways.append((applies, arm, self.chain(arm.body, after, scope)))
+        return instructions.take_only(node, ways) if node.exclusive else instructions.take_first(ways, after)
 
     def question(self, node: Question, after: Instruction) -> Instruction:
         arguments = [self.evaluator(argument, node.at) for argument in node.arguments]
         guard = node.guard and self.evaluator(node.guard, node.at)
         constant = all(isinstance(argument, Const) for argument in node.arguments)
-        fixed: Query | None = None
-
-        def ask(run: Run) -> Instruction | None:
-            nonlocal fixed
-            if node.once and node.variable in run.values:
-                return after
-            if guard and not truthy(guard(run.values)):
-                run.prompt = Query(node, range(1), None, after)
-                return None
-            run.prompt = query = fixed or query_for(node, [each(run.values) for each in arguments], after)
-            fixed = query if constant else None
-            return None
-
-        return ask
+        return instructions.ask(node, arguments, guard, after, constant=constant)
 
     def offer(self, node: Link, after: Instruction, scope: Scope) -> Instruction:
-        captured = scope.captured if node.body else ()
-        inside = Scope(captured=captured, again=node.target is None)
-        resume = self.chain(node.body, control.returning_captured(self.settle) if captured else self.settle, inside)
-        label, target = self.evaluator(node.label, node.at), node.target and self.evaluator(node.target, node.at)
-        usual = self.evaluator(node.usual or FALSE, node.at)
+        captured, resume = scope.captured if node.body else (), self.settle
+        if node.body:
+            inside = Scope(captured=captured, again=node.target is None)
+            resume = self.chain(node.body, control.returning_captured(resume) if captured else resume, inside)
         repeats = scope.again and not captured and node.action not in ("once", "soon")
 
+        def offered(label: Value | None, target: Value | None, usual: Value | None) -> Choice:
+            name = as_name(target, node.at) if node.target else None
+            words = as_name(label, node.at) or name or "Continue"
+            return Choice(words, name, truthy(usual), node, resume, None, repeats)
+
+        label, target, usual = node.label, node.target or FALSE, node.usual or FALSE
+        is_shared = not (captured or self.in_place)
+        if is_shared and isinstance(label, Const) and isinstance(target, Const) and isinstance(usual, Const):
+            return instructions.offer(offered(label.value, target.value, usual.value), after)
+        label_in, target_in, usual_in = (self.evaluator(expr, node.at) for expr in (label, target, usual))
+
         def choice(values: Variables) -> Choice:
-            name = _name(target(values), node.at) if target else None
-            words = _name(label(values), node.at) or name or "Continue"
-            return Choice(words, name, truthy(usual(values)), node, resume, None, repeats)
+            return offered(target=target_in(values), label=label_in(values), usual=usual_in(values))
 
-        constant = all(isinstance(expr, Const | None) for expr in (node.label, node.target, node.usual))
-        if constant and not (captured or self.in_place):
-            return _offering(choice({}), after)
-
-        def add(run: Run) -> Instruction:
-            new = choice(run.values)  # Never the same one twice: its place in the page is found by identity.
-            if captured:
-                new = new._replace(slot=control.capture(run, captured))
-            (run.draft.add if self.in_place else run.choices.append)(new)
-            return after
-
-        return add
+        return instructions.offer_anew(choice, captured, after, in_place=self.in_place)
 
     def region(self, node: Region, after: Instruction, scope: Scope) -> Instruction:
         if scope.muted or not self.in_place:
             return self.chain(node.body, after, scope)
-        skips = tuple([_marking(END, skip) for skip in scope.skips])
-        return _marking(Edge(node.names), self.chain(node.body, _marking(END, after), scope._replace(skips=skips)))
+        inside = scope._replace(skips=tuple([instructions.mark(END, skip) for skip in scope.skips]))
+        return instructions.mark(Edge(node.names), self.chain(node.body, instructions.mark(END, after), inside))
 
     def revise(self, node: Revise, after: Instruction, scope: Scope) -> Instruction:
-        inside = scope._replace(muted=False, skips=tuple(map(_closing, scope.skips)))
-        body = self.chain(node.body, _closing(after), inside)
-
-        def enter(run: Run) -> Instruction:
-            regions = run.draft.open(node.region, node.how)
-            if regions > 1 and node.each:
-                run.draft.close()
-                raise Broken("unsupported", f"{node.at.source} would run once for each of {regions} places.", node.at)
-            if node.needed and not regions:
-                raise Broken("format-error", f'{node.at.source} finds no "{node.region}" on the page.', node.at)
-            return body if regions else after
-
-        return enter
-
-    def jump(self, node: Goto, after: Instruction) -> Instruction:
-        target = self.evaluator(node.target, node.at)
-
-        def go(run: Run) -> Instruction:
-            run.jump = _name(target(run.values), node.at), node.at
-            run.fired.append(node.id)
-            return after
-
-        return go
+        inside = scope._replace(muted=False, skips=tuple(map(instructions.close_revision, scope.skips)))
+        body = self.chain(node.body, instructions.close_revision(after), inside)
+        return instructions.open_revision(node, body, after)
 
     def include(self, node: Include, after: Instruction, scope: Scope) -> Instruction:
         """Each include has its own copy of the passage, which leads on to `after`: a state needs no return address."""
@@ -343,7 +242,7 @@ class Lowering:
         copy_of: Callable[[str], Instruction] = cache(lambda name: self.chain(self.passage(name), after, inside))
 
         def insert(run: Run) -> Instruction:
-            name = _name(target(run.values), node.at)
+            name = as_name(target(run.values), node.at)
             self.require(name, node.at)
             self.descend(run, node, f'"{name}" is included', scope)
             if name not in run.included:
@@ -411,45 +310,5 @@ class Lowering:
             raise Broken("endless", message, at)
 
 
-def _offering(choice: Choice, after: Instruction) -> Instruction:
-    def add(run: Run) -> Instruction:
-        run.choices.append(choice)
-        return after
-
-    return add
-
-
-def _marking(edge: Edge, after: Instruction) -> Instruction:
-    def mark(run: Run) -> Instruction:
-        run.draft.add(edge)
-        return after
-
-    return mark
-
-
-def _closing(after: Instruction) -> Instruction:
-    def close(run: Run) -> Instruction:
-        run.draft.close()
-        return after
-
-    return close
-
-
 def _capturing(scope: Scope, names: Sequence[str]) -> Scope:
     return scope._replace(captured=tuple(dict.fromkeys((*scope.captured, *names))))
-
-
-def _name(value: Value | None, at: Location) -> str:
-    try:
-        return shown(value)
-    except Misuse as misuse:
-        raise broken(misuse, at) from None
-
-
-def _not_one(node: If, arms: list[Arm]) -> Broken:
-    if not arms:
-        what = "rule of this <<oneof>> applies" if node.kind == "oneof" else f"{node.kind} of this table fits"
-        return Broken("gap", f"No {what}. Widen one, or add another.", node.at)
-    lines, ranges = listed(str(arm.at.line) for arm in arms), listed(f'"{arm.label}"' for arm in arms)
-    which = f"rules on lines {lines}" if node.kind == "oneof" else f"{node.kind}s {ranges}"
-    return Broken("overlap", f"The {which} {'both' if len(arms) == 2 else 'all'} apply. Narrow one of them.", node.at)

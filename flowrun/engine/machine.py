@@ -28,7 +28,7 @@ from flowrun.engine.state import (
 from flowrun.errors import Location
 from flowrun.program.expressions import HISTORY, LAST, PASSAGE, PREVIOUS, VISITS
 from flowrun.program.model import Program
-from flowrun.program.nodes import Body, Link
+from flowrun.program.nodes import Body
 from flowrun.program.prose import blocks
 from flowrun.program.values import Answer
 
@@ -52,7 +52,7 @@ class Machine:
         self._endings, self._reads_trail, self._counted = program.endings, program.reads_trail, program.counted
         self._keeps_visits = not quiet
         self._has_collections, self._in_place = program.has_collections, program.changes_in_place
-        self._restarts = any(isinstance(node, Link) and node.action == "restart" for node in program.logic)
+        self._restarts = program.restarts
         self._openings: dict[tuple[str, ...], Instruction] = {}
         self._forgets = self._has_collections or any(name[0] == "_" for name in program.written)
         self._copy: Callable[[Any], Variables] = memory.copied if self._has_collections else dict.copy

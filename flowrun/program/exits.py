@@ -32,7 +32,8 @@ def exits_of(body: Body, widgets: Mapping[str, Widget] = {}) -> Iterator[Exit]:
         elif isinstance(node, Link):
             label = shown(node.label.value) if isinstance(node.label, Const) else ""
             yield from _exits(node.target, node.kind, label, node.at) if node.target and node.action != "back" else ()
-            pending.append((iter(node.body), choice if node.action == "soon" else label))
+            if node.body:
+                pending.append((iter(node.body), choice if node.action == "soon" else label))
         elif isinstance(node, Goto):
             yield from _exits(node.target, "goto" if choice is None else "link", choice or "", node.at)
         elif isinstance(node, Include):
@@ -41,8 +42,8 @@ def exits_of(body: Body, widgets: Mapping[str, Widget] = {}) -> Iterator[Exit]:
             if node.widget in widgets and (node.widget, choice) not in called:
                 called.add((node.widget, choice))
                 pending.append((iter(widgets[node.widget].body), choice))
-        else:
-            pending += [(iter(inner), choice) for inner in reversed(bodies_of(node))]
+        elif bodies := bodies_of(node):
+            pending += [(iter(inner), choice) for inner in reversed(bodies)]
 
 
 def _exits(target: Expr, kind: EdgeKind, label: str, at: Location) -> Iterable[Exit]:

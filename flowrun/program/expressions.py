@@ -1,6 +1,5 @@
 """Expressions as trees. Two are equal only if they are written alike, which plain tuples would not ensure."""
 
-from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from flowrun.program import operators as op
@@ -62,13 +61,14 @@ def is_op(expr: Expr | None, *operators: op.Operator) -> bool:
     return isinstance(expr, Op) and expr.operator in operators
 
 
-def parts(*exprs: Expr) -> Iterator[Expr]:
+def parts(*exprs: Expr) -> list[Expr]:
     """The expressions and everything inside them, left to right."""
-    pending = list(exprs[::-1])
+    found, pending = [], list(exprs[::-1])
     while pending:
-        yield (part := pending.pop())
+        found.append(part := pending.pop())
         if isinstance(part, Op):
             pending += part.operands[::-1]
+    return found
 
 
 def variables(*exprs: Expr) -> list[str]:

@@ -1,9 +1,10 @@
 """The Program: a whole story, compiled. It never changes; what it works out about itself, it keeps."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from zlib import crc32
 
 from flowrun import limits
@@ -12,7 +13,7 @@ from flowrun.findings import Finding
 from flowrun.program import operators as op
 from flowrun.program.dialects import PLAIN, Dialect
 from flowrun.program.exits import Exit, exits_of
-from flowrun.program.expressions import HISTORY, LAST, PASSAGE, PREVIOUS, Const, Op, Var, parts, possible_values
+from flowrun.program.expressions import HISTORY, LAST, PASSAGE, PREVIOUS, Const, Expr, Var, parts, possible_values
 from flowrun.program.nodes import (
     Body,
     Call,
@@ -25,6 +26,7 @@ from flowrun.program.nodes import (
     Revise,
     Widget,
     assigned_by,
+    distinct,
     expressions_of,
     is_blank,
     logic_in,
@@ -34,6 +36,8 @@ from flowrun.program.values import shown
 from flowrun.program.visits import counted_passages
 from flowrun.story.model import Passage, Story
 from flowrun.text import repeats_opening
+
+Kind = TypeVar("Kind", bound=Logic)
 
 
 class Frame(NamedTuple):
@@ -157,29 +161,51 @@ class Program:
         """The logic of the opening and of every passage."""
         return [node for body in (self.frame.opening, *self.bodies.values()) for node in logic_in(body)]
 
+    def every(self, kind: type[Kind]) -> Sequence[Kind]:
+        """The logic of one kind."""
+        return self._by_kind.get(kind, ())
+
+    @cached_property
+    def _by_kind(self) -> dict[type, list[Any]]:
+        found = defaultdict(list)
+        for node in self.logic:
+            found[type(node)].append(node)
+        return found
+
+    @cached_property
+    def assignments(self) -> list[Logic]:
+        """The logic that gives a variable a value, with no repeats."""
+        return distinct(filter(assigned_by, self.logic))
+
+    @cached_property
+    def expressions(self) -> set[Expr]:
+        """Those of the logic and of the frame, but for constants."""
+        nodes = *self.logic, *logic_in(self.framed(()))
+        return {expr for node in nodes for expr in expressions_of(node) if not isinstance(expr, Const)}
+
     @cached_property
     def widgets(self) -> dict[str, Widget]:
         """Of two with one name, SugarCube keeps the first."""
-        return {node.name: node for node in reversed(self.logic) if isinstance(node, Widget)}
+        return {node.name: node for node in reversed(self.every(Widget))}
 
     @cached_property
     def questions(self) -> dict[str, list[Question]]:
         """The questions and rolls that a player meets, by variable."""
         found: dict[str, list[Question]] = {}
-        for node in self.logic:
-            if isinstance(node, Question) and node.kind != "draw":
+        for node in self.every(Question):
+            if node.kind != "draw":
                 found.setdefault(node.variable, []).append(node)
         return found
 
     @cached_property
     def written(self) -> set[str]:
-        return {name for node in self.logic for name in assigned_by(node)}
+        return {name for node in self.assignments for name in assigned_by(node)}
 
     @cached_property
     def mentioned(self) -> set[str | op.Operator]:
         """The variables and the operators of all its expressions."""
-        used = parts(*[expr for node in (*self.logic, *logic_in(self.framed(()))) for expr in expressions_of(node)])
-        return {part.name if isinstance(part, Var) else part.operator for part in used if isinstance(part, Var | Op)}
+        used = (part for part in parts(*self.expressions) if not isinstance(part, Const))
+        return {part.name if isinstance(part, Var) else part.operator for part in used}
 
     @property
     def title(self) -> str:
@@ -211,23 +237,23 @@ class Program:
         return (
             HISTORY in self.mentioned
             or not gives.isdisjoint((list, dict))
-            or any(
-                isinstance(node, Each | Call | Capture) or (isinstance(node, Question) and node.faces)
-                for node in self.logic
-            )
+            or bool(self.every(Each) or self.every(Call) or self.every(Capture))
+            or any(node.faces for node in self.every(Question))
         )
 
     @cached_property
     def goes_back(self) -> bool:
-        return any(isinstance(node, Link) and node.action == "back" for node in self.logic)
+        return any(link.action == "back" for link in self.every(Link))
+
+    @cached_property
+    def restarts(self) -> bool:
+        return any(link.action == "restart" for link in self.every(Link))
 
     @cached_property
     def changes_in_place(self) -> bool:
         """Whether a passage can change after it is shown."""
-        stays = (
-            node.action in ("stay", "once", "soon") and not node.target for node in self.logic if isinstance(node, Link)
-        )
-        return any(stays) or any(isinstance(node, Revise) for node in self.logic)
+        stays = (not link.target and link.action in ("stay", "once", "soon") for link in self.every(Link))
+        return any(stays) or bool(self.every(Revise))
 
     @cached_property
     def endings(self) -> set[str]:

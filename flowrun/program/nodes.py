@@ -3,7 +3,7 @@
 Each ends in an `id`, given in linking: its passage's name and a count, so that no edit elsewhere moves it.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import count
 from typing import Final, Literal, NamedTuple, TypeAlias, assert_never
@@ -279,16 +279,17 @@ Wrapper: TypeAlias = Link | Group | Region | Revise | Table | Each | Widget | Ca
 Logic: TypeAlias = Leaf | Wrapper | If | Loop
 Node: TypeAlias = Text | Layout | Logic
 Body: TypeAlias = tuple[Node, ...]
-# For the walks that meet every node: writing Text | Layout would build that union each time.
+# The walks that meet every node test it against tuples of types, commonest first. Text | Layout would build that
+# union each time, and a class pattern takes twice as long.
 PROSE: Final = (Text, Layout)
 
 
 def bodies_of(node: Logic) -> tuple[Body, ...]:
     """The bodies directly inside the node, in the order written."""
+    if isinstance(node, Link):
+        return (node.body,)
     if isinstance(node, If):
         return tuple([arm.body for arm in node.arms])
-    if isinstance(node, Link):  # Ahead of the other wrappers, as the commonest of all nodes.
-        return (node.body,)
     if isinstance(node, Leaf):
         return ()
     if isinstance(node, Wrapper):
@@ -300,7 +301,7 @@ def bodies_of(node: Logic) -> tuple[Body, ...]:
 
 def with_bodies(node: Node, change: Callable[[Body], Body]) -> Node:
     """The node with `change` applied to each body directly inside it."""
-    if isinstance(node, Text | Layout | Leaf):
+    if isinstance(node, (PROSE, Leaf)):
         return node
     if isinstance(node, Wrapper):
         return node._replace(body=change(node.body)) if node.body else node
@@ -324,7 +325,7 @@ def logic_in(body: Body) -> Iterator[Logic]:
 def logic_at_once(body: Body) -> Iterator[Logic]:
     """What runs with the body, and not only when one of its links is taken."""
     for node in body:
-        if not isinstance(node, Text | Layout | Link):
+        if not isinstance(node, (PROSE, Link)):
             yield node
             for inner in bodies_of(node):
                 yield from logic_at_once(inner)
@@ -332,45 +333,49 @@ def logic_at_once(body: Body) -> Iterator[Logic]:
 
 def expressions_of(node: Logic) -> tuple[Expr, ...]:
     """The expressions that the node itself evaluates."""
-    found: tuple[Expr | None, ...]
-    match node:
-        case Link():
-            found = node.label, node.target, node.usual
-        case Print() | Set() | Change():
-            found = (node.expr,)
-        case If():
-            found = tuple([arm.test for arm in node.arms])
-        case Assert() | Loop():
-            found = (node.test,)
-        case Question():
-            found = (*node.arguments, node.guard)
-        case Goto() | Include():
-            found = (node.target,)
-        case Each():
-            found = (node.collection,)
-        case Call():
-            found = node.arguments
-        case Group() | Region() | Revise() | Table() | Skip() | Widget() | Capture() | Unsupported():
-            found = ()
-        case _:
-            assert_never(node)
-    return tuple(filter(None, found))
+    if isinstance(node, Link):
+        return tuple(filter(None, (node.label, node.target, node.usual)))
+    if isinstance(node, (Set, Print, Change)):
+        return (node.expr,) if node.expr else ()
+    if isinstance(node, If):
+        return tuple([arm.test for arm in node.arms if arm.test])
+    if isinstance(node, Question):
+        return (*node.arguments, node.guard) if node.guard else node.arguments
+    if isinstance(node, (Goto, Include)):
+        return (node.target,)
+    if isinstance(node, (Assert, Loop)):
+        return (node.test,)
+    if isinstance(node, Each):
+        return (node.collection,)
+    if isinstance(node, Call):
+        return node.arguments
+    if isinstance(node, (Group, Region, Revise, Table, Skip, Widget, Capture, Unsupported)):
+        return ()
+    assert_never(node)
 
 
 def assigned_by(node: Logic) -> tuple[str, ...]:
     """The variables that the node itself gives a value."""
-    match node:
-        case Set() | Question() | Change():
-            return (node.variable,) if node.variable else ()
-        case Each():
-            return tuple(filter(None, (node.key, node.item)))
-        case Call() | Widget():
-            return (ARGUMENTS,)
-        case Link() | Print() | If() | Assert() | Goto() | Include() | Group() | Table() | Loop() | Skip():
-            return ()
-        case Capture() | Region() | Revise() | Unsupported():
-            return ()
+    if isinstance(node, (Link, Print, If)):
+        return ()
+    if isinstance(node, (Set, Question, Change)):
+        return (node.variable,) if node.variable else ()
+    if isinstance(node, Each):
+        return tuple(filter(None, (node.key, node.item)))
+    if isinstance(node, (Call, Widget)):
+        return (ARGUMENTS,)
+    if isinstance(node, (Goto, Include, Assert, Group, Table, Loop, Skip, Capture, Region, Revise, Unsupported)):
+        return ()
     assert_never(node)
+
+
+def distinct(logic: Iterable[Logic]) -> list[Logic]:
+    """One of each set of nodes that work out the same, in the same way, for the same variables."""
+    alike: dict[object, Logic] = {}
+    for node in logic:
+        way = (node.kind, node.faces) if isinstance(node, Question) else type(node)
+        alike.setdefault((way, assigned_by(node), expressions_of(node)), node)
+    return list(alike.values())
 
 
 def numbered(body: Body, owner: str) -> Body:
@@ -384,13 +389,13 @@ def _numbered(ids: Iterator[str], body: Body) -> Body:
         if isinstance(node, PROSE):
             nodes.append(node)
             continue
-        node = tuple.__new__(type(node), (*node[:-1], next(ids)))  # Three times as quick as _replace.
+        own = next(ids)
         if isinstance(node, If):
             arms = [arm._replace(id=next(ids), body=_numbered(ids, arm.body)) for arm in node.arms]
-            node = node._replace(arms=tuple(arms))
+            node = If(tuple(arms), *node[1:])
         elif any(bodies_of(node)):
             node = with_bodies(node, partial(_numbered, ids))
-        nodes.append(node)
+        nodes.append(tuple.__new__(type(node), (*node[:-1], own)))  # Three times as quick as _replace.
     return tuple(nodes)
 
 

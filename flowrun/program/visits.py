@@ -17,8 +17,7 @@ def counted_passages(program: "Program") -> dict[str, float]:
     if VISITS not in program.mentioned:
         return {}
     passages, caption = program.story.passages, program.frame.caption
-    includes = (node for node in program.logic if isinstance(node, Include))
-    if any(None in possible_values(node.target) for node in includes):
+    if any(None in possible_values(node.target) for node in program.every(Include)):
         asked = [each for node in program.logic for each in asked_by(node, None)]
     else:
         frame = program.framed(program.skeleton(caption) if caption else ())

@@ -29,9 +29,8 @@ def _constants(program: Program) -> set[str]:
     settings = [node for node in _outright(program, program.frame.opening) if isinstance(node, Set)]
     ids = {node.id for node in settings}
     varying = {name for node in program.logic if node.id not in ids for name in assigned_by(node)}
-    changes_lists = any(isinstance(node, Change) for node in program.logic)
     for node in settings:
-        may_change = changes_lists and not isinstance(node.expr, Const)
+        may_change = program.every(Change) and not isinstance(node.expr, Const)
         if may_change or not node.expr or varying.intersection(variables(node.expr)):
             varying.add(node.variable)
     return {node.variable for node in settings} - varying

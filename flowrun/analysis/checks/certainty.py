@@ -13,7 +13,7 @@ from flowrun.analysis.explorer.search import Search
 from flowrun.engine.state import Menu, Query, State
 from flowrun.program.expressions import FORK
 from flowrun.program.model import Program
-from flowrun.program.nodes import Link, Unsupported, logic_in
+from flowrun.program.nodes import Link, Question, Unsupported, logic_in
 from flowrun.program.values import Answer
 
 
@@ -22,8 +22,8 @@ class Certainty:
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        marks = [node for node in program.logic if isinstance(node, Unsupported)]
-        self.has_doubts = bool(marks) or any(map(is_fork, program.logic))
+        marks = program.every(Unsupported)
+        self.has_doubts = bool(marks) or any(map(is_fork, program.every(Question)))
         self._links = {node.id for mark in marks for node in logic_in(mark.body) if isinstance(node, Link)}
         self.hazy: set[str] = set()
         self.scripted: set[str] = set()

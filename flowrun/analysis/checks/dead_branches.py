@@ -9,6 +9,7 @@ from flowrun.errors import Location
 from flowrun.findings import Finding
 from flowrun.program.expressions import Op, possible_values, variables
 from flowrun.program.nodes import (
+    PROSE,
     Body,
     Call,
     Goto,
@@ -22,7 +23,6 @@ from flowrun.program.nodes import (
     bodies_of,
     expressions_of,
 )
-from flowrun.program.prose import Layout, Text
 from flowrun.program.values import shown
 
 
@@ -40,10 +40,10 @@ class DeadBranches:
             if fault.code != "broken-link"
             for name in (state.passage, fault.at.passage)
         }
-        sets = (node for node in self.program.logic if stopped and not isinstance(node, Question))
+        sets = (node for node in self.program.assignments if stopped and not isinstance(node, Question))
         self.unsettled = {name for node in sets for name in assigned_by(node)}
         self.run = search.entered | search.included
-        calls = (node for node in self.program.logic if isinstance(node, Call) and node.id in search.fired)
+        calls = (node for node in self.program.every(Call) if node.id in search.fired)
         self.called = set() if self.cut_short else {node.widget for node in calls}
 
     def findings(self) -> Iterator[Finding]:
@@ -55,7 +55,7 @@ class DeadBranches:
 
     def within(self, body: Body) -> Iterator[Finding]:
         for node in body:
-            if isinstance(node, Text | Layout | Widget | Unsupported):
+            if isinstance(node, (PROSE, Widget, Unsupported)):
                 continue
             settled = not self.unsettled or self.unsettled.isdisjoint(variables(*expressions_of(node)))
             if isinstance(node, If):
@@ -66,7 +66,7 @@ class DeadBranches:
             else:
                 for inner in bodies_of(node):
                     yield from self.within(inner)
-            if isinstance(node, Link | Goto | Include) and isinstance(node.target, Op) and settled:
+            if isinstance(node, (Link, Goto, Include)) and isinstance(node.target, Op) and settled:
                 for name in map(shown, possible_values(node.target)):
                     if name in self.program.story.passages and name not in self.run:
                         yield self.finding(
@@ -87,9 +87,7 @@ class DeadBranches:
 
     @cached_property
     def used_ranges(self) -> set[Location]:
-        arms = (
-            arm for node in self.program.logic if isinstance(node, If) and node.kind == "column" for arm in node.arms
-        )
+        arms = (arm for node in self.program.every(If) if node.kind == "column" for arm in node.arms)
         return {arm.at for arm in arms if arm.id in self.search.fired}
 
     def finding(self, at: Location, message: str) -> Finding:

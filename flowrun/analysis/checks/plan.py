@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 
 from flowrun.analysis.liveness import Liveness
+from flowrun.analysis.merging import Merging
 from flowrun.engine.machine import Machine
 from flowrun.engine.queries import any_answer
 from flowrun.engine.state import Fault, Menu, Query, State
@@ -22,6 +23,7 @@ class EveryPlay:
 
     def __init__(self, program: Program) -> None:
         self.liveness = Liveness(program, text_matters=True)
+        self.merging = Merging(self.liveness)
         self.untried: dict[str, Location] = {}
 
     def roots(self, machine: Machine) -> list[State]:

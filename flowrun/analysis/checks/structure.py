@@ -71,15 +71,14 @@ class Structure:
     @cached_property
     def open_ended(self) -> set[str]:
         """Passages that might lead anywhere: by a computed, broken or backward link, or by a script."""
+        program = self.program
+        leaps = {link.id for link in program.every(Link) if link.action == "back"}
+        leaps |= {mark.id for mark in program.every(Unsupported) if mark.cause != "foreign"}
         return {
             name
-            for name, body in self.program.bodies.items()
-            if any(way.target not in self.passages for way in self.program.exits(name))
-            or any(
-                (isinstance(node, Link) and node.action == "back")
-                or (isinstance(node, Unsupported) and node.cause != "foreign")
-                for node in self.program.with_calls(body)
-            )
+            for name, body in program.bodies.items()
+            if any(way.target not in self.passages for way in program.exits(name))
+            or (leaps and any(node.id in leaps for node in program.with_calls(body)))
         }
 
     @cached_property

@@ -16,7 +16,8 @@ def traps(search: Search, exits: Collection[str]) -> Iterator[Region]:
     """
     stepper, nothing = search.stepper, search.stepper.nothing
     free, ways_out = Region({point: point.reach for point in _wholly_free(search, exits)}), Region()
-    unsure = [point for point in search.points.values() if point not in free]
+    if not (unsure := [point for point in search.points.values() if point not in free]):
+        return
     for move in (move for point in unsure for move in point.moves if move.ends or move.target in free):
         ways_out.add(move.source, stepper.preimage(move, move.target.reach))
     search.spread(free, ways_out, backward=True)

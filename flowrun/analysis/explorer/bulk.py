@@ -150,12 +150,12 @@ class BulkStepper(Stepper):
         state = arrival.state
         hash(fingerprint(map(state.values.get, (FRAMES, CAPTURED))))  # Nothing that is traced may be set aside.
         values, slots, packed = dict(state.values), {}, {}
-        for name in self.plan.liveness.steering(state, stopped=arrival.stop is not None):
+        for name in self.plan.merging.steering(state, stopped=arrival.stop is not None):
             value: Any = values.get(name)
             sample = value.sample if type(value) is Traced else value
             term = value.term if type(value) is Traced else terms.constant(value) if isinstance(value, int) else None
             if term and name in self.widths:
-                if type(sample) is int and (ceiling := self.plan.liveness.ceilings.get(name)):
+                if type(sample) is int and (ceiling := self.plan.merging.ceilings.get(name)):
                     term, sample = terms.least(term, terms.constant(ceiling)), min(sample, ceiling)
                 width = 1 if type(sample) is bool else self.widths[name]
                 if width == 1 or self._note_fit(name, term, sample):

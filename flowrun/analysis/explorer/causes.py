@@ -26,12 +26,12 @@ def stopped_at(search: Search) -> str:
 
 def _counts(search: Search) -> dict[str, int]:
     """At least how many values each variable takes, of those that take several."""
-    liveness, counts = search.plan.liveness, defaultdict[str, int](int)
+    merging, counts = search.plan.merging, defaultdict[str, int](int)
     seen: defaultdict[str, set[object]] = defaultdict(set)
     for point in search.points.values():
-        for name in liveness.steering(point.state, stopped=point.stop is not None):
+        for name in merging.steering(point.state, stopped=point.stop is not None):
             if name not in point.slots:
-                seen[name].add(fingerprint([liveness.value(point.state, name)]))
+                seen[name].add(fingerprint([merging.value(point.state, name)]))
             elif counts[name] < 1 << point.slots[name]:
                 counts[name] = max(counts[name], search.stepper.count(point, name))
         if isinstance(query := point.state.prompt, Query):

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from flowrun.analysis.explorer.terms import Term
 from flowrun.analysis.liveness import Liveness
+from flowrun.analysis.merging import Merging
 from flowrun.engine.machine import Machine
 from flowrun.engine.state import State
 from flowrun.program.values import Answer
@@ -26,6 +27,7 @@ class Plan(Protocol):
     """
 
     liveness: Liveness
+    merging: Merging
     machine: Mapping[str, Any]
     own_machine: Machine | None
     settings: Sequence[Mapping[str, Answer]]

@@ -175,7 +175,7 @@ class Search:
         self.fired.update(state.fired)
         self.entered.update(state.entered)
         self.included.update(state.included)
-        key: Any = self.plan.liveness.key(state) if stop is None else (stop, self.plan.liveness.kept(state))
+        key: Any = self.plan.merging.key(state) if stop is None else (stop, self.plan.merging.kept(state))
         if self.program.goes_back and stop is None:
             state = _noting_bounce(state)
             key = key, state.values.get(BOUNCED)

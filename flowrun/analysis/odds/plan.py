@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cache
 
 from flowrun.analysis.liveness import GIVEN, Liveness
+from flowrun.analysis.merging import Merging
 from flowrun.analysis.odds.policy import Policy
 from flowrun.engine.answers import described
 from flowrun.engine.machine import Machine
@@ -57,6 +58,7 @@ class ToAnOutcome:
         self._varying = [name for name in settings[0] if len({repr(row[name]) for row in settings}) > 1]
         outside = [each for row in [*settings, held] for each in row.items()]
         self.liveness = Liveness(program, text_matters=False, watched=watched, given=self._varying, outside=outside)
+        self.merging = Merging(self.liveness)
         self._halts = set(filter(program.outcome, program.story.passages)) if watched else set()
         pauses = {name for name in counted if not program.outcome(name)}
         self.machine: Mapping[str, object] = {"exacting": False, "counted": pauses, "halts": self._halts}

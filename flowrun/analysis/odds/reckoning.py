@@ -158,7 +158,7 @@ class Reckoning:
 
         goals, tried = self.chain.stopping_at([goal]), dict[tuple[str, ...], list[Any]]()
         rough = solver.guide.reckoner.system(picks) if solver.guide else system
-        forms = ShortForms(self.plan.liveness, picks, rough.chances(goals))
+        forms = ShortForms(self.plan.merging, picks, rough.chances(goals))
         for index, start in enumerate(self.chain.starts):
             lines, short = forms.for_play(rough.arrivals(start))
             if tuple(lines) not in tried:

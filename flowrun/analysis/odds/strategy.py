@@ -10,7 +10,7 @@ from math import inf
 from operator import eq, ge, le
 from typing import Any, NamedTuple
 
-from flowrun.analysis.liveness import Liveness
+from flowrun.analysis.merging import Merging
 from flowrun.analysis.odds.chain import Block, Picks
 from flowrun.analysis.odds.reckoner import Vector
 from flowrun.program.exits import exits_of
@@ -57,14 +57,14 @@ class Case(NamedTuple):
 class ShortForms:
     """Blocks that offer the same choices in the same passage share their rules."""
 
-    def __init__(self, liveness: Liveness, picks: Picks, worth: Vector) -> None:
-        self.program, self.picks, self.worth = liveness.program, picks, worth
+    def __init__(self, merging: Merging, picks: Picks, worth: Vector) -> None:
+        self.program, self.picks, self.worth = merging.program, picks, worth
         self.menus: defaultdict[tuple[str, tuple[str, ...]], list[Block]] = defaultdict(list)
         self.values: dict[Block, list[dict[str, Any]]] = {}
         for block in picks:
             self.menus[block.point.state.passage, _labels(self.program, block)].append(block)
-            steering = liveness.steering(block.point.state, stopped=False)
-            names = [name for name in steering if "#" not in name and liveness.bags.get(name, inf) == inf]
+            steering = merging.steering(block.point.state, stopped=False)
+            names = [name for name in steering if "#" not in name and merging.bags.get(name, inf) == inf]
             rows = zip(block.states, *map(block.column, names), strict=True)
             self.values[block] = [dict(_features(zip(names, row, strict=True))) for _, *row in rows]
 

@@ -18,7 +18,6 @@ from flowrun.engine.state import Menu, State
 from flowrun.engine.walk import Walk
 from flowrun.errors import FlowError, suggestion
 from flowrun.program.model import Program
-from flowrun.program.nodes import Link
 from flowrun.program.values import Answer
 from flowrun.text import listed, quoted
 
@@ -35,9 +34,8 @@ def odds_table(program: Program, settings: Settings, wants: Wants) -> list[Odds]
     wants = wants._replace(tallies=tallies)
     rows = [checked(program, dict(zip(ranges, values, strict=True))) for values in product(*ranges.values())]
     # Starting again forgets which row a state is in, so rows that can do that share nothing.
-    restarts = any(isinstance(node, Link) and node.action == "restart" for node in program.logic)
+    batches = [[row] for row in rows] if program.restarts or not rows else [rows]
     watched = [name.partition(".")[0] for name in wants.of]
-    batches = [[row] for row in rows] if restarts or not rows else [rows]
     plans = (ToAnOutcome(program, batch, wants.choose, watched, wants.visits) for batch in batches)
     table = [odds for plan in plans for odds in reckoned(plan, wants)]
     return [odds._replace(inputs=inputs) for odds, inputs in zip(table, rows, strict=True)]

@@ -18,7 +18,6 @@ from flowrun.program.nodes import (
     Goto,
     If,
     Include,
-    Link,
     Logic,
     Node,
     Print,
@@ -63,8 +62,8 @@ def _is_tally(name: str, program: Program) -> bool:
         and type(earliest.expr.value) is int
         and all(isinstance(node, Print | If) and only_shows((node,)) for node in readers)
         and not any(map(Magnitudes(program.logic).can_fault, (e for node in readers for e in expressions_of(node))))
-        and not any(isinstance(node, Capture) and name in node.variables for node in program.logic)
-        and not any(isinstance(node, Link) and node.action == "restart" for node in program.logic)
+        and not any(name in node.variables for node in program.every(Capture))
+        and not program.restarts
     )
 
 

@@ -14,6 +14,7 @@ from flowrun.errors import Location
 from flowrun.program.expressions import OPAQUE, Const, Expr
 from flowrun.program.nodes import Body, Cause, Link, Unsupported
 
+_STRING = re.compile(STRING, re.DOTALL)
 _PUNCTUATION = re.compile(rf"""(?s)(?<=[\w)"])'s\b|{STRING}|\\.|[(),]""")
 
 
@@ -29,7 +30,7 @@ class Macro(NamedTuple):
     def words(self, index: int = 0) -> str | None:
         """The argument, if it is a plain string."""
         source = self.arguments[index] if index < len(self.arguments) else ""
-        return unquoted(source) if re.fullmatch(STRING, source, re.DOTALL) else None
+        return unquoted(source) if _STRING.fullmatch(source) else None
 
 
 class Arguments(HarloweText):

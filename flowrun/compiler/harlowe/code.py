@@ -79,7 +79,6 @@ class HarloweCode(Code):
         self.tokens = [" ".join(token.lower().split()) if token[:1].isalpha() else token for token in self.written]
         self.it: Expr | None = None
         self.comparisons: dict[int, Comparison] = {}
-        self.warning = ""
         self.groups_from_the_right = vocabulary.is_before(3)  # In Harlowe 2, 10 - 2 - 3 is 11.
 
     def assignment(self) -> Assignment:

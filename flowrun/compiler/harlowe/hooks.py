@@ -11,7 +11,6 @@ from typing import Literal, NamedTuple
 from flowrun import limits
 from flowrun.compiler.code import Code, PastLimit, Refused
 from flowrun.compiler.fields import Fields
-from flowrun.compiler.harlowe.code import HarloweCode
 from flowrun.compiler.scanner import Match
 from flowrun.compiler.scripts import written_by
 from flowrun.compiler.vocabulary import Vocabulary, plain_name
@@ -99,17 +98,17 @@ class Hooks(Fields):
         else:
             super().refuse(refusal, at, writes)
 
-    def as_written(self, code: Code, source: str, at: Location) -> Expr:
+    def as_written(self, source: str, at: Location) -> Expr:
         """A mistake spoils the whole macro."""
         try:
-            expr = code.whole_expression()
+            expr, warning = self.understood(source, Code.whole_expression)
         except Refused as refusal:
             if refusal.cause == "mistake":
                 raise
             self.refuse(refusal, at, written_by(source) if _CHANGES.search(source) else ())
             return OPAQUE
-        if isinstance(code, HarloweCode) and code.warning:
-            self.warnings[at] = code.warning
+        if warning:
+            self.warnings[at] = warning
         return expr
 
     def attach(self, changer: Changer) -> None:

@@ -67,7 +67,7 @@ class Harlowe(Revisions, Inputs):
 
     def assignment(self, source: str, call: Macro) -> Assignment | None:
         try:
-            return HarloweCode(source, self.vocabulary).assignment()
+            return self.understood(source, HarloweCode.assignment).result
         except Refused as refusal:
             if refusal.cause == "mistake":
                 raise

@@ -65,7 +65,7 @@ class HarloweText(Conditions):
     def check_name(self, label: str, target: str) -> None:
         """Harlowe reads the name of a link's passage as markup, unless it is the whole link."""
         spared = label == target and target in self.vocabulary.passages and not self.vocabulary.is_before(3)
-        names = [] if spared or WEB_ADDRESS.match(target) else re.findall(f"_{_NAME}", target)
+        names = [] if spared or "_" not in target or WEB_ADDRESS.match(target) else re.findall(f"_{_NAME}", target)
         if not self.vocabulary.is_before(2) and not self.vocabulary.temporaries.issuperset(names):
             raise Refused(f"Harlowe takes the {names[0]} in this name for a variable. Leave the _ out of the name.")
 

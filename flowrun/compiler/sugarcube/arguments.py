@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from flowrun.compiler.code import CURLY_QUOTES, STRING, Refused, unquoted
-from flowrun.compiler.effects import has_effects
 from flowrun.compiler.sugarcube.text import LINK, SugarCubeText
 from flowrun.errors import Location
 from flowrun.patterns import pattern
@@ -31,7 +30,7 @@ class Arguments(SugarCubeText):
         if needed and not found:
             raise Refused(f"<<{macro.name}>> needs {needed}.")
         exprs = [each for each in found if not isinstance(each, Link)]
-        pure = iter(self.hoisted(exprs, macro.at) if any(map(has_effects, exprs)) else exprs)
+        pure = iter(self.hoisted(exprs, macro.at))
         return [each if isinstance(each, Link) else next(pure) for each in found]
 
     def quiet_arguments(self, macro: Macro) -> list[Expr | Link]:
@@ -50,8 +49,7 @@ class Arguments(SugarCubeText):
             if link:
                 yield self.link_from(link, macro.at)
             elif code or _EVALUATED.match(word):
-                source = code[1:-1] or word
-                yield self.as_written(self.code(source), source, macro.at)
+                yield self.as_written(code[1:-1] or word, macro.at)
             elif word[:1] in ("'", '"', "`"):
                 raise Refused(f"A {word[0]} is not closed.")
             elif word[:1] in ("“", "‘"):

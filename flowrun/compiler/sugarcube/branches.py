@@ -90,6 +90,8 @@ def _assembled(branches: Sequence[Branch], macro: Macro) -> Body:
     nodes: list[Node] = []
     arms = tuple(branch.arm for branch in branches)
     for index, (arm, needs) in enumerate(branches):
+        if not needs:
+            continue
         if any(isinstance(node, Change) for node in logic_in(needs)):
             reason = "Only the first test of an <<if>> may change a list or a record. Make the change before this."
             nodes += [Unsupported(reason, arm.at, needs, "refusal")]

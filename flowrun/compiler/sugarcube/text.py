@@ -21,7 +21,7 @@ _PART = r"""(?:[^\[\]"\n]++|"[^"\n]*+"|\[[^\[\]\n]*+\])*+"""
 LINK = rf"\[(?:[<>]?[iI][mM][gG])?\[(?!\[){_PART}(?:\]\[{_PART}){{0,2}}\]\]"
 _KEY = r"""\[(?:[0-9]++|"[^"\n]{1,80}"|'[^'\n]{1,80}'|[$_][A-Za-z_](?a:[\w$]*+))\]"""
 _PARTS = pattern(rf"\[({_PART})\]")
-_DIVIDER = pattern(r'"[^"]*"|(->|<-|\|)')
+_DIVIDED = pattern(r'(?s)((?:[^"|<-]++|"[^"]*+"|"|-(?!>)|<(?!-))*+)(->|<-|\|)(.*)')
 _ROW_END = pattern(r"[fhck]?[ \t]*$", re.MULTILINE)
 _HEADING_CELL = pattern(r" *!")
 _LOOKS_COMPUTED = pattern(r"""\$\w|_\w|["'].*\+|setup\.|State\.|(?:previous|passage|either)\(""")
@@ -74,7 +74,7 @@ class SugarCubeText(Fields):
     def end_contents(self) -> None:
         """A macro's contents are read by themselves, so an element that starts in them must end in them."""
         self.close_elements()
-        for at, end in self.end_tags.pop(self.macros_open, ()):
+        for at, end in self.end_tags.pop(self.macros_open, ()) if self.end_tags else ():
             if end >= self.position:
                 self.errors[at] = "SugarCube needs its closing tag inside the same macro."
 
@@ -96,7 +96,7 @@ class SugarCubeText(Fields):
             label = title or target
         goal = self.target(target, at)
         text = goal if label == target else self.computed(label, at) or self.calculated(label)
-        return Link(Const(label) if text is OPAQUE else text, goal, at, self.setter(rest[0] if rest else "", at))
+        return Link(Const(label) if text is OPAQUE else text, goal, at, self.setter(rest[0], at) if rest else ())
 
     def target(self, text: str, at: Location) -> Expr:
         if text in self.vocabulary.passages:
@@ -131,7 +131,7 @@ class SugarCubeText(Fields):
         if link.target is None:
             _, source = _divided(_PARTS.findall(found[0][1:-1])[0])
             self.picture(shown(possible_values(link.label)[0]), source=source)
-        elif (mistake := _mistake_in(link.body)) and not self.vocabulary.labels_are_words:
+        elif link.body and (mistake := _mistake_in(link.body)) and not self.vocabulary.labels_are_words:
             self.errors[link.at] = f"Its setter fails, so it leads nowhere. {mistake}"
             self.offer(link._replace(target=None, body=()))
             self.out.append(Text(f" [error: {link.at.source}]", NOTICE))
@@ -205,8 +205,7 @@ def _mistake_in(setter: Body) -> str | None:
 
 def _divided(text: str) -> tuple[str, str]:
     """Label and target. The first divider outside quotes wins."""
-    divider = next((found for found in _DIVIDER.finditer(text) if found[1]), None)
-    if not divider:
+    if not (found := _DIVIDED.match(text)):
         return text.strip(), text.strip()
-    before, after = text[: divider.start()].strip(), text[divider.end() :].strip()
-    return (after, before) if divider[1] == "<-" else (before, after)
+    before, divider, after = map(str.strip, found.groups())
+    return (after, before) if divider == "<-" else (before, after)
