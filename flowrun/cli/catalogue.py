@@ -9,7 +9,7 @@ import typer
 from flowrun import bundled, load
 from flowrun.errors import FlowError
 from flowrun.files import write_whole
-from flowrun.terminal.output import echo, say, styled
+from flowrun.terminal.output import echo, say, styled, width_of
 from flowrun.text import quoted
 
 
@@ -18,8 +18,11 @@ def list_flows() -> None:
     rows = [(name, load(path).title, bundled.modules_of(path)) for name, path in bundled.flows().items()]
     name_width, title_width = (max(len(row[column]) for row in rows) for column in (0, 1))
     for name, title, modules in rows:
-        extras = styled(f"{'':{title_width - len(title)}}  --with {', '.join(modules)}", dim=True) if modules else ""
-        echo(styled(name.ljust(name_width), bold=True), styled(f"  {title}"), extras)
+        gap, extras = " " * (title_width - len(title) + 2), f"--with {', '.join(modules)}"
+        if sys.stdout.isatty() and name_width + title_width + len(extras) + 4 > width_of(sys.stdout):
+            gap = "\n" + " " * (name_width + 4)
+        rest = styled(gap + extras, dim=True) if modules else ""
+        echo(styled(name.ljust(name_width), bold=True), styled(f"  {title}"), rest)
 
 
 def theme(

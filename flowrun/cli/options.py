@@ -25,6 +25,7 @@ def complete_module(incomplete: str) -> list[str]:
 
 FLOW_HELP = "A bundled flow's name, a Twine or flowchart file, or a folder of Twee files."
 Source = Annotated[str, typer.Argument(metavar="FLOW", help=FLOW_HELP, autocompletion=complete_flow)]
+OptionalSource = Annotated[str | None, typer.Argument(metavar="[FLOW]", help=FLOW_HELP, autocompletion=complete_flow)]
 Modules = Annotated[
     list[str] | None,
     typer.Option("--with", metavar="MODULE", help="Lay a module over the flow.", autocompletion=complete_module),

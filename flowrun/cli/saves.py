@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from flowrun import load
-from flowrun.cli.options import Modules, Source, StoryName
+from flowrun import bundled, load
+from flowrun.cli.options import Modules, OptionalSource, StoryName
 from flowrun.errors import FlowError
 from flowrun.files import read_text, write_whole
 from flowrun.terminal.output import echo, say, styled
 from flowrun.text import counted
 
 if TYPE_CHECKING:
-    from flowrun.saves.format import Save, SavedWalk
+    from flowrun.saves.format import Save
     from flowrun.terminal.saves import Shelf
 
 
 def saves(
-    source: Source,
+    source: OptionalSource = None,
     name: Annotated[str | None, typer.Option("--as", metavar="NAME", help="Show this character's logs.")] = None,
     rename: Annotated[str | None, typer.Option(metavar="NAME", help="Give the character this name.")] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Remove the character.")] = False,
@@ -33,8 +33,12 @@ def saves(
     """List, rename, remove and move saved characters."""
     from flowrun.terminal.saves import Shelf
 
-    shelf = Shelf(load(source, modules or (), None, story), story)
     actions = [each for each in (rename, remove or None, walk, export, add) if each is not None]
+    if source is None:
+        if actions or name:
+            raise FlowError("Say which flow the character is of, as in: flowrun saves FLOW --as NAME.")
+        return _list_all()
+    shelf = Shelf(load(source, modules or (), None, story), story)
     if len(actions) > 1:
         raise FlowError("Give one of --rename, --remove, --walk, --export and --import.")
     if add:
@@ -56,42 +60,48 @@ def saves(
     return _go_back(shelf, shelf.read(name), walk) if walk else _show_logs(shelf.read(name))
 
 
-def _list(shelf: Shelf) -> None:
-    rows = []
-    for name in shelf.names():
-        try:
-            save = shelf.read(name)
-            rows.append((save["name"], _standing(save["walks"][-1])))
-        except FlowError:
-            rows.append((name, "Cannot be read"))
+def _list_all() -> None:
+    from flowrun.terminal.saves import Shelf
+
+    shelves = [shelf for path in bundled.flows().values() if (shelf := Shelf(load(path), None)).names()]
+    for shelf in shelves:
+        echo(styled(shelf.flow.name, underline=True))
+        _list(shelf, "  ")
+    say(
+        f"{'No character of a bundled flow is saved. ' * (not shelves)}For a flow of your own, name its file.", dim=True
+    )
+
+
+def _list(shelf: Shelf, indent: str = "") -> None:
+    from flowrun.terminal.saves import standing
+
+    found = ((name, shelf.readable(name)) for name in shelf.names())
+    rows = [(save["name"], standing(save["walks"][-1])) if save else (name, "Cannot be read") for name, save in found]
     if not rows:
         say(f"No character of {shelf.flow.name} is saved.")
     width = max((len(name) for name, _ in rows), default=0)
-    for name, standing in rows:
-        echo(styled(name.ljust(width), bold=True), styled(f"  {standing}"))
-
-
-def _standing(walk: SavedWalk) -> str:
-    state = walk["state"]
-    waits = "the end" if state.get("choices") == [] else state.get("prompt", state["passage"])
-    return f"{state['status']} ({waits})" if state["status"] and waits else state["status"] or waits
+    for name, words in rows:
+        echo(indent, styled(name.ljust(width), bold=True), styled(f"  {words}"))
 
 
 def _show_logs(save: Save) -> None:
+    from flowrun.terminal.saves import standing
     from flowrun.terminal.view import show_log
 
     for number, walk in enumerate(save["walks"], 1):
-        echo(styled(f"Walk {number}: {_standing(walk)}", bold=True))
+        echo(styled(f"Walk {number}: {standing(walk)}", bold=True))
         show_log(walk["log"], {})
 
 
 def _go_back(shelf: Shelf, save: Save, number: int) -> None:
+    from flowrun.terminal.saves import standing
+
     walks = save["walks"]
     if number > len(walks):
         raise FlowError(f'"{save["name"]}" has only {counted(len(walks), "walk")}.')
     walks.append(walks.pop(number - 1))
     shelf.write(save)
-    say(f"--resume now goes on from {_standing(walks[-1])}.")
+    say(f"--resume now goes on from {standing(walks[-1])}.")
 
 
 def _export(save: Save, path: Path) -> None:

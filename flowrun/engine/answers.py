@@ -54,12 +54,22 @@ def answer_in(given: Answer, query: Query) -> Answer | None:
     return given if exact else _matching(text, query.listed)
 
 
+def yes_and_no(menu: Menu) -> dict[str, int]:
+    """The words for a menu's choices, where one of them is a Yes and one a No."""
+    openings = [re.split(r"[,.:;!]", choice.label)[0].strip().casefold() for choice in menu.choices]
+    if openings.count("yes") != 1 or openings.count("no") != 1:
+        return {}
+    return {word: openings.index("yes" if is_yes else "no") for word, is_yes in _YES_OR_NO.items()}
+
+
 def read_answer(text: str, prompt: Menu | Query) -> Answer:
     """A choice is given by its number, and a word by itself or by its number."""
     if isinstance(prompt, Menu):
         if (index := _index(text, len(prompt.choices))) is not None:
             return index
-        wanted = f"a number from 1 to {len(prompt.choices)}" if len(prompt.choices) > 1 else "1"
+        if (index := yes_and_no(prompt).get(text.strip().casefold())) is not None:
+            return index
+        wanted = f"a number from 1 to {len(prompt.choices)}" if len(prompt.choices) > 1 else "1, or press Enter"
         raise _refusal(text, wanted) if prompt.choices else FlowError("There is no way on from here.")
     if prompt.dice:
         return prompt.dice.read(text)

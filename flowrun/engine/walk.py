@@ -51,6 +51,7 @@ class Walk:
         self.settings = checked(machine.program, settings)
         self.steps: list[Step] = []
         self.first = first or machine.start(starting_values(machine.program, self.settings))
+        self.recalled: Mapping[str, object] = {}  # Answers from earlier walks, to offer again.
         self._random = Random(seed)
         self._before_restart: list[Step] = []
         self._spent_before = self.settings.keys() & first.values.keys() if first else set()
@@ -118,7 +119,7 @@ class Walk:
             return prompt.default if isinstance(prompt, Menu) else None
         if len(prompt.listed) == 1:
             return prompt.listed[0]
-        earlier = self.state.values.get(prompt.question.variable)
+        earlier = self.state.values.get(prompt.question.variable, self.recalled.get(prompt.question.variable))
         return answer_in(earlier, prompt) if isinstance(earlier, int | float | str) and not prompt.dice else None
 
     @property

@@ -24,6 +24,7 @@ class Character:
         self.notices: list[str] = []
         self._own = own_variables(walk.machine.program)
         self._written: list[tuple[Step, Move, list[Entry]]] = []
+        self._recall()
 
     @classmethod
     def restored(cls, fresh: Walk, walks: Sequence[SavedWalk]) -> "Character":
@@ -60,6 +61,7 @@ class Character:
         if self.walk.can_undo or self.past:
             self.earlier.append(self.saved())
         self.walk, self.origin, self.past = self.walk.anew(self.walk.settings), None, []
+        self._recall()
 
     def undo(self) -> None:
         """Take back the player's last answer, or the restart if there has been no answer since."""
@@ -88,6 +90,12 @@ class Character:
             self.notices.append(obstacle)
         self.walk.manual = False
         self.walk.advance()
+        self._recall()
+
+    def _recall(self) -> None:
+        """What earlier walks were told is offered again."""
+        moves = (move for walk in self.earlier for move in walk["moves"])
+        self.walk.recalled = {move["answer"]: move.get("value") for move in moves if "answer" in move}
 
     def _begin(self, settings: dict[str, Answer], origin: Position | None, past: list[Entry]) -> str:
         first, obstacle = carried(origin, self.walk.anew(settings)) if origin else (None, "")

@@ -9,8 +9,9 @@ import os
 import re
 import sys
 from collections import deque
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from time import monotonic, sleep
 from typing import Protocol
 
 from rich.cells import cell_len
@@ -19,6 +20,15 @@ from flowrun.text import visible
 
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|O.)?")
 _LONGEST_LINE = 10_000
+# In seconds: longer than the gap between two keys of one number, and than that before an Enter pressed by habit.
+PAUSE, _HABIT = 0.4, 2
+
+Wait = Callable[[str], float | None]
+"""How many seconds a line waits for another key before it is an answer. With None, it waits for Enter."""
+
+
+def for_enter(line: str) -> None:
+    return None
 
 
 class Input(Protocol):
@@ -28,8 +38,8 @@ class Input(Protocol):
     def is_ahead(self) -> bool:
         """Whether the next answer has come already."""
 
-    def read(self, instant: Container[str]) -> str | None:
-        """One answer, or None at the end of input. An `instant` key needs no Enter."""
+    def read(self, wait: Wait = for_enter) -> str | None:
+        """One answer, or None at the end of input."""
 
 
 class Pipe:
@@ -44,7 +54,7 @@ class Pipe:
     def is_ahead(self) -> bool:
         return "\n" in self._text
 
-    def read(self, instant: Container[str]) -> str | None:
+    def read(self, wait: Wait = for_enter) -> str | None:
         while self._is_open and not self.is_ahead and len(self._text) < _LONGEST_LINE:
             sys.stdout.flush()
             self._is_open = bool(data := os.read(sys.stdin.fileno(), _LONGEST_LINE))
@@ -61,8 +71,11 @@ class Keyboard:
     def __init__(self) -> None:
         self._typed: deque[str] = deque()
         self._decode = codecs.getincrementaldecoder(sys.stdin.encoding)("replace").decode
+        self._enter_is_spare_until = 0.0
+        self._has_explained = False
 
-    def read(self, instant: Container[str]) -> str | None:
+    def read(self, wait: Wait = for_enter) -> str | None:
+        self._drop_spare_enter()
         line = ""
         while (key := self._key()) != "\n":
             if key == "\x03":
@@ -76,18 +89,46 @@ class Keyboard:
             elif key.isprintable():
                 line += key
                 print(key, end="", flush=True)
-                pasted_word = key.isalpha() and self._typed and self._typed[0].isalpha()
-                if line.lower() in instant and not pasted_word:
-                    if self._typed and self._typed[0] == "\n":
-                        self._typed.popleft()
+                if (seconds := wait(line.lower())) is not None and not self._goes_on(key, seconds):
+                    self._enter_is_spare_until = monotonic() + _HABIT
                     break
         print()
         return line
 
+    def _goes_on(self, key: str, seconds: float) -> bool:
+        """Whether more of the same answer comes in time, or was pasted with it."""
+        if seconds and not self._typed and self._comes_within(seconds):
+            self._receive()
+        following = self._typed[0] if self._typed else ""
+        return bool(following) and (seconds > 0 or following == "\n" or (key + following).isalpha())
+
+    def _drop_spare_enter(self) -> None:
+        """An Enter soon after a key that needed none belongs to that key, and not to the next step."""
+        key = self._key()
+        if key != "\n" or monotonic() > self._enter_is_spare_until:
+            self._typed.appendleft(key)
+        elif not self._has_explained:
+            self._has_explained = True
+            print("(that Enter took no step) ", end="", flush=True)
+        self._enter_is_spare_until = 0.0
+
     def _key(self) -> str:
         while not self._typed:
-            self._typed.extend(_ESCAPE_SEQUENCE.sub("", self._burst()).replace("\r\n", "\n").replace("\r", "\n"))
+            self._receive()
         return self._typed.popleft()
+
+    def _receive(self) -> None:
+        self._typed.extend(_ESCAPE_SEQUENCE.sub("", self._burst()).replace("\r\n", "\n").replace("\r", "\n"))
+
+    def _comes_within(self, seconds: float) -> bool:
+        if sys.platform == "win32":
+            import msvcrt
+
+            sleep(seconds)
+            return msvcrt.kbhit()
+        from select import select
+
+        return bool(select([sys.stdin], [], [], seconds)[0])
 
     def _burst(self) -> str:
         if sys.platform == "win32":

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
-from typing import Any
+from typing import Any, TextIO
 
 import typer
 
@@ -14,6 +14,7 @@ from flowrun.text import visible
 
 _QUIET_SECONDS = 1
 _BAR = 20
+_WIDTH = 80
 
 
 def styled(text: str, **style: Any) -> str:
@@ -26,7 +27,19 @@ def echo(*pieces: str, message: bool = False) -> None:
 
 
 def say(text: str, **style: Any) -> None:
-    echo(styled(text, **style), message=True)
+    echo(styled(_wrapped(text) if sys.stderr and sys.stderr.isatty() else text, **style), message=True)
+
+
+def width_of(terminal: TextIO) -> int:
+    return os.get_terminal_size(terminal.fileno()).columns or _WIDTH
+
+
+def _wrapped(text: str) -> str:
+    """A terminal would break a long line in the middle of a name."""
+    from textwrap import fill
+
+    width = width_of(sys.stderr)
+    return "\n".join(fill(line, width, break_long_words=False, break_on_hyphens=False) for line in text.split("\n"))
 
 
 @contextmanager

@@ -1,21 +1,24 @@
 """The loop of play at a terminal."""
 
+from functools import cached_property
 from time import monotonic
 
-from flowrun.engine.answers import answer_in, described, read_answer, whole_number
-from flowrun.engine.state import Fault, Menu, Query
+from flowrun.engine.answers import answer_in, described, read_answer, whole_number, worded, yes_and_no
+from flowrun.engine.queries import fixed_query
+from flowrun.engine.state import Fault, Menu, Prompt, Query
 from flowrun.engine.walk import Walk
 from flowrun.errors import FlowError, RuleError
 from flowrun.flow import Flow
 from flowrun.program.values import Answer
 from flowrun.saves.character import Character
 from flowrun.terminal import view
-from flowrun.terminal.keyboard import Input
+from flowrun.terminal.keyboard import PAUSE, Input
 from flowrun.terminal.output import say
 from flowrun.terminal.saves import Slot
 from flowrun.terminal.screen import show, show_blocks, text
 
 _SECONDS_UNSAVED = 0.2
+_ANY_NUMBER = 99
 
 
 class Player:
@@ -60,17 +63,48 @@ class Player:
                 raise RuleError(prompt.message, prompt.at)
             say(f"{prompt.at}: {prompt.message}", fg="red")
             say("Play cannot go on from here. Enter quits, u undoes, r restarts.")
-        view.show_cursor(self.walk)
-        if isinstance(prompt, Query) and not prompt.is_list:
-            return self.keys.read(() if prompt.question.kind == "write" else view.KEYS)
-        count = len(prompt.choices if isinstance(prompt, Menu) else prompt.listed if isinstance(prompt, Query) else ())
-        letters = "yn" if isinstance(prompt, Query) and prompt.question.kind == "yesno" else ""
-        return self.keys.read({*view.KEYS, *letters, *map(str, range(count // 10 + 1, count + 1))})
+        view.show_cursor(self.walk, needs_enter=self.keys.interactive and self.needs_enter())
+        typed = self.keys.read(self.wait)
+        return "q" if typed and self.keys.interactive and self.is_stray_quit(typed.lower()) else typed
+
+    def wait(self, line: str) -> float | None:
+        """A key acts at once only where it cannot be the start of something longer, such as a roll typed early."""
+        prompt = self.walk.prompt
+        if isinstance(prompt, Query) and prompt.question.kind == "write":
+            return None
+        if line in view.KEYS or (line in ("y", "n") and _is_answer(line, prompt)) or self.is_stray_quit(line):
+            return PAUSE if _begins_an_answer(line, prompt) else 0
+        number, count = whole_number(line), _options_in(prompt)
+        if not number or not 0 < number <= count or number * 10 <= max(count, self.highest_next()):
+            return None
+        return PAUSE if number * 10 <= self.highest_asked else 0
+
+    def needs_enter(self) -> bool:
+        return (count := _options_in(self.walk.prompt)) > 0 and max(count, self.highest_next()) >= 10
+
+    def is_stray_quit(self, line: str) -> bool:
+        """`q` quits after a slip of the keys too."""
+        prompt = self.walk.prompt
+        return line.endswith("q") and not _begins_an_answer(line, prompt) and not _is_answer(line, prompt)
+
+    def highest_next(self) -> int:
+        """The highest number that could be typed after one of the choices on offer."""
+        walk, count = self.walk, _options_in(self.walk.prompt)
+        if not self.highest_asked or count >= 10:
+            return 0
+        answers = walk.prompt.listed if isinstance(walk.prompt, Query) else range(count)
+        return max((_highest(walk.machine.step(walk.state, answer).prompt) for answer in answers), default=0)
+
+    @cached_property
+    def highest_asked(self) -> int:
+        """The highest number that is typed anywhere in the flow."""
+        questions = (each for asked in self.flow.program.questions.values() for each in asked)
+        kinds = {(each.kind, each.arguments, each.faces): each for each in questions if each.kind in ("ask", "roll")}
+        return max((_highest(query) if query else _ANY_NUMBER for query in map(fixed_query, kinds.values())), default=0)
 
     def command(self, typed: str) -> str | None:
         """The command that was typed, unless the same word answers the question."""
-        prompt, word = self.walk.prompt, typed.strip().lower()
-        if isinstance(prompt, Query) and answer_in(word, prompt) is not None:
+        if _is_answer(word := typed.strip().lower(), self.walk.prompt):
             return None
         return view.KEYS.get(word, word if word in view.KEYS.values() else None)
 
@@ -86,6 +120,8 @@ class Player:
             self.walk.answer(typed)
         except FlowError as error:
             if len(self.walk.steps) == taken:
+                if self.keys.interactive and 0 < (whole_number(typed) or 0) <= self.highest_next():
+                    raise FlowError(f"{error} Choose first: a roll or a value is asked for after that.") from None
                 raise
             say(str(error), fg="yellow")  # The answer held, and it was a setting after it that did not.
         self.moved()
@@ -113,8 +149,10 @@ class Player:
         self.show_prompt()
 
     def help(self) -> None:
-        show(text("A number takes that choice. Enter takes the usual one, or rolls the dice for you."))
+        show(text("A number takes that choice, with or without Enter. A roll needs Enter after it."))
+        show(text("Enter alone takes the usual choice, or rolls the dice for you."))
         view.show_keys()
+        self.show_prompt()
 
     def odds(self) -> None:
         from flowrun.analysis.odds.plan import MissingInputs
@@ -132,7 +170,7 @@ class Player:
                     raise
                 query = missing.queries[0]
                 view.show_question(f"For the odds: {query.question.prompt}", f"{described(query)}; Enter cancels")
-                if (typed := self.keys.read(()) or "q") == "q":
+                if (typed := self.keys.read() or "q") == "q":
                     break
                 supposed[query.question.variable] = read_answer(typed, query)
         show("")
@@ -161,7 +199,32 @@ class Player:
         self._is_stored, self._store_by = True, monotonic() + _SECONDS_UNSAVED
         try:
             if self.slot and (kept_as := self.slot.write(self.flow, [*self.character.earlier, self.character.saved()])):
-                say(f'The earlier, unfinished walk is kept: --resume --as "{kept_as}" goes on with it.', dim=True)
+                say(f'The earlier walk is kept: --resume --as "{kept_as}" goes on with it.', dim=True)
         except (FlowError, OSError) as error:
             self.slot = None
             say(f"This walk is not being saved. {error}", fg="yellow")
+
+
+def _options_in(prompt: Prompt) -> int:
+    if isinstance(prompt, Query):
+        return len(prompt.listed) if prompt.is_list else 0
+    return len(prompt.choices) if isinstance(prompt, Menu) else 0
+
+
+def _highest(prompt: Prompt) -> int:
+    """The highest number that a question takes, if it is answered with one."""
+    if not isinstance(prompt, Query) or prompt.question.kind == "draw":
+        return 0
+    return prompt.dice.highest if prompt.dice else prompt.listed[-1] if isinstance(prompt.listed, range) else 0
+
+
+def _is_answer(word: str, prompt: Prompt) -> bool:
+    if isinstance(prompt, Query):
+        return answer_in(word, prompt) is not None
+    return isinstance(prompt, Menu) and word in yes_and_no(prompt)
+
+
+def _begins_an_answer(line: str, prompt: Prompt) -> bool:
+    if isinstance(prompt, Query) and prompt.is_list:
+        return any(worded(option, prompt).lower().startswith(line) for option in prompt.listed)
+    return isinstance(prompt, Menu) and any(word.startswith(line) for word in yes_and_no(prompt))

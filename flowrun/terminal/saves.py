@@ -49,6 +49,12 @@ class Shelf:
             raise FlowError(f"The saved walk is damaged, and was left as it is. {error}") from None
         return save if self.path_of(save["name"]) == path else save | {"name": name}
 
+    def readable(self, name: str) -> Save | None:
+        try:
+            return self.read(name)
+        except FlowError:
+            return None
+
     def write(self, save: Save) -> str:
         make_folder(self.folder)
         write_whole(self.path_of(save["name"]), text := save_text(save))
@@ -69,8 +75,10 @@ class Shelf:
 
     def set_aside(self, name: str) -> str:
         """Give the character a number after its name, whatever its file holds."""
-        path, new = self._existing(name), self.free_name(name.casefold())
+        path, new = self._existing(name), self.free_name(name)
         path.rename(self.path_of(new, path.suffix))
+        if path.suffix == _SUFFIX and (save := self.readable(new)):
+            self.write(save)  # The file's name alone would lose the capitals.
         return new
 
     def free_name(self, name: str) -> str:
@@ -100,15 +108,14 @@ class Slot:
         self._ours: bytes | None = None
 
     @property
-    def unfinished(self) -> bool:
-        """An ending that has a way on is not the finish, and nor is one that followed a restart."""
-        if not self.shelf.file_of(self.name):
-            return False
-        try:
-            walks = self.shelf.read(self.name)["walks"]
-        except FlowError:
-            return True
-        return len(walks) > 1 or walks[0]["state"].get("choices") != []
+    def is_written(self) -> bool:
+        return self._ours is not None
+
+    def forget_if_spent(self) -> None:
+        """So that scripts do not fill the shelf, a walk with no name may be replaced once nothing can come of it."""
+        save = self.shelf.readable(self.name) if self.name == UNNAMED else None
+        if save and len(save["walks"]) == 1 and is_over(save["walks"][0]):
+            self._ours = self._content()
 
     def resume(self) -> Save:
         save = self.shelf.read(self.name)
@@ -116,14 +123,25 @@ class Slot:
         return save
 
     def write(self, flow: Flow, walks: Sequence[SavedWalk]) -> str | None:
-        """Returns the new name of an unfinished walk that was in the way."""
-        kept_as = self.shelf.set_aside(self.name) if self._content() != self._ours and self.unfinished else None
+        """Returns the new name of a walk that was in the way."""
+        kept_as = self.shelf.set_aside(self.name) if self._content() not in (None, self._ours) else None
         self._ours = self.shelf.write(save_of(flow, self.name, walks)).encode()
         return kept_as
 
     def _content(self) -> bytes | None:
         path = self.shelf.file_of(self.name)
         return path.read_bytes() if path else None
+
+
+def is_over(walk: SavedWalk) -> bool:
+    """An ending that has a way on is not the finish."""
+    return walk["state"].get("choices") == []
+
+
+def standing(walk: SavedWalk) -> str:
+    state = walk["state"]
+    waits = "the end" if is_over(walk) else state.get("prompt", state["passage"])
+    return f"{state['status']} ({waits})" if state["status"] and waits else state["status"] or waits
 
 
 def save_of(flow: Flow, name: str, walks: Sequence[SavedWalk]) -> Save:

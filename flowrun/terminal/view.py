@@ -57,21 +57,21 @@ def show_prompt(walk: Walk, interactive: bool) -> None:
     prompt, default = walk.prompt, walk.default
     if isinstance(prompt, Menu):
         usual = None if prompt.ending and interactive else default
-        _show_options([choice.label for choice in prompt.choices], usual)
+        show_options([choice.label for choice in prompt.choices], usual)
         if prompt.ending and prompt.choices and interactive:
-            show(text("Enter quits, and --resume goes on from here.", "dim"))
+            show(text("Enter quits, and you can go on from here later.", "dim"))
         elif prompt.ending:
             show(Text.assemble(("The end.", "bold"), (" Enter quits, u undoes, r restarts." * interactive, "dim")))
     elif isinstance(prompt, Query) and prompt.is_list:
         show(text(prompt.question.prompt, "bold"))
         options = [worded(option, prompt) for option in prompt.listed]
-        _show_options(options, None if default is None else options.index(worded(default, prompt)))
+        show_options(options, None if default is None else options.index(worded(default, prompt)))
 
 
-def show_cursor(walk: Walk) -> None:
+def show_cursor(walk: Walk, *, needs_enter: bool) -> None:
     prompt = walk.prompt
     if not isinstance(prompt, Query) or prompt.is_list:
-        return show_question("", "")
+        return show_question("", "a number, then Enter" * needs_enter)
     hints = [f"{prompt.listed[0]} to {prompt.listed[-1]}"] if prompt.question.kind == "ask" else []
     if prompt.dice:
         show(Text.assemble(text(leading(prompt.question.prompt), "bold"), text(f"{prompt.dice.words}.")))
@@ -103,7 +103,7 @@ def _as_pips(track: re.Match[str]) -> str:
     return symbol("●" * filled + "○" * (size - filled), track[0]) if is_short else track[0]
 
 
-def _show_options(labels: list[str], usual: object) -> None:
+def show_options(labels: list[str], usual: object) -> None:
     width = len(str(len(labels)))
     entries = (text(label).append("  (Enter)" * (index == usual), "dim") for index, label in enumerate(labels))
     show_hanging((text(f" {number:{width}}  ", "bold cyan"), entry) for number, entry in enumerate(entries, 1))

@@ -83,7 +83,7 @@ def test_a_restart_and_an_ending_with_a_way_on_are_kept(write):
     camp = write(":: StoryInit\n<<set $xp to 0>>\n:: StoryCaption\nXP $xp\n:: Start\n[[Fight->Rest][$xp++]]\n:: Rest [end]\n[[Start]]")  # fmt: skip
     run("play", camp, "--as", "Mira", input="1\n" * 5)
     run("play", camp, "--as", "Mira", input="1\nr\n")
-    assert run("saves", camp).stdout.splitlines() == ["Mira    XP 0 (Start)", "mira-1  XP 3 (Rest)"]
+    assert run("saves", camp).stdout.splitlines() == ["Mira    XP 0 (Start)", "Mira-1  XP 3 (Rest)"]
     assert "[XP 1]" in run("play", camp, "--as", "mira", "--resume", input="u\n").stdout
 
 

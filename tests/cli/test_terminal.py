@@ -5,11 +5,15 @@ import signal
 from contextlib import closing
 from io import StringIO
 from pathlib import Path
+from time import sleep
 
 import pexpect
 import pytest
 from edits import CHAIN
 from support import FLOWRUN, run
+
+import flowrun
+from flowrun.terminal.saves import Shelf
 
 
 def terminal(*arguments, **variables):
@@ -140,3 +144,90 @@ def test_a_walk_with_no_steps_does_not_replace_a_record(write):
     kept = write("precious", "kept.walk")
     run("play", write(CHAIN), "--record", kept)
     assert kept.read_text() == "precious"
+
+
+def log_of(flow, name="unnamed"):
+    return [entry["words"] for entry in Shelf(flowrun.load(flow), None).read(name)["walks"][-1]["log"]]
+
+
+def type_slowly(child, keys, gap):
+    for key in keys:
+        child.send(key)
+        sleep(gap)
+
+
+@pytest.mark.parametrize(("before", "gap"), [("", 0), ("\r", 0), ("\r", 0.6)])
+def test_a_roll_typed_early_takes_no_choice(before, gap):
+    with terminal("play", "srd-death-saves") as child:
+        converse(child, ("", "> "), (before, "a number, then Enter" * len(before)))
+        type_slowly(child, "15\r", gap)
+        converse(child, ("", '"15" is not an answer'), ("\r" * (2 - len(before)), "Enter to roll"), ("q", "Saved."))
+    assert log_of("srd-death-saves") == ["No", "Nothing: make a death save"]
+
+
+@pytest.mark.parametrize("gap", [0, 0.6])
+def test_a_key_and_then_enter_is_one_step(gap):
+    with terminal("play", "srd-death-saves") as child:
+        child.expect("> ")
+        type_slowly(child, "2\r3\ru\r4\rq", gap)
+        assert status_of(child) == 0
+    assert log_of("srd-death-saves") == ["No", "Nothing: make a death save"]
+
+
+def test_a_second_enter_is_a_step(write):
+    with terminal("play", path := write(CHAIN)) as child:
+        converse(child, ("", "> "), ("1", "> "), ("\r", "took no step"), ("\r", "Three"), ("q", "Saved."))
+    assert log_of(path) == ["One", "Two"]
+
+
+def test_yes_and_no_answer_choices_of_those_names():
+    with terminal("play", "forge-dying") as child:
+        converse(child, ("", "> "), ("\r", "twice"), ("n", "turn order"), ("y\r", "Give 1, or press Enter"))
+        converse(child, ("\r", "nonlethal"), ("notes\r", "Source"), ("no\r", "critical"), ("Y", "Dying 2"))
+        converse(child, ("yq", "Saved. To go on: flowrun play forge-dying --resume"))
+    assert log_of("forge-dying")[1:] == ["No", "Continue", "No", "Yes"]
+
+
+def test_coming_back_offers_the_saved_character_and_renames_nobody(write):
+    run("play", path := write(CHAIN), "--as", "Fay", input="1\n")
+    with terminal("play", path, "--as", "fay") as child:
+        converse(child, ("", "Go on with Fay?"), ("15\r", "> "), ("\r", "Two"), ("1", "Three"), ("q", "--as Fay"))
+    assert log_of(path, "Fay") == ["One", "Two"]
+    with terminal("play", path, "--as", "Fay") as child:
+        converse(child, ("", "Go on with Fay?"), ("n", "u goes back"), ("1", "Two"), ("q", "Saved."))
+    assert saves() == ["fay.json"]
+    assert [len(walk["log"]) for walk in Shelf(flowrun.load(path), None).read("Fay")["walks"]] == [2, 1]
+
+
+def test_a_new_walk_under_other_rules_says_first_where_the_old_one_goes():
+    run("play", "forge-dying", "--as", "Fay", input="\n")
+    with terminal("play", "forge-dying", "--as", "Fay", "--with", "errata") as child:
+        converse(child, ("", 'keep that one as "Fay-1"'), ("2\r", "Start"), ("\r", "twice"), ("q", "Saved."))
+    assert [line.split()[0] for line in run("saves", "forge-dying").stdout.splitlines()] == ["Fay", "Fay-1"]
+
+
+def test_a_finished_walk_is_kept(write):
+    run("play", path := write(CHAIN), input="1\n1\n1\n")
+    with terminal("play", path) as child:
+        converse(child, ("", "u goes back"), ("1", "Two"), ("u", "One"), ("u", "The end."))
+    run("play", path, "--as", "Bo", input="1\n1\n1\n")
+    assert '--as "Bo-1"' in run("play", path, "--as", "Bo", input="1\n").stderr
+
+
+def test_a_restart_offers_the_last_answer_again():
+    run("play", "forge-dying", input="\n" * 7 + "3\nr\n")
+    assert "(-5 to 10; Enter for 3)" in run("play", "forge-dying", "--resume", input="\n" * 7).stdout
+    assert "DC 7" in run("play", "forge-dying", "--resume", input="\n").stdout
+
+
+def test_a_message_is_wrapped_between_words():
+    with terminal("play", "forge") as child:
+        lines = child.read().splitlines()
+    assert (max(map(len, lines)) <= 80, '"forge-dying"' in lines[-1]) == (True, True)
+
+
+def test_with_no_flow_play_lists_flows_and_saves_lists_characters():
+    listing = run("play")
+    assert (listing.returncode, "srd-death-saves" in listing.stdout) == (2, True)
+    run("play", "srd-death-saves", "--as", "Bo", input="1\n")
+    assert run("saves").stdout == "srd-death-saves\n  Bo  Dead (the end)\n"
