@@ -42,6 +42,9 @@ def headings_of(
             Heading(span, span and say("if {condition}", condition=words.being(Var(name), span)), span)
             for span in map(words.runs, _by_total(tests, name, totals[name]))
         ]
+    if len(cases) == 3 and tests[0] and tests[1:] == [simplified(negated(tests[0])), None]:
+        subject, headings = headings_of(cases[:2], exclusive, words, totals)
+        return subject, [*headings, _alike("")]
     if len(cases) == 2 and tests[0] and tests[1] in (None, opposite := simplified(negated(tests[0]))):
         flag = next((test for test in (tests[0], opposite) if isinstance(test, Var)), None)
         if flag or is_op(tests[0], *op.COMPARISONS):

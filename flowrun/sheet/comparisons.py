@@ -50,6 +50,9 @@ def inclusive(test: Expr) -> tuple[op.Operator, tuple[Expr, ...]]:
     if _is_mirrored(test):
         operator, limits = _MIRRORED.get(operator, operator), test.operands[:1]
     fractional = any(is_op(part, op.DIVIDE) for part in test.operands)
+    none = (operator, *limits) in ((op.BELOW, Const(1)), (op.AT_MOST, Const(0)), (op.EQUAL, Const(0)))
+    if none and is_op(subject_of(test), op.COUNT):
+        return op.IS, (Const(0),)
     if (
         operator in (op.BELOW, op.ABOVE)
         and isinstance(limits[0], Const)

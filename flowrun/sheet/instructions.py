@@ -1,20 +1,12 @@
 """Changes, rolls and questions as sentences."""
 
-import re
-
-from flowrun.errors import FlowError
 from flowrun.program import operators as op
-from flowrun.program.dice import parse_dice
-from flowrun.program.expressions import Const, Op, Var, variables
+from flowrun.program.expressions import Const, Expr, Op, Var, variables
 from flowrun.program.nodes import Change, Question, Set
-from flowrun.program.values import shown
 from flowrun.sheet.blanks import step_of
 from flowrun.sheet.phrases import Phrases
+from flowrun.sheet.rolls import roll_in_words
 from flowrun.sheet.wording import Wording
-
-# Every player reads these as they are written. Other dice are told in words.
-_PLAIN_DICE = re.compile(r"[0-9]*d(?!666?\b)[0-9]+(?: ?[-+] ?[0-9]+)?")
-_BONUS = re.compile(r" ?([-+]) ?\(([-−]?)([\w ]+)\)(?![\w(])")
 
 
 def clears(node: Set, words: Wording) -> bool:
@@ -34,9 +26,9 @@ def assignment(node: Set, words: Wording) -> str:
         case Op(op.INCREASE, (Var(node.variable), Const(int(step)))) if step < 0:
             return say("Subtract {amount} from {name}.", amount=-step, name=name)
         case Op(op.ADD | op.INCREASE, (Var(node.variable), amount)):
-            return say("Add {amount} to {name}.", amount=words.value(amount), name=name)
+            return say("Add {amount} to {name}.", amount=_amount(amount, words), name=name)
         case Op(op.SUBTRACT, (Var(node.variable), amount)):
-            return say("Subtract {amount} from {name}.", amount=words.value(amount), name=name)
+            return say("Subtract {amount} from {name}.", amount=_amount(amount, words), name=name)
         case Op(
             op.MIN | op.MAX as end,
             (Op(op.ADD | op.SUBTRACT as sign, (Var(node.variable), amount)), Const() | Var() as limit)
@@ -46,7 +38,7 @@ def assignment(node: Set, words: Wording) -> str:
                 "Add {amount} to {name}, up to {limit}."
                 if sign is op.ADD
                 else "Subtract {amount} from {name}, down to {limit}.",
-                amount=words.value(amount),
+                amount=_amount(amount, words),
                 name=name,
                 limit=words.value(limit),
             )
@@ -58,6 +50,12 @@ def assignment(node: Set, words: Wording) -> str:
         names=name,
         value=words.value(node.expr),
     )
+
+
+def _amount(amount: Expr, words: Wording) -> str:
+    """An aside such as ", rounded down" is closed before the sentence goes on."""
+    told = words.value(amount)
+    return f"{told}," if ", " in told and not told.endswith(")") else told
 
 
 def _ticks(name: str, step: int | None, say: Phrases) -> str:
@@ -93,7 +91,7 @@ def drawn(node: Question, words: Wording) -> str:
 def question(node: Question, words: Wording) -> str:
     say, name = words.say, words.asked(node)
     if node.kind == "roll":
-        return say("{name}: {roll}, once." if node.once else "{name}: {roll}.", name=name, roll=_roll(node, words))
+        return say("{name}: {roll}, once." if node.once else "{name}: {roll}.", name=name, roll=roll_in_words(node, words))
     if node.variable in words.blanks.flags:
         return say("Tick {name} if it is so.", name=name)
     name += f" ({say.listed(options, 'or')})" if (options := options_of(node, words)) else ""
@@ -104,32 +102,3 @@ def options_of(node: Question, words: Wording) -> list[str]:
     if node.kind == "yesno":
         return [words.say("yes"), words.say("no")]
     return list(map(words.value, node.arguments)) if node.kind == "pick" else []
-
-
-def plain_dice(node: Question) -> str:
-    """As a rulebook writes them, if every player can read that."""
-    match node.arguments:
-        case (Const(value), *_) if node.kind == "roll" and _PLAIN_DICE.fullmatch(shown(value)) and not node.faces:
-            return re.sub(r"^1(?=d[0-9]+$)", "", shown(value)).replace("-", "−")
-    return ""
-
-
-def _roll(node: Question, words: Wording) -> str:
-    """Dice are put into words only in English. A sheet in another language keeps their notation."""
-    dice, say = node.arguments[0], words.say
-    if isinstance(dice, Const) and not plain_dice(node) and "roll {dice}" not in say.replacements:
-        try:
-            told = parse_dice(shown(dice.value), node.faces).words
-        except FlowError:
-            pass
-        else:
-            return told[:1].lower() + told[1:].rstrip(".")
-    return say(
-        "roll {dice}, and note each die" if node.faces else "roll {dice}",
-        dice=plain_dice(node) or _with_bonuses(words.value(dice)),
-    )
-
-
-def _with_bonuses(dice: str) -> str:
-    """A value that is only added to dice, or taken from them, needs no brackets."""
-    return _BONUS.sub(lambda each: f" {'+' if (each[1] == '-') == bool(each[2]) else '−'} {each[3]}", dice)

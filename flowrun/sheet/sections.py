@@ -11,7 +11,7 @@ from flowrun.program.prose import Layout, Piece, Text, blocks
 from flowrun.program.values import shown
 from flowrun.sheet.cases import headings_of
 from flowrun.sheet.comparisons import negated
-from flowrun.sheet.copy import Line, Section
+from flowrun.sheet.copy import Line, Section, joined
 from flowrun.sheet.groups import mood_of
 from flowrun.sheet.model import (
     OPEN,
@@ -161,6 +161,9 @@ class StepWriter:
             case Choose((Way(words, Part(_, Go()) as chosen, None, False, False),), False) if not label:
                 text = blocks(self.teller.pieces(part.items))
                 line = self._line(chosen, self.words.value(words))
+                if text and line.label == line.target:  # A bare name says only where to go, and that comes last.
+                    then = instruction(self.say("Then: {step}.", step=line.label))
+                    return line._replace(label="", text=joined(text, line.text, blocks([then])))
                 return line._replace(text=text + line.text)
             case Choose() | Test():
                 title = self.say("End") if fork == Choose(()) else self.bare.title

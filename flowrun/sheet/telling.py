@@ -16,6 +16,7 @@ from flowrun.sheet import instructions
 from flowrun.sheet.cases import headings_of
 from flowrun.sheet.model import (
     NEXT,
+    Case,
     Cell,
     Every,
     Gap,
@@ -33,6 +34,7 @@ from flowrun.sheet.model import (
 )
 from flowrun.sheet.phrases import Phrase
 from flowrun.sheet.pieces import grid_of, instruction, is_solid, is_space, under, without_listed_choices
+from flowrun.sheet.rolls import plain_dice
 from flowrun.sheet.wording import Wording
 from flowrun.text import capitalised
 
@@ -63,7 +65,7 @@ class Teller:
         """A roll that nothing hangs on needs no instruction where the author's own words name its dice."""
         if not isinstance(item, Question) or item.once or self._uses[item.variable] or item.variable in self._given:
             return False
-        dice = instructions.plain_dice(item).replace("−", "-")
+        dice = "" if item.faces else plain_dice(item).replace("−", "-")
         named = dice and re.search(rf"(?<!\w){'1?' * dice.startswith('d')}{re.escape(dice)}(?![\w+-])", prose)
         return bool(named) and item.variable not in self.words.blanks.carried
 
@@ -217,23 +219,29 @@ class Teller:
 
     def _alternatives(self, block: When) -> Iterator[Piece]:
         """As a table of ranges, or each in brackets after its condition. An "otherwise" needs the rows before it."""
-        subject, headings = headings_of(block.cases, block.exclusive, self.words, self.totals)
-        rows = [(heading, text) for heading, text in zip(headings, self._each(block), strict=True) if heading.full]
-        needed = max((at for at, (when, text) in enumerate(rows) if when.follows and blocks(text)), default=0)
-        rows = [
-            (when, text if blocks(text) else [Text("–")])
-            for at, (when, text) in enumerate(rows)
-            if at < needed or blocks(text)
-        ]
+        totals = self.totals
+        subject, headings = headings_of(block.cases, block.exclusive, self.words, totals)
+        texts = [text if blocks(text) else [] for text in self._each(block)]
+        rows = [(heading, text) for heading, text in zip(headings, texts, strict=True) if heading.full]
+        needed = max((at for at, (when, text) in enumerate(rows) if when.follows and text), default=0)
+        rows = [(when, text or [Text("–")]) for at, (when, text) in enumerate(rows) if at < needed or text]
         if subject and len(rows) > 1 and all([each.kind for each in blocks(text)] == ["paragraph"] for _, text in rows):
-            grid: list[list[list[Piece]]] = [
-                [[Text(capitalised(self.words.value(subject)), BOLD)], [Text(self.say("Result"), BOLD)]]
-            ]
-            grid += ([[Text(capitalised(when.short))], text] for when, text in rows)
-            yield from grid_of(grid)
+            yield from grid_of(list(self._results(subject, block, texts, totals)))
         else:
             for when, text in rows:
                 yield from under(capitalised(when.full), text)
+
+    def _results(
+        self, subject: Expr, block: When, texts: list[list[Piece]], totals: Mapping[str, Sequence[Answer]]
+    ) -> Iterator[list[list[Piece]]]:
+        """Every value has a row, since one that is left out would look like a hole in the rules."""
+        cases = block.cases if block.exclusive or not block.cases[-1].test else (*block.cases, Case(None, ()))
+        headings = headings_of(cases, block.exclusive, self.words, totals)[1]
+        yield [[Text(capitalised(self.words.value(subject)), BOLD)], [Text(self.say("Result"), BOLD)]]
+        for when, case, text in zip(headings, cases, [*texts, []], strict=False):
+            if when.full:
+                nothing = self.say("No effect.") if all(map(is_space, case.items)) else "–"
+                yield [[Text(capitalised(when.short))], text or [Text(nothing)]]
 
     def looking_up(self, lookup: Lookup, earlier: Sequence[Item]) -> list[Piece]:
         """Nothing, if the author's own words come just before the table."""

@@ -10,12 +10,13 @@ from flowrun.program.expressions import HISTORY, LAST, PASSAGE, PREVIOUS, Const,
 from flowrun.program.nodes import Question
 from flowrun.program.values import NULL, Answer, shown
 from flowrun.sheet.blanks import Blanks
-from flowrun.sheet.comparisons import inclusive, simplified, subject_of
+from flowrun.sheet.comparisons import common_subject, inclusive, simplified, subject_of
 from flowrun.sheet.model import NEXT
 from flowrun.sheet.phrases import Phrases
 from flowrun.text import capitalised
 
 _PLURAL = re.compile(r"(?:\w+ )?\w+[^\Wsuia]s")
+_ANY, _NONE = (op.AT_LEAST, (Const(1),)), (op.IS, (Const(0),))
 
 
 class Wording:
@@ -94,6 +95,8 @@ class Wording:
                 return say("{options}, at random", options=words if options[1:] else say("one of {list}", list=words))
             case Op(op.MEMBER, (owner, key)):
                 return self.member(owner, key)
+            case Op(op.COUNT, (owner, Const(int(face)))):
+                return say.applied(op.COUNT, self.part(owner), say("{number}s", number=self.figure(face)))
             case Op(op.LIST | op.RECORD, ()):
                 return say("empty")
             case Op(op.RECORD, operands):
@@ -130,6 +133,8 @@ class Wording:
                 # "Not A and B" could deny both.
                 comma = "," * any(is_op(each, op.NOT) for each in tests[:-1])
                 return f"{comma} {say('and')} ".join(self._clause([part for _, part in group]) for _, group in groups)
+            case Op(op.OR) if all(map(subject_of, _alternatives(test))) and (subject := common_subject([test])):
+                return self.being(subject, self.case(test))
             case Op(op.OR, operands):
                 clauses = (f"({self.condition(o)})" if is_op(o, op.AND) else self.condition(o) for o in operands)
                 return f", {say('or')} ".join(clauses)
@@ -160,14 +165,23 @@ class Wording:
         return self.say("{subject} is {range}", subject=words, range=span)
 
     def _clause(self, parts: list[Expr]) -> str:
-        if subject := subject_of(parts[0]):
+        subject = subject_of(parts[0])
+        match subject, subject and list(map(inclusive, parts)):
+            case Op(op.COUNT, (owner, item)), [bound] if bound in (_ANY, _NONE):
+                return self.say(
+                    "there is at least one {item} in {list}" if bound == _ANY else "there is no {item} in {list}",
+                    item=self.part(item),
+                    list=self.part(owner),
+                )
+        if subject:
             return self.being(subject, self._span(parts))
         return f"({self.condition(parts[0])})" if is_op(parts[0], op.OR) else self.condition(parts[0])
 
     def case(self, test: Expr) -> str:
         """A test on a subject that is named elsewhere, such as "3 to 4"."""
         if isinstance(test, Op) and test.operator is op.OR:
-            return f"; {self.say('or')} ".join(map(self.case, test.operands))
+            spans = list(map(self.case, _alternatives(test)))
+            return f", {self.say('or')} ".join(spans) if " " in "".join(spans) else self.say.listed(spans, "or")
         return self._span(conjuncts(test))
 
     def _span(self, tests: list[Expr]) -> str:
@@ -198,6 +212,12 @@ class Wording:
 
 def prompt_of(question: Question) -> str:
     return question.prompt.rstrip(":. ")
+
+
+def _alternatives(test: Expr) -> list[Expr]:
+    if isinstance(test, Op) and test.operator is op.OR:
+        return [each for operand in test.operands for each in _alternatives(operand)]
+    return [test]
 
 
 def _spelled_out(variable: str) -> str:

@@ -57,7 +57,25 @@ def test_one_characters_sheet_has_their_numbers():
         ("<<set $a to 0, $b to 0>><<set $a++>><<set $b-->>$a $b", "Set A and B to 0. Add 1 to A. Subtract 1 from B."),
         (
             "<<set $d to random(1, 6)>><<if $d gt 4>>Hit<<elseif $d is 1>>Slip<</if>>",
-            "Roll d6 as D.\nD | Result\n5 to 6 | Hit\n1 | Slip",
+            "Roll d6 as D.\nD | Result\n5 to 6 | Hit\n1 | Slip\n2 to 4 | No effect.",
+        ),
+        (
+            '<<ask "$h" 0 5 "Hits">><<oneof>><<when $h is 0>>Slip<<when $h is 1>>\n'
+            "<<when $h is 2 or $h is 3 or $h is 4>>Gain<<when $h gt 4>>Leap<</oneof>>",
+            "Hits | Result\n0 | Slip\n1 | No effect.\n2, 3 or 4 | Gain\n5 or more | Leap",
+        ),
+        (
+            '<<pick "$q" "Kind" "a" "b" "c">><<if $q is "a">>Flee<<elseif $q is "b">>Hold<</if>> Go on.',
+            "A | Flee\nB | Hold\nOtherwise | No effect.\nGo on.",
+        ),
+        ('<<ask "$n" 0 9 "N">><<if $n gt 3>>High<<elseif $n lte 3>>Low<</if>> Go on.', "3 or less | Low\nGo on."),
+        ('<<ask "$n" 0 9 "N">><<if $n lt 2 or $n gt 7>>Odd.<</if>>', "If N is 1 or less, or 8 or more: Odd."),
+        ('<<ask "$n" 0 9 "N">><<set $n -= Math.floor($n / 4)>>$n', "Subtract N ÷ 4, rounded down, from N."),
+        (
+            '<<roll "$p" "2d6" "Pool" faces>><<if $p.count(1) gt 0>>Slip.<</if>><<if $p.count(6) lt 1>>Miss.<</if>>'
+            "<<if $p.count(6) is 2>>Crit.<</if>>",
+            "Pool: roll 2d6, and note each die. If there is at least one 1 in Pool: Slip. If there is no 6 in Pool:"
+            " Miss. If the number of 6s in Pool is 2: Crit.",
         ),
         ('<<= either("a", "b")>>', "(a or b, at random)"),
         ("<<set $only_for_the_status_line to 1>>Text", "Text"),
@@ -180,6 +198,30 @@ def test_choices_after_a_sentence_are_not_said_twice():
 def test_bonuses_in_dice(settings, dice):
     text = '<<ask "$a" -3 3 "Agility" once>><<ask "$f" -3 3 "Fatigue" once>><<roll "$r" "1d6+$a-$f" "Chase">>'
     assert words(copy(text, settings).sections["Start"].text) == f"Chase: roll {dice}."
+
+
+@pytest.mark.parametrize(
+    ("dice", "told"),
+    [
+        ("($a)d6", "Agility d6"),
+        ("($a)d6>=5", "Agility d6 and count those that show 5 or more"),
+        ("($a+$f)d10>=$f", "(Agility + Fatigue) d10 and count those that show Fatigue or more"),
+        ("($a)d6dl1+2", "Agility d6, drop the lowest and add 2"),
+        ("1d$a!", "a d(Agility) and add another roll to every Agility"),
+        # Words for these would be true only of some values.
+        ("($a)d6kh7", "(Agility)d6kh7"),
+        ("2d20kh1+$a-$f", "2d20kh1 + Agility − Fatigue"),
+    ],
+)
+def test_dice_with_variables(dice, told):
+    text = f'<<ask "$a" 7 9 "Agility" once>><<ask "$f" 1 3 "Fatigue" once>><<roll "$r" "{dice}" "Hits">>'
+    assert words(copy(text).sections["Start"].text) == f"Hits: roll {told}."
+
+
+def test_an_effect_comes_before_the_name_of_the_next_step():
+    text = '<<ask "$n" 0 9 "N">><<if $n gt 3>><<set $n += 1>>[[Live]]<<else>>[[Dead]]<</if>>'
+    line = copy(text, rest=f"{ENDS} $n").sections["Start"].lines[0]
+    assert (line.cue, words(line.text)) == ("4 or more", "Add 1 to N. Then: Live.")
 
 
 def test_a_heading_takes_the_place_of_the_name():
