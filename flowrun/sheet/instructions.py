@@ -91,7 +91,9 @@ def drawn(node: Question, words: Wording) -> str:
 def question(node: Question, words: Wording) -> str:
     say, name = words.say, words.asked(node)
     if node.kind == "roll":
-        return say("{name}: {roll}, once." if node.once else "{name}: {roll}.", name=name, roll=roll_in_words(node, words))
+        return say(
+            "{name}: {roll}, once." if node.once else "{name}: {roll}.", name=name, roll=roll_in_words(node, words)
+        )
     if node.variable in words.blanks.flags:
         return say("Tick {name} if it is so.", name=name)
     name += f" ({say.listed(options, 'or')})" if (options := options_of(node, words)) else ""

@@ -8,7 +8,7 @@ from flowrun.compiler.sugarcube.arguments import Arguments, Macro
 from flowrun.errors import FlowError
 from flowrun.patterns import pattern
 from flowrun.program import operators as op
-from flowrun.program.dice import parse_dice
+from flowrun.program.dice import check_written
 from flowrun.program.expressions import Const, Expr, Op, Var, applied, is_op, spelled
 from flowrun.program.nodes import Link, Question, QuestionKind
 from flowrun.program.values import shown
@@ -21,7 +21,7 @@ _FORMS: dict[QuestionKind, tuple[range, str]] = {
 }
 _VARIABLE_IN_DICE = pattern(r"((?:\$|(?<![^\Wd])_)[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+|\[[^\[\]]*+\])*+)")
 # Dice with variables in them are well written if they can be rolled with one of these in each place.
-_TRIAL_VALUES = ("2", "6", "1", "20")
+_TRIAL_VALUES = ("2", "6", "1", "20", "100")
 
 
 class Questions(Arguments):
@@ -103,9 +103,11 @@ def _check_dice(text: str, faces: bool) -> None:
     problem = ""
     for trial in dict.fromkeys(_VARIABLE_IN_DICE.sub(value, text) for value in _TRIAL_VALUES):
         try:
-            parse_dice(trial, faces)
+            check_written(trial, faces)
         except FlowError as error:
             problem = problem or error.message.replace(trial, text, 1)
         else:
             return
+    if glued := re.search(r"(\$\w+?)(d(?:[0-9]+|[F%]))", text):
+        problem = f"The name {glued[1]} runs into the dice. Write ({glued[1]}){glued[2]}."
     raise Refused(problem)

@@ -17,7 +17,7 @@ from flowrun.program.dice.totals import members, possible
 from flowrun.program.dice.words import instruction, wanted
 from flowrun.text import counted, excerpt
 
-__all__ = ["LIMITS", "Dice", "Result", "parse_dice", "weights"]
+__all__ = ["LIMITS", "Dice", "Result", "check_written", "parse_dice", "weights"]
 
 Result: TypeAlias = int | tuple[int, ...]
 """A total, or the faces of the kept dice, highest first."""
@@ -141,6 +141,16 @@ def parse_dice(text: str, faces: bool = False) -> Dice:
             " 4d6dl1, and add or count afterwards."
         )
     return Dice(text.strip(), faces, term)
+
+
+def check_written(text: str, faces: bool) -> None:
+    """Refuse what an author cannot have meant. In play, a variable may well put a target out of reach."""
+    term = parse_dice(text, faces).term
+    if any(pool.test or pool.die.reroll for pool in pools(term)):
+        from flowrun.program.dice.advice import idle_test
+
+        if reason := idle_test(term):
+            raise FlowError(f"{excerpt(text)} {reason}")
 
 
 @lru_cache(maxsize=256)
