@@ -1,6 +1,6 @@
 """The story as a graph of passages."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from flowrun.program.expressions import possible_values
@@ -40,6 +40,14 @@ def reached(roots: Iterable[Node], successors: Callable[[Node], Iterable[Node] |
                 found[successor] = None
                 queue.append(successor)
     return found
+
+
+def unreached(roots: Iterable[Node], successors: Mapping[Node, Iterable[Node]]) -> Collection[Node]:
+    """The keys that the roots do not lead to."""
+    left, pending = dict(successors), list(roots)
+    for node in pending:
+        pending += left.pop(node, ())
+    return left
 
 
 def reversed_edges(edges: Iterable[tuple[Source, Iterable[Node]]]) -> dict[Node, list[Source]]:

@@ -1,39 +1,36 @@
 """The application, and the one place where errors become messages and exit statuses."""
 
-import atexit
-import gc
 import io
 import os
 import sys
 import warnings
 from collections.abc import Callable
 from functools import wraps
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 
-from flowrun.cli import catalogue, check, export, odds, play, preview, saves, walks
 from flowrun.errors import FlowError, RuleError
 from flowrun.terminal.output import echo, say
 
-_COMMANDS: dict[str, tuple[Callable[..., None], str]] = {
-    "list": (catalogue.list_flows, "flowrun list"),
-    "play": (play.play, "flowrun play forge-dying --set con_mod=2 --as Mira"),
-    "saves": (saves.saves, "flowrun saves forge-dying --as Mira --export mira.json"),
-    "check": (check.check, "flowrun check forge-dying --with audit"),
-    "odds": (odds.odds, "flowrun odds forge-dying --set con_mod=-2..4"),
-    "export": (export.export, "flowrun export forge-dying -o forge.pdf --layout cards"),
-    "preview": (preview.preview, "flowrun preview forge-dying --with audit"),
-    "test": (walks.replay_walks, "flowrun test forge-dying"),
-    "site": (export.site, "flowrun site -o public"),
-    "theme": (catalogue.theme, "flowrun theme fantasy > house.toml"),
-    "new": (catalogue.new, "flowrun new last-stand"),
+# For each command, its function in this package, and an example.
+_COMMANDS = {
+    "list": ("catalogue.list_flows", "flowrun list"),
+    "play": ("play.play", "flowrun play forge-dying --set con_mod=2 --as Mira"),
+    "saves": ("saves.saves", "flowrun saves forge-dying --as Mira --export mira.json"),
+    "check": ("check.check", "flowrun check forge-dying --with audit"),
+    "odds": ("odds.odds", "flowrun odds forge-dying --set con_mod=-2..4"),
+    "export": ("export.export", "flowrun export forge-dying -o forge.pdf --layout cards"),
+    "preview": ("preview.preview", "flowrun preview forge-dying --with audit"),
+    "test": ("walks.replay_walks", "flowrun test forge-dying"),
+    "site": ("export.site", "flowrun site -o public"),
+    "theme": ("catalogue.theme", "flowrun theme fantasy > house.toml"),
+    "new": ("catalogue.new", "flowrun new last-stand"),
 }
 
 
-def main() -> None:
-    # A big story is millions of small objects with no cycles: collecting them, as they come or at exit, is waste.
-    gc.set_threshold(2_000_000, 50)
+def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Sparse odds gain nothing by threads, which are slow to start.
     for stream in sys.stdin, sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
@@ -41,12 +38,13 @@ def main() -> None:
     warnings.showwarning = lambda message, *_: say(f"flowrun: {message}")
     app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.callback()(_options)
-    # Building a command takes a millisecond or two, so build only the one that was asked for.
+    # Loading and building a command takes a millisecond or two, so do only the one that was asked for.
     asked = [name for name in sys.argv[1:2] if name in _COMMANDS]
     for name in asked or _COMMANDS:
-        command, example = _COMMANDS[name]
+        place, example = _COMMANDS[name]
+        module, function = place.split(".")
+        command = getattr(import_module(f"flowrun.cli.{module}"), function)
         app.command(name, epilog=f"\b\nExample:\n  {example}")(_guarded(command))
-    atexit.register(gc.freeze)
     app(prog_name="flowrun")
 
 
@@ -66,7 +64,7 @@ def _options(
 
 def _guarded(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
-    def run(**options: Any) -> None:
+    def guarded(**options: Any) -> None:
         try:
             try:
                 command(**options)
@@ -88,4 +86,4 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
                 say(f"flowrun: {error.strerror}{f': {error.filename}' if error.filename else ''}.")
             raise typer.Exit(2) from None
 
-    return run
+    return guarded

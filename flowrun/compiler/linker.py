@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import chain
 
 from flowrun.compiler.explanations import with_explanations
 from flowrun.compiler.formats import format_of, markup_of
@@ -81,22 +82,17 @@ def _in_its_format(program: Program) -> Program:
 
 def _set_aside_plain(story: Story, markup: type[Markup]) -> tuple[dict[str, list[str]], list[str]]:
     """The targets of the passages that are only text and simple, sound links, and the names of the rest."""
-    passages, plain, rest = story.passages, {}, []
+    passages, plain, links = story.passages, {}, _SIMPLE_LINK.findall
     signs = _signs_in("\n".join([passage.text for passage in passages.values()]), markup)
-    # Each target becomes the very string that names its passage, which every later look-up finds twice as fast.
-    links, named = _SIMPLE_LINK.findall, dict(zip(passages, passages, strict=True)).__getitem__
     for name, passage in passages.items():
         text = passage.text
-        first = max(text.find("["), 0)
-        try:
-            targets = None if signs and any(map(text.__contains__, signs)) else list(map(named, links(text, first)))
-        except KeyError:
-            targets = None
-        if targets is not None and len(targets) == text.count("[[", first):
-            plain[name] = targets
-        else:
-            rest.append(name)
-    return plain, rest
+        if not (signs and any(map(text.__contains__, signs))):
+            first = max(text.find("["), 0)
+            if len(targets := links(text, first)) == text.count("[[", first):
+                plain[name] = targets
+    if missing := set(chain.from_iterable(plain.values())).difference(passages):
+        plain = {name: targets for name, targets in plain.items() if missing.isdisjoint(targets)}
+    return plain, [name for name in passages if name not in plain] if len(plain) < len(passages) else []
 
 
 def _signs_in(text: str, markup: type[Markup]) -> list[str]:

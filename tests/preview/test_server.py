@@ -97,5 +97,5 @@ def test_a_busy_port_is_named(flow):
 
 
 def test_other_commands_do_not_load_the_server():
-    code = "import sys, flowrun.cli.app; print([name for name in ('aiohttp', 'asyncio') if name in sys.modules])"
+    code = "import sys, flowrun.cli.app, flowrun.cli.preview; print([name for name in ('aiohttp', 'asyncio') if name in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import cache, cached_property
 from itertools import filterfalse
 
-from flowrun.analysis.graph import closed_groups, reached, reversed_edges
+from flowrun.analysis.graph import closed_groups, reached, reversed_edges, unreached
 from flowrun.errors import suggestion
 from flowrun.findings import Finding, Severity
 from flowrun.program.expressions import LAST, PREVIOUS, Var, spelled, variables
@@ -42,14 +42,15 @@ class Structure:
             yield Finding("broken-link", "error", at, f'There is no passage "{target}".{mend}')
 
     @cached_property
-    def reachable(self) -> dict[str, None]:
+    def lost(self) -> Collection[str]:
+        """The passages that no path leads to."""
         program = self.program
-        return reached([program.start, *program.frame.special, *program.strictness.script_targets], self.targets.get)
+        return unreached([program.start, *program.frame.special, *program.strictness.script_targets], self.targets)
 
     def unreachable(self) -> Iterator[Finding]:
-        lost = list(filterfalse(self.reachable.__contains__, self.passages))
-        if not lost:
+        if not self.lost:
             return
+        lost = [name for name in self.passages if name in self.lost]
         doubt = self.program.strictness.scripted or any(self.leaps(name) for name in self.program.bodies)
         if self.program.strictness.scripted and len(lost) > 1:
             names = f"{len(lost):,} passages, {listed(map(quoted, lost), most=5)}"
@@ -129,7 +130,7 @@ class Structure:
         for name, targets in reversed(self.targets.items()):
             if not able.isdisjoint(targets):
                 able.add(name)
-            elif name in self.reachable and name not in able:
+            elif name not in self.lost and name not in able:
                 unsure[name] = targets
         near = [name for name, targets in unsure.items() if not able.isdisjoint(targets)]
         return unsure.keys() - reached(near, reversed_edges(unsure.items()).get)
@@ -152,7 +153,7 @@ class Structure:
 
     @cached_property
     def has_ending(self) -> bool:
-        return bool(self.program.endings) or any(name in self.reachable for name in self.stops)
+        return bool(self.program.endings) or any(name not in self.lost for name in self.stops)
 
     def in_order(self, names: Collection[str]) -> list[str]:
         return sorted(names, key=lambda name: (self.passages[name].at[:2], name))
