@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -203,7 +203,8 @@ class Flow:
         from flowrun.export import render
 
         job = self.job(theme)._replace(layout=layout, paper=paper, orientation=orientation, card=card)
-        return render(job._replace(settings=settings, progress=progress), format)
+        compiled = cache(lambda: self._program_taking(settings))
+        return render(job._replace(compiled=compiled, settings=settings, progress=progress), format)
 
     def job(self, theme: str | Path | Theme = "default") -> Job:
         """The flow as the exporters take it."""
@@ -251,6 +252,11 @@ class Flow:
         from flowrun.export.published import published
 
         return published(self.job(), Path(story_format))
+
+    def _program_taking(self, settings: Mapping[str, Answer]) -> Program:
+        from flowrun.engine.members import with_member_inputs
+
+        return with_member_inputs(self.program, settings)
 
     def _programs_for_format_1(self, record: Record) -> Iterator[Program]:
         """A bundled flow changes under its users, so their walks may hold to the edition that they were made on."""

@@ -1,13 +1,14 @@
 """The step function, which the player, the checker and the odds solver all consume."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
 from flowrun.engine import control, memory
 from flowrun.engine.evaluation import Rigour
 from flowrun.engine.lowering import Lowering
+from flowrun.engine.members import with_member_inputs
 from flowrun.engine.revision import Draft
 from flowrun.engine.state import (
     CAPTURED,
@@ -43,7 +44,8 @@ class Machine:
     """
 
     def __init__(self, program: Program, *, quiet: bool = False, exacting: bool = False) -> None:
-        self.program, self._quiet = program, quiet
+        self.program, self._quiet, self._exacting = program, quiet, exacting
+        self._variants: dict[frozenset[str], Machine] = {}
         rules, forgiving, *_ = program.strictness
         self.rigour = Rigour.NOTHING if forgiving and not exacting else Rigour.NO_VALUE if rules else Rigour.INFINITY
         self._lowering = self._lowered(self._settle)
@@ -56,6 +58,15 @@ class Machine:
         self._openings: dict[tuple[str, ...], Instruction] = {}
         self._forgets = self._has_collections or any(name[0] == "_" for name in program.written)
         self._copy: Callable[[Any], Variables] = memory.copied if self._has_collections else dict.copy
+
+    def taking(self, names: Iterable[str]) -> "Machine":
+        """The machine that can be given these values, where some are members of a record."""
+        if (key := frozenset(names)) not in self._variants:
+            program = with_member_inputs(self.program, key)
+            if program is self.program:
+                return self
+            self._variants[key] = Machine(program, quiet=self._quiet, exacting=self._exacting)
+        return self._variants[key]
 
     def start(self, given: Mapping[str, Answer] = {}) -> State:
         """The first state. `given` values replace those that the opening sets."""

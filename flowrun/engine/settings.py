@@ -4,19 +4,21 @@ from collections.abc import Mapping
 from math import isfinite
 
 from flowrun.engine.answers import answer_in, described, literal
+from flowrun.engine.members import with_member_inputs
 from flowrun.engine.queries import fixed_query
 from flowrun.engine.state import Query
 from flowrun.errors import FlowError, suggestion
 from flowrun.program import operators as op
-from flowrun.program.expressions import Const, Var, applied, is_op, parts
+from flowrun.program.expressions import Const, is_op
 from flowrun.program.model import Program
-from flowrun.program.nodes import Question, Set, expressions_of, logic_in
+from flowrun.program.nodes import Question, Set
 from flowrun.program.values import Answer, Null, number, shown
 from flowrun.text import excerpt, listed
 
 
 def checked(program: Program, settings: Mapping[str, Answer]) -> dict[str, Answer]:
     """The settings as the flow's own values. A name or a value that the flow cannot take is refused."""
+    program = with_member_inputs(program, settings)
     known = settable(program) if settings else []
     result = {}
     for written, value in settings.items():
@@ -36,17 +38,7 @@ def starting_values(program: Program, settings: Mapping[str, Answer]) -> dict[st
         return {}
     asked_first = {node.variable for node in program.frame.opening if isinstance(node, Question)}
     early = program.written - asked_first if program.starts_midway else _set_by_opening(program)
-    return {name: value for name, value in settings.items() if name in early or _is_looked_for(program, name)}
-
-
-def _is_looked_for(program: Program, name: str) -> bool:
-    """Whether a passage tests if an input is known, and then asks for it once. Given from outside, it is."""
-    questions = program.questions.get(name, ())
-    if not questions or not all(question.once for question in questions):
-        return False
-    is_known = applied(op.DEFINED, Var(name))
-    bodies = (body for body in program.bodies.values() if questions[0] in logic_in(body))
-    return any(is_known in parts(*expressions_of(node)) for body in bodies for node in logic_in(body))
+    return {name: value for name, value in settings.items() if name in early or name in program.looked_for}
 
 
 def setting_for(query: Query, value: Answer) -> Answer:
@@ -79,7 +71,7 @@ def _checked_value(program: Program, name: str, value: Answer) -> Answer:
     if fixed and len(fixed) == len(queries):
         raise _bad_value(name, value, fixed)
     given = literal(value) if isinstance(value, str) else value
-    sets = [node.expr for node in program.logic if isinstance(node, Set) and node.variable == name]
+    sets = [node.expr for node in program.every(Set) if node.variable == name]
     kinds = {type(expr.value) for expr in sets if isinstance(expr, Const)} - {Null}
     if isinstance(given, str) and float in kinds and isfinite(decimal := number(given or None)):
         given = decimal

@@ -47,7 +47,8 @@ class Walk:
         manual: bool = False,
         first: State | None = None,
     ) -> None:
-        self.machine, self.manual, self.leads_on = machine, manual, False
+        self.machine = machine = machine.taking(settings)
+        self.manual, self.leads_on = manual, False
         self.settings = checked(machine.program, settings)
         self.steps: list[Step] = []
         self.first = first or machine.start(starting_values(machine.program, self.settings))
@@ -82,7 +83,7 @@ class Walk:
     def values(self) -> dict[str, Any]:
         """The story's variables: numbers, text, booleans, lists, dicts, and None for null."""
         faulted = isinstance(self.prompt, Fault)
-        values = ((name, value) for name, value in self.state.values.items() if name[0] not in "_#")
+        values = ((name, value) for name, value in self.state.values.items() if name[0] not in "_#" and "." not in name)
         return {name: exported(value) for name, value in values if not faulted or within_limits(value)}
 
     @property
@@ -134,8 +135,9 @@ class Walk:
         """Take more settings in mid-walk. They cannot change an answer that has been given."""
         queries = (step.before.prompt for step in self.steps)
         answered = {query.question.variable for query in queries if isinstance(query, Query)}
-        for name, value in checked(self.machine.program, settings).items():
-            if name not in answered and name not in starting_values(self.machine.program, {name: value}):
+        program = self.machine.taking(settings).program
+        for name, value in checked(program, settings).items():
+            if name not in answered and name not in starting_values(program, {name: value}):
                 self.settings[name] = value
             elif value not in (self.settings.get(name), self.values.get(name)):
                 raise FlowError(f"This walk is already past the point where {name} is set. Undo, or start a new walk.")

@@ -13,7 +13,18 @@ from flowrun.findings import Finding
 from flowrun.program import operators as op
 from flowrun.program.dialects import PLAIN, Dialect
 from flowrun.program.exits import Exit, exits_of
-from flowrun.program.expressions import HISTORY, LAST, PASSAGE, PREVIOUS, Const, Expr, Var, parts, possible_values
+from flowrun.program.expressions import (
+    HISTORY,
+    LAST,
+    PASSAGE,
+    PREVIOUS,
+    Const,
+    Expr,
+    Var,
+    applied,
+    parts,
+    possible_values,
+)
 from flowrun.program.nodes import (
     Body,
     Call,
@@ -195,6 +206,18 @@ class Program:
         for node in self.every(Question):
             if node.kind != "draw":
                 found.setdefault(node.variable, []).append(node)
+        return found
+
+    @cached_property
+    def looked_for(self) -> set[str]:
+        """The inputs that are only asked for once, by a passage that also tests whether they are known."""
+        firsts = {name: asked[0] for name, asked in self.questions.items() if all(each.once for each in asked)}
+        found: set[str] = set()
+        for logic in (list(logic_in(body)) for body in self.bodies.values() if firsts):
+            questions = (node for node in logic if isinstance(node, Question))
+            asked = [node.variable for node in questions if node == firsts.get(node.variable)]
+            used = set(parts(*[expr for node in logic for expr in expressions_of(node)])) if asked else set()
+            found.update(name for name in asked if applied(op.DEFINED, Var(name)) in used)
         return found
 
     @cached_property

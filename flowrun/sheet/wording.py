@@ -42,6 +42,9 @@ class Wording:
     def name(self, variable: str) -> str:
         if "#" in variable and variable not in self.names:
             self.local.setdefault(variable, self.say("Note {number}", number=1 + sum("#" in n for n in self.local)))
+        whole, _, member = variable.rpartition(".")
+        if whole and variable not in self.names and "#" not in variable:
+            return self.member(Var(whole), Const(member))
         name = self.local.get(variable) or self.names.get(variable) or _spelled_out(variable)
         return f"“{name}”" if name.endswith("?") else name
 

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flowrun import bundled
-from flowrun.analysis.odds.members import with_member_inputs
 from flowrun.analysis.odds.solver import NEVER
 from flowrun.engine.settings import checked, settable
 from flowrun.errors import FlowError
@@ -107,9 +106,8 @@ def _inputs(entry: Entry, flow: Flow | None, *, modular: bool) -> dict[str, Sequ
 def _check(name: str, values: Sequence[Answer], flow: Flow, modules: Collection[str]) -> None:
     programs = (flow.varied(module).program for module in [[], *([each] for each in modules)])
     taker = next((each for each in programs if name in settable(each)), None)
-    program = taker or with_member_inputs(flow.program, [name])
     for value in values:
-        checked(program, {name: value})
+        checked(taker or flow.program, {name: value})
 
 
 def _values(entry: Entry) -> Sequence[Answer]:

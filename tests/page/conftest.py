@@ -78,9 +78,9 @@ def sources(new_context):
 def visit(new_context, screen, write):
     """Exports a flow, and opens its page. In a private context, Chromium now and then drops a file: page's storage."""
 
-    def visit(flow, name="page.html", context=None, **options):
+    def visit(flow, name="page.html", context=None, settings=None, **options):
         page = (context or new_context(**screen, **options)).new_page()
-        path = write(flow.render("html"), name)
+        path = write(flow.render("html", settings=settings or {}), name)
         page.route(PAGES + name, lambda route: route.fulfill(path=path))
         page.goto(PAGES + name)
         return page

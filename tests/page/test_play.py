@@ -60,6 +60,13 @@ def test_every_control_is_large_and_in_view(visit):
     )
 
 
+def test_a_member_that_is_given_on_export_holds_in_play(visit):
+    flow = flow_of(
+        ":: StoryInit\n<<set $pc to {str: 1}, $bonus to $pc.str * 2>>\n:: Start [end]\n$pc.str gives $bonus."
+    )
+    expect(visit(flow, settings={"pc.str": 3}).locator("#text")).to_contain_text("3 gives 6.")
+
+
 def test_keys(visit):
     page = visit(flow_of(CHAIN))
     for key in "1", "Enter", "u", "1":

@@ -7,12 +7,12 @@ from math import prod
 from typing import Any, TypeAlias
 
 from flowrun import limits
-from flowrun.analysis.odds.members import with_member_inputs
 from flowrun.analysis.odds.plan import ToAnOutcome
 from flowrun.analysis.odds.reckoning import Wants, reckoned
 from flowrun.analysis.odds.results import Odds
 from flowrun.analysis.odds.tallies import tallied
 from flowrun.engine.machine import Machine
+from flowrun.engine.members import with_member_inputs
 from flowrun.engine.settings import checked, settable, starting_values
 from flowrun.engine.state import Menu, State
 from flowrun.engine.walk import Walk
@@ -43,7 +43,7 @@ def odds_table(program: Program, settings: Settings, wants: Wants) -> list[Odds]
 
 def compared(programs: Sequence[Program], settings: Settings, wants: Wants) -> list[list[Odds]]:
     """A table for each program, row for row. An input, or a passage to choose at or count, may belong to only some."""
-    programs = [with_member_inputs(each, [name.strip().removeprefix("$") for name in settings]) for each in programs]
+    programs = [with_member_inputs(each, settings) for each in programs]
     ranges, inputs = _ranges(settings), [set(settable(program)) for program in programs]
 
     def table(program: Program, takes: set[str]) -> list[Odds]:

@@ -14,7 +14,8 @@ from flowrun.text import listed
 
 def with_member_inputs(program: Program, names: Iterable[str]) -> Program:
     """Where the opening gives such a member its value, it takes that from a variable of the member's whole name."""
-    if not (wanted := {name for name in names if "." in name and name not in program.questions}):
+    wanted = {name.strip().removeprefix("$") for name in names if "." in name}
+    if not (wanted and (wanted := wanted - program.written)):
         return program
     opening, members = {node.id for node in program.with_includes(program.frame.opening)}, dict[str, Expr]()
 
