@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from flowrun import limits
 from flowrun.errors import FlowError, Location
-from flowrun.story.model import Passage, Story, refuse_too_many, sound_metadata
+from flowrun.story.model import Passage, Story, sound_metadata, too_many
 
 TWINE_1 = (
     "This is a Twine 1 story. Convert it to Twee first: publish it as HTML from Twine 1, "
@@ -20,9 +20,9 @@ _OPENING_TAG = re.compile(r"""<tw-(?:storydata\s|passagedata(?:[^<>]*?\spid=["']
 
 
 def read_html(text: str, file: str) -> list[Story]:
-    refuse_too_many(text.count("<tw-passagedata"), file)
-    if len(_ANY_OPENING_TAG.findall(text)) - text.count("</") - text.count("/>") > limits.OPEN_TAGS:
-        raise FlowError(f"{file} leaves more than the limit of {limits.OPEN_TAGS:,} HTML tags open.")
+    if text.count("<tw-passagedata") > limits.PASSAGES:
+        raise too_many(text, "<tw-passagedata", file)
+    _refuse_open_tags(text, file)
     page = LexborHTMLParser(text)
     elements = page.css("tw-storydata")
     if not elements:
@@ -59,6 +59,16 @@ def write_archive(story: Story) -> str:
             f' tags="{_escaped(" ".join(passage.tags))}"{place}>{_escaped(passage.text)}</tw-passagedata>'
         )
     return "".join(parts) + "</tw-storydata>\n"
+
+
+def _refuse_open_tags(text: str, file: str) -> None:
+    if len(_ANY_OPENING_TAG.findall(text)) - text.count("</") - text.count("/>") <= limits.OPEN_TAGS:
+        return
+    depth = 0
+    for tag in re.finditer(rf"</|/>|(?=({_ANY_OPENING_TAG.pattern}))", text):
+        if (depth := depth + (1 if tag[1] else -1)) > limits.OPEN_TAGS:
+            at = Location(file, text.count("\n", 0, tag.start()) + 1)
+            raise FlowError(f"This HTML leaves more than the limit of {limits.OPEN_TAGS:,} tags open.", at)
 
 
 def _tag_lines(text: str) -> Iterator[tuple[str | None, int]]:

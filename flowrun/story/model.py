@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -124,9 +125,11 @@ def sound_metadata(metadata: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def refuse_too_many(count: int, file: str) -> None:
-    if count > limits.PASSAGES:
-        raise FlowError(f"{file} has more than the limit of {limits.PASSAGES:,} passages.")
+def too_many(text: str, mark: str, file: str, earlier: int = 0) -> FlowError:
+    """At the first passage past the limit. `mark` is a pattern that finds each, and so many came in `earlier` files."""
+    first = next(islice(re.finditer(mark, text), limits.PASSAGES - earlier, None))
+    at = Location(file, text.count("\n", 0, first.end()) + 1)
+    return FlowError(f"With this passage, the story is past the limit of {limits.PASSAGES:,} passages.", at)
 
 
 def _joined(earlier: str, code: str) -> str:

@@ -9,7 +9,7 @@ from flowrun import limits
 from flowrun.errors import FlowError, Location
 from flowrun.findings import Finding, Severity
 from flowrun.patterns import pattern
-from flowrun.story.model import Passage, Story, refuse_too_many, sound_metadata
+from flowrun.story.model import Passage, Story, sound_metadata, too_many
 from flowrun.story.slips import commas_in, lost_passage, near_headers
 
 _HEADER = pattern(r"((?:[^\\\[{]++|\\.?)*+)(?:\[((?:[^\\\]]++|\\.)*+)\])?\s*(.*)")
@@ -26,7 +26,8 @@ def read_twee(text: str, file: str, story: Story) -> None:
         story.near_headers.setdefault(at.passage, at)
         story.findings += lost_passage(at)
     preamble, *sections = ("\n" + text).split("\n::", limits.PASSAGES + 1)
-    refuse_too_many(len(sections) + len(story.passages), file)
+    if len(sections) + len(story.passages) > limits.PASSAGES:
+        raise too_many(text, r"(?:\A|\n)::", file, len(story.passages))
     line = preamble.count("\n") + 1
     for section in sections:
         header, _, rest = section.partition("\n")

@@ -3,9 +3,10 @@
 import json
 from typing import Any
 
+from flowrun import limits
 from flowrun.errors import FlowError, Location
 from flowrun.patterns import pattern
-from flowrun.story.model import Passage, Story, refuse_too_many, sound_metadata
+from flowrun.story.model import Passage, Story, sound_metadata, too_many
 
 _TEXT_KEY = pattern(r'"text"\s*:')
 _LONE_SURROGATE = pattern("[\ud800-\udfff]")
@@ -21,7 +22,8 @@ def parse_json(text: str, file: str) -> Any:
 
 
 def read_json(text: str, file: str) -> Story:
-    refuse_too_many(text.count('"text"'), file)
+    if text.count('"text"') > limits.PASSAGES:
+        raise too_many(text, '"text"', file)
     top = Location(file, 1)
     data = parse_json(text, file)
     if not isinstance(data, dict) or not isinstance(data.get("passages"), list):

@@ -107,7 +107,7 @@ def test_an_archive_needs_a_choice_of_story(write):
         ("a.twee", b":: Start\n\0\0", "a.twee:2: This is binary"),
         ("a.html", b"<p>hello", "no Twine story"),
         ("a.html", b'<div id="storeArea"><div tiddler="Start"></div></div>', "Twine 1.*Convert"),
-        ("a.html", b"<div>" * 30_000, "tags open"),
+        ("a.html", b"<div>\n" * 30_000, "a.html:20001: .* tags open"),
         ("a.html", b"<tw-storydata </tw-storydata>" * 3000, "ends in the middle"),
         ("a.tws", b"\x80\x02", "Twine 1"),
         ("a.html", HTML.encode()[:-40], "ends in the middle"),
@@ -125,8 +125,12 @@ def test_unreadable_files_say_why(write, name, content, message):
 def test_limits_of_size(write, monkeypatch):
     path = write(":: A\n:: B\n:: C\n:: D")
     monkeypatch.setattr(limits, "PASSAGES", 2)
-    with pytest.raises(FlowError, match="limit of 2 passages"):
+    with pytest.raises(FlowError, match=r":3: .*limit of 2 passages"):
         flowrun.load(path)
+    monkeypatch.setattr(limits, "PASSAGES", 1)
+    for name, text, line in ("a.html", HTML, 5), ("a.json", JSON, 18):
+        with pytest.raises(FlowError, match=rf"{name}:{line}: .*limit of 1 "):
+            flowrun.load(write(text, name))
     with path.open("wb") as file:
         file.truncate(limits.FILE_BYTES + 1)
     with pytest.raises(FlowError, match="limit of 256 MB"):

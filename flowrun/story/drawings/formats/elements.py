@@ -48,9 +48,9 @@ def parse_xml(text: str, file: str, packed_at: int | None = None) -> Element:
     def start(name: str, attributes: dict[str, str]) -> None:
         element = Element(name.rpartition(":")[2], attributes, here().line, [], [])
         open_elements[-1].children.append(element)
-        open_elements.append(element)
         if len(open_elements) > limits.OPEN_TAGS:
             raise FlowError(f"Tags are nested past the limit of {limits.OPEN_TAGS:,}.", here())
+        open_elements.append(element)
 
     def refuse_entity(name: str, *_: object) -> None:
         raise FlowError(f'This XML uses an entity of its own, "{name}". flowrun never expands entities.', here())
