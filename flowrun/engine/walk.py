@@ -177,12 +177,14 @@ class Walk:
 
     def advance(self) -> None:
         """Give every answer that is not the player's to give."""
-        for _ in range(limits.JUMPS):
+        for given in range(limits.JUMPS + 1):
             prompt = self.prompt
             if not isinstance(prompt, Query):
                 return
             name = prompt.question.variable
             if prompt.question.kind == "draw" and not self.manual:
+                if given == limits.JUMPS:
+                    break
                 self._step(self._random.choice(prompt.options), by_player=False)
             elif name in self.settings and name not in self._spent:
                 value = self.settings.pop(name)  # If it does not fit, it is gone, and the player is asked.

@@ -1,5 +1,8 @@
 """Checks of flows that are large, that are too large, and that hold logic which flowrun cannot run."""
 
+import os
+import sys
+
 import pytest
 from support import flow_of, run
 
@@ -85,13 +88,13 @@ def test_a_loop_of_jumps_through_an_ending_is_endless(stepping):
     assert [finding.code for finding in flow_of(twee).check().findings] == ["endless"]
 
 
-@pytest.mark.parametrize("rolls", [49, 50])
+@pytest.mark.parametrize("rolls", [50, 51])
 def test_check_and_play_agree_on_too_many_hidden_rolls(rolls, stepping, monkeypatch):
     monkeypatch.setattr("flowrun.limits.JUMPS", 50)
     loop = f'<<set $i += random(1, 1)>><<if $i lt {rolls}>><<goto "Start">><<else>>[[End]]<</if>>'
     flow = flow_of(f":: StoryInit\n<<set $i to 0>>\n:: Start\n{loop}{END}")
     fault = getattr(flow.walk().prompt, "code", None)
-    assert [finding.code for finding in flow.check().findings] == [fault] * (rolls == 50)
+    assert [finding.code for finding in flow.check().findings] == [fault] * (rolls == 51)
 
 
 def test_past_its_limit_a_check_walks_on_and_names_the_cause(write):
@@ -191,3 +194,16 @@ def test_coverage_tells_apart_two_links_on_one_line():
     walk.answer(2)
     coverage.add(walk)
     assert (len(coverage.links), [way.at.column for way in coverage.missed_links]) == (2, [1])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds a process to this cap")
+def test_a_search_in_bulk_runs_where_memory_is_capped(write):
+    import resource
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
+
+    asks = "".join(f'<<ask "${name}" 1 100 "{name}">>' for name in "abc")
+    path = write(f":: Start [end]\n{asks}<<if $a + $b gt $c>>More<</if>>")
+    unset = {name: value for name, value in os.environ.items() if name != "OXIDD_STACK_SIZE"}
+    assert run("check", path, preexec_fn=cap, env=unset).stdout.endswith("clean\n")

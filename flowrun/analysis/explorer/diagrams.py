@@ -1,5 +1,6 @@
 """Sets of values of the packed variables, as binary decision diagrams. A term becomes a circuit over their bits."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, reduce
 from operator import and_, or_
@@ -14,6 +15,8 @@ from flowrun.analysis.explorer.terms import Term
 # In two's complement, lowest first. The last is the sign, and stands for all further bits.
 Bits: TypeAlias = list[BDDFunction]
 _CACHED_RESULTS = 1 << 19
+# Otherwise oxidd reserves a gigabyte for its thread's stack, and aborts the process where memory is capped.
+os.environ.setdefault("OXIDD_STACK_SIZE", str(128 << 20))
 
 
 class Relation(NamedTuple):

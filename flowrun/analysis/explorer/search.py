@@ -93,12 +93,12 @@ class Search:
 
     def overlong(self) -> Fault | None:
         """Play gives up on a long enough row of hidden rolls, where a search would go on."""
-        if self._most_hidden_rolls < limits.JUMPS:
+        if self._most_hidden_rolls <= limits.JUMPS:
             return None
         rolls = 0
         for move, _ in self._way_to([*self._layers()][-1])[1]:
             rolls = _hidden_rolls_after(move, rolls)
-            if rolls >= limits.JUMPS and isinstance(query := move.source.state.prompt, Query):
+            if rolls > limits.JUMPS and isinstance(query := move.source.state.prompt, Query):
                 message = f"Play makes more than {limits.JUMPS:,} hidden rolls without waiting for the player."
                 return Fault("endless", message, query.question.at)
         return None
