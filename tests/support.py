@@ -31,6 +31,7 @@ AS_BOOKS_PRINT_THEM = [
     ("100", "10, 100", "$n", 3),
     ('"Sword, long"', "Sword, long", "$n days", "3 days"),
 ]
+THREE_PASSAGES = ':: Start\n<<roll "$r" "1d6" "Luck">><<if $r gt 3>>[[Won]]<<else>>[[Lost]]<</if>>\n:: Won [end]\nYes.\n:: Lost [end]\nNo.'
 # "Climbing. Roll 1d20 and add your strength." After a fall: "Your penalty is -2."
 HEBREW = """
     :: StoryTitle

@@ -4,13 +4,11 @@ Every run draws its charts from a fresh seed: a third of the boxes are questions
 """
 
 import json
-import os
 import sys
-import tempfile
 from pathlib import Path
 from random import Random
 
-from run import SEED, heading, row, timed
+from run import SEED, heading, row, scratch, timed
 
 sys.path.append(str(Path(__file__).parent.parent))
 from charts import edge, model, packed, shape, text
@@ -103,9 +101,7 @@ def checked(suffix, write, size):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        print(f"Seed {SEED}")
+    with scratch():
         heading("`check`", *(f"{size:,} boxes" for size in SIZES))
         for name, (suffix, write) in FORMATS.items():
             row(name, *(checked(suffix, write, size) for size in SIZES))

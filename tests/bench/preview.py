@@ -13,12 +13,11 @@ from statistics import median
 from time import perf_counter
 
 from playwright.sync_api import sync_playwright
+from shapes import forges
 
 sys.path.append(str(Path(__file__).parent.parent))
 from previews import drawn, previewing, settled
 from support import launch_chromium
-
-from flowrun import bundled
 
 RUNS = 5
 
@@ -32,20 +31,6 @@ def with_a_new_step(twee, word):
     onward = re.search(r"<<usual>>\[\[No->(\w+)\]\]", twee)
     step = f"\n:: {word}\nIs {word} so?\n[[Yes->Nonlethal]]\n{onward[0]}<</usual>>\n"
     return twee.replace(onward[0], f"<<usual>>[[No->{word}]]", 1) + step
-
-
-def forges(count):
-    """The first step of each copy also leads to the next."""
-    twee = bundled.flows()["forge-dying"].read_text(encoding="utf-8")
-    head, start, rest = twee.partition("\n:: Start\n")
-    copies = []
-    for number in range(count):
-        suffix = f" {number + 1}" * bool(number)
-        steps = re.sub(r"(?m)^(:: [^\[\n]*[^\[\s])", rf"\g<1>{suffix}", start + rest)
-        steps = re.sub(r"(->[^\]]+|<<(?:include|goto) \"[^\"]+)", rf"\g<1>{suffix}", steps)
-        onward = f"[[Again->Start {number + 2}]]\n" * (number + 1 < count)
-        copies.append(steps.replace("[[Yes->Instant Death Next", f"{onward}[[Yes->Instant Death Next", 1))
-    return head + "".join(copies)
 
 
 def on_processor(process):

@@ -1,15 +1,19 @@
 """Times flowrun, and prints Markdown tables:  python tests/bench/run.py [targets] [archives] [scaling] [steps]
 
+"targets" is the table beside peers, less Extwee's two slow runs at 100,000 passages, which are "archives".
 Every run makes its stories from a fresh seed. Whole processes are timed on the processor, as the median of a few runs.
 """
 
 import compileall
 import os
+import resource
 import secrets
+import signal
 import subprocess
 import sys
 import tempfile
-import threading
+from contextlib import chdir, contextmanager
+from math import inf
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -22,7 +26,7 @@ from shapes import SHAPES
 import flowrun
 
 sys.path.append(str(Path(__file__).parent.parent))
-from support import FLOWRUN, launch_chromium
+from support import FLOWRUN, THREE_PASSAGES, launch_chromium
 
 SEED = secrets.randbelow(10**6)
 SIZES = 50, 1000, 10_000, 100_000
@@ -43,20 +47,18 @@ COMMANDS = {
 MOST_PRINTED = 10_000
 
 
-def once(command):
-    """Seconds of processor time, and peak megabytes."""
-    started = perf_counter()
+def once(command, patience=PATIENCE):
+    """Seconds of processor time, which are infinite past the patience, and peak megabytes."""
     process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-    timer = threading.Timer(PATIENCE, process.kill)
-    timer.start()
+    resource.prlimit(process.pid, resource.RLIMIT_CPU, (patience, patience + 1))
     messages = process.stderr.read().decode()
     _, status, usage = os.wait4(process.pid, 0)
-    timer.cancel()
-    failed = status and "The input ended" not in messages
-    seconds = perf_counter() - started
-    if failed and seconds < PATIENCE:
+    seconds = usage.ru_utime + usage.ru_stime
+    if os.waitstatus_to_exitcode(status) == -signal.SIGXCPU:
+        seconds = inf
+    elif status and "The input ended" not in messages:
         sys.exit(f"{command} failed: {messages}")
-    return usage.ru_utime + usage.ru_stime if seconds < PATIENCE else seconds, usage.ru_maxrss / 1024
+    return seconds, usage.ru_maxrss / 1024
 
 
 def timed(command):
@@ -68,7 +70,7 @@ def timed(command):
 
 
 def cell(seconds, memory):
-    return f"stopped at {PATIENCE} s" if seconds >= PATIENCE else f"{seconds:.3g} s, {memory:.0f} MB"
+    return f"stopped at {PATIENCE} s" if seconds == inf else f"{seconds:.3g} s, {memory:.0f} MB"
 
 
 def made(shape, size):
@@ -107,16 +109,22 @@ def targets():
     plain = [*FLOWRUN, "play", made("mixed", 10_000)]
     beside("`play`, 10,000 passages with logic in each", f"play {made('sugarcube', 10_000)}", "plain links", plain)
     beside("`check`, 100,000 passages with logic in each", f"check {made('sugarcube', 100_000)}")
+    beside("`export` to `html`, 100,000 passages", f"export {made('mixed', 100_000)} -o page.html")
+    beside_extwee(10_000)
+    Path("three.twee").write_text(THREE_PASSAGES)
+    sizes = (f"{len(flowrun.load(source).render('html')) / 1000:.1f} kB" for source in ("three.twee", "forge-dying"))
+    row("A page for three passages; for Forge", "; ".join(sizes), "", "")
 
 
 def archives():
     heading("Work", "flowrun", "Beside", "Ratio")
-    for size in 10_000, 100_000:
-        source = made("mixed", size)
-        beside(
-            f"Twee to archive, {size:,}", f"export {source} -o a.html --format archive", "Extwee", peers.extwee(source)
-        )
-        beside(f"Archive to Twee, {size:,}", "export a.html -o a.twee", "Extwee", peers.extwee("a.html"))
+    beside_extwee(100_000)
+
+
+def beside_extwee(size):
+    source = made("mixed", size)
+    beside(f"Twee to archive, {size:,}", f"export {source} -o a.html --format archive", "Extwee", peers.extwee(source))
+    beside(f"Archive to Twee, {size:,}", "export a.html -o a.twee", "Extwee", peers.extwee("a.html"))
 
 
 def scaling():
@@ -166,11 +174,18 @@ def page_steps(source):
         return [page.evaluate(step) for _ in range(200)]
 
 
-if __name__ == "__main__":
+@contextmanager
+def scratch():
+    """An empty folder to work and to save in, with flowrun's bytecode compiled."""
     compileall.compile_dir(Path(flowrun.__file__).parent, quiet=1)
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
         os.environ["XDG_STATE_HOME"] = folder
         print(f"Seed {SEED}")
-        for part in sys.argv[1:] or ("targets", "archives", "scaling", "steps"):
-            {"targets": targets, "archives": archives, "scaling": scaling, "steps": steps}[part]()
+        yield
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (targets, archives, scaling, steps)}
+    with scratch():
+        for name in sys.argv[1:] or parts:
+            parts[name]()

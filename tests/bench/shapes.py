@@ -1,7 +1,10 @@
 """Stories of any size, in the shapes that strain different parts of flowrun."""
 
 import json
+import re
 from random import Random
+
+from flowrun import bundled
 
 WORDS = [
     "the",
@@ -36,6 +39,20 @@ def story(shape, size, seed):
         text = " ".join(random.choices(WORDS, k=60))
         parts.append(f":: P{number}\n{text}.\n{SHAPES[shape](number, size, random)}")
     return "\n\n".join([*parts, f":: P{size - 1} [end]\nIt is over.\n"])
+
+
+def forges(count):
+    """The first step of each copy also leads to the next."""
+    twee = bundled.flows()["forge-dying"].read_text(encoding="utf-8")
+    head, start, rest = twee.partition("\n:: Start\n")
+    copies = []
+    for number in range(count):
+        suffix = f" {number + 1}" * bool(number)
+        steps = re.sub(r"(?m)^(:: [^\[\n]*[^\[\s])", rf"\g<1>{suffix}", start + rest)
+        steps = re.sub(r"(->[^\]]+|<<(?:include|goto) \"[^\"]+)", rf"\g<1>{suffix}", steps)
+        onward = f"[[Again->Start {number + 2}]]\n" * (number + 1 < count)
+        copies.append(steps.replace("[[Yes->Instant Death Next", f"{onward}[[Yes->Instant Death Next", 1))
+    return head + "".join(copies)
 
 
 def links(*targets):

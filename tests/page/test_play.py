@@ -4,7 +4,7 @@ import pytest
 from edits import CHAIN, SRD
 from pages import add, assert_sound, at, log_of, offered, press, switch, type_answer, usual
 from playwright.sync_api import expect
-from support import AWKWARD_NAMES, BUNDLED, awkward_twee, flow_of
+from support import AWKWARD_NAMES, BUNDLED, THREE_PASSAGES, awkward_twee, flow_of
 
 import flowrun
 from flowrun import limits
@@ -340,8 +340,7 @@ def test_hostile_text_stays_text(visit):
 
 
 def test_pages_are_small():
-    rules = ':: Start\n<<roll "$r" "1d6" "Luck">><<if $r gt 3>>[[Won]]<<else>>[[Lost]]<</if>>\n:: Won [end]\nYes.\n:: Lost [end]\nNo.'
-    assert len(flow_of(rules).render("html")) < 45_000
+    assert len(flow_of(THREE_PASSAGES).render("html")) < 45_000
     assert len(FORGE.render("html")) < 140_000
 
 
