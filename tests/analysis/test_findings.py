@@ -207,3 +207,10 @@ def test_a_witness_names_its_modules_though_the_map_was_drawn_first():
     flow = flowrun.load("forge-dying", ["audit"])
     flow.render("svg", "map")
     assert replays(flowrun.load("forge-dying"), flow.check().findings[0])
+
+
+def test_a_variable_that_is_both_a_label_and_the_test_of_a_usual_link_is_tried_in_full():
+    flow = flow_of(
+        ':: Start\n<<ask "$n" 0 1 "N">><<usual $n>>[[$n->End]]<</usual>><<usual>>[[End]]<</usual>>\n:: End [end]'
+    )
+    assert [finding.code for finding in flow.check().findings] == ["overlap"]

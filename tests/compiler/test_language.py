@@ -183,3 +183,19 @@ def test_sugarcubes_interactive_macros():
 def test_a_long_string_that_is_never_closed_is_read_once():
     finding, *_ = rules("<<= '[[' + " + '"\\' * 50_000 + " >>").check().findings
     assert "not closed" in finding.message
+
+
+def test_equal_code_is_read_as_its_own_passage_reads_it():
+    flow = flow_of(
+        ':: Widgets [widget]\n<<widget "first">><<= $args[0]>><</widget>>\n'
+        ":: Start [end]\n<<set $args to [1]>><<= $args[0]>> <<first 2>>"
+    )
+    assert flow.walk().text == "1 2"
+
+
+def test_equal_code_rolls_each_time():
+    flow = flow_of(
+        ":: Start\n<<set $a to random(1, 2)>><<set $b to $a>><<set $a to random(1, 2)>>"
+        "<<if $a is $b>>[[Same]]<<else>>[[Other]]<</if>>\n:: Same [end]\n:: Other [end]"
+    )
+    assert flow.odds()[0].outcomes["Same"] == 0.5
