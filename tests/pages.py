@@ -44,7 +44,9 @@ def offered(page):
 
 def log_of(page):
     press(page, "Log")
-    entries = page.eval_on_selector_all("#entries li", "all => all.map((it) => it.lastChild.data)")
+    entries = page.eval_on_selector_all(
+        "#entries li", "all => all.map((it) => [...it.childNodes].find((node) => node.data).data)"
+    )
     press(page, "Close")
     return entries
 

@@ -90,7 +90,7 @@ def _show_logs(save: Save) -> None:
 
     for number, walk in enumerate(save["walks"], 1):
         echo(styled(f"Walk {number}: {standing(walk)}", bold=True))
-        show_log(walk["log"], {})
+        show_log(walk["log"], walk["state"]["status"], {})
 
 
 def _go_back(shelf: Shelf, save: Save, number: int) -> None:

@@ -56,7 +56,7 @@ def _player(program: Program, data: dict[str, Any], look: Look) -> str:
     if needs_story_engine(program):
         return "story-player"
     is_full = look.gallery.pictures or look.backwards or data["diagram"] or data["former"] or needs_full_engine(program)
-    return "player" if is_full else "small-player"
+    return "player" if is_full or program.frame.caption else "small-player"
 
 
 def _as_script(data: dict[str, Any]) -> Iterator[Markup]:

@@ -38,8 +38,11 @@ class Move(TypedDict, total=False):
 
 
 class Entry(TypedDict):
+    """The `status` is that before the step."""
+
     passage: str
     words: str
+    status: NotRequired[str]
 
 
 class Offer(TypedDict):

@@ -42,6 +42,8 @@ def leading(words: str) -> str:
 def entries_of(step: Step, machine: Machine) -> list[Entry]:
     """What the step adds to the log. A hidden roll stays hidden."""
     entries = [] if step.before.awaits_hidden_roll else [Entry(passage=step.before.passage, words=told(step))]
+    if entries and (status := machine.status(step.before)):
+        entries[0]["status"] = status
     state = step.after
     if state.entered and isinstance(state.prompt, Menu) and state.prompt.ending:
         outcome = machine.status(state) or state.passage

@@ -141,7 +141,7 @@ class Player:
         self.show_position()
 
     def log(self) -> None:
-        view.show_log(self.character.log, self.flow.program.headings)
+        view.show_log(self.character.log, self.character.status, self.flow.program.headings)
         self.show_prompt()
 
     def notes(self) -> None:

@@ -1,7 +1,7 @@
 """How a walk looks at a terminal."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from rich.text import Text
 
@@ -90,9 +90,14 @@ def show_question(question: str, hint: str) -> None:
     console().print(Text.assemble(line, ("> ", "cyan")), end="", soft_wrap=True)
 
 
-def show_log(log: Iterable[Entry], headings: Mapping[str, str]) -> None:
-    places = ((headings.get(entry["passage"]) or entry["passage"], entry["words"]) for entry in log)
-    entries = (Text.assemble(text(place and f"{place}: ", "dim"), text(words)) for place, words in places)
+def show_log(log: Sequence[Entry], status: str, headings: Mapping[str, str]) -> None:
+    """Each step, with the status that it led to, if that is new."""
+    entries = []
+    for entry, result in zip(log, [*(each.get("status") for each in log[1:]), status], strict=False):
+        place, words = headings.get(entry["passage"]) or entry["passage"], entry["words"]
+        line = Text.assemble(text("" if words.startswith(place) else f"{place}: ", "dim"), text(words))
+        is_news = result and entry.get("status", result) != result
+        entries.append(line + text(f" {symbol('→', '->')} {result}", "cyan") if is_news else line)
     show_hanging((text(f"{number:3}  ", "dim"), entry) for number, entry in enumerate(entries, 1))
     show("")
 

@@ -62,7 +62,7 @@ export const RUNNERS = {
     if (play.isStatus || (once && play.values.has(variable))) return;
     const idle = guard !== undefined && !play.value(guard);
     const takes = idle ? { low: 0, high: 0 } : answersTo(kind, exprs.map((expr) => play.value(expr)), !!faces, play.program);
-    const { value } = yield* play.wait({ kind, variable, prompt, ...takes });
+    const { value } = yield* play.wait({ kind, variable, prompt, once, ...takes });
     play.values.set(variable, cloned(value));
   },
 

@@ -133,6 +133,7 @@ export interface Query extends Takes {
   kind: string;
   variable: string;
   prompt: string;
+  once?: boolean;
 }
 
 export interface Breakdown {

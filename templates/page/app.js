@@ -11,6 +11,8 @@ import { flow } from "./words.js";
 
 /* Longer than the gap within a double tap, and shorter than it takes to read a step. */
 const SETTLING_MS = 400;
+/* Longer than the gap before an Enter that is pressed by habit. */
+const HABIT_MS = 2000;
 /** @type {Record<string, string>} */
 const KEYS = { u: "undo", r: "restart", l: "log", m: "map", c: "party", n: "notes" };
 
@@ -41,16 +43,31 @@ function onClick(/** @type {MouseEvent} */ event) {
   setTimeout(() => document.body.classList.remove("settling"), SETTLING_MS);
 }
 
+/* A number and then Enter is one answer. Two digits are a roll typed too early, so what they chose is taken back. */
+let [digitAt, digits, chosen] = [-HABIT_MS, 0, 0];
+
+function onDigit(/** @type {KeyboardEvent} */ { key, timeStamp }) {
+  const choice = /** @type {HTMLElement | undefined} */ (byId("controls").querySelectorAll(".choice")[+key - 1]);
+  if (timeStamp - digitAt > 2 * SETTLING_MS) digits = chosen = 0;
+  [digitAt, digits, chosen] = [timeStamp, digits + 1, chosen + +!!choice];
+  choice?.click();
+}
+
+function onEnter(/** @type {KeyboardEvent} */ { timeStamp }) {
+  if (timeStamp - digitAt > HABIT_MS) /** @type {HTMLElement | null} */ (byId("controls").querySelector(".usual"))?.click();
+  else if (digits === 2) while (chosen--) table.undo();
+  digitAt = -HABIT_MS;
+}
+
 function onKey(/** @type {KeyboardEvent} */ event) {
   const { key } = event;
   const target = /** @type {Element} */ (event.target);
-  const press = (/** @type {string} */ selector, index = 0) => /** @type {HTMLElement} */ (byId("controls").querySelectorAll(selector)[index])?.click();
   if (event.repeat && key === "Enter") return event.preventDefault();
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || target.closest("input, dialog")) return;
-  if (Object.hasOwn(KEYS, key)) act(KEYS[key]);
-  else if (key === "Enter" && !target.closest("button, a, summary")) press(".usual");
+  if (Object.hasOwn(KEYS, key)) (act(KEYS[key]), (digitAt = -HABIT_MS));
+  else if (key === "Enter" && !target.closest("button, a, summary")) onEnter(event);
   else if (/^[-\d]$/.test(key) && byId("answer")) return byId("answer").focus();
-  else if (/^[1-9]$/.test(key)) press(".choice", +key - 1);
+  else if (/^\d$/.test(key)) onDigit(event);
   else return;
   event.preventDefault();
 }

@@ -10,14 +10,14 @@ import { flow, say } from "./words.js";
 
 const MOST_KEYS = 20;
 
-/** @type {(walk: Walk, take: Take) => Child[]} */
-export const controlsFor = (walk, take) => {
+/** @type {(walk: Walk, take: Take, recalled?: Value) => Child[]} */
+export const controlsFor = (walk, take, recalled) => {
   const { prompt } = walk;
   if ("choices" in prompt) return choiceControls(prompt, (index) => take(walk.choosing(index)));
   if ("fault" in prompt) return [paragraph("problem", say`The rules break down here. ${prompt.fault}`)];
   const answer = (/** @type {Value} */ value) => take({ answer: prompt.variable, value });
-  if (prompt.kind === "write" || !prompt.options) return typingControls(prompt, answer);
-  const earlier = walk.play.values.get(prompt.variable);
+  if (prompt.kind === "write" || !prompt.options) return typingControls(prompt, answer, recalled);
+  const earlier = walk.play.values.get(prompt.variable) ?? recalled;
   const options = prompt.options.map((option) => button(worded(prompt, option), () => answer(option), option === earlier ? "choice usual" : "choice"));
   return [paragraph("prompt", prompt.prompt), ...options];
 };
@@ -29,11 +29,11 @@ const choiceControls = ({ choices, ending }, choose) => {
   return choices.map((choice, index) => button(visible(choice.label), () => choose(index), choice === usual ? "choice usual" : "choice"));
 };
 
-/** @type {(query: Query, answer: (value: Value) => boolean) => Child[]} */
-const typingControls = (query, answer) => {
+/** @type {(query: Query, answer: (value: Value) => boolean, recalled: Value) => Child[]} */
+const typingControls = (query, answer, recalled) => {
   const { low, high, dice, options } = query;
   const asks = dice && say([dice.asks]);
-  const field = element("input", { id: "answer", autocomplete: "off", inputMode: options ? "text" : "numeric", value: options?.[0] ?? "", placeholder: say`Type it` });
+  const field = element("input", { id: "answer", autocomplete: "off", inputMode: options ? "text" : "numeric", value: recalled ?? options?.[0] ?? "", placeholder: say`Type it` });
   const problem = element("p", { className: "problem", role: "alert" });
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();

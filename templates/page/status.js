@@ -14,4 +14,8 @@ function track(/** @type {string} */ words) {
 
 const clause = (/** @type {string} */ words) => element("span", { className: "clause" }, words.split(/([-−.]?\d+ of \d+)\b/).map(track));
 
-export const statusLine = (/** @type {string} */ status) => (visible(status).match(/\S.*?([,:;](?= )|$)/g) ?? []).flatMap((words, at) => [at > 0 && " ", clause(words)]);
+export function statusLine(/** @type {string} */ status) {
+  // A flow that has a status line never gets the small player.
+  FULL: if (status) return (visible(status).match(/\S.*?([,:;](?= )|$)/g) ?? []).flatMap((words, at) => [at > 0 && " ", clause(words)]);
+  return [status];
+}

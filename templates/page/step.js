@@ -1,4 +1,7 @@
-/* The step on screen. It leads with the last answer and what came of it, and folds older text away if room is short. */
+/*
+ * The step on screen. It leads with the last answer and what came of it,
+ * and folds older text away if it is of another passage, or room is short.
+ */
 /** @import { Choice } from "../engine/types.js" */
 /** @import { Table } from "./table.js" */
 import { controlsFor } from "./controls.js";
@@ -35,13 +38,13 @@ export function showStep(/** @type {Table} */ table) {
   fill(byId("notice"), [table.notice]);
   fill(byId("text"), [older.includes(heading) && heading, folded.length > 0 && fold, ...all]);
   fill(byId("result"), [all.map((block) => block.textContent).join(" ")]);
-  const controls = fill(byId("controls"), controlsFor(walk, (move) => table.take(move)));
+  const controls = fill(byId("controls"), controlsFor(walk, (move) => table.take(move), table.recalled));
   const choices = [...controls.querySelectorAll(".choice")];
   // A CSS counter would number these too, but the browser then walks the whole gamebook at every step.
   choices.slice(0, 9).forEach((choice, index) => (choice.ariaKeyShortcuts = `${index + 1}`));
   (controls.querySelector(":scope > .usual, form, .end") ?? choices[0])?.classList.add("lead");
   FULL: byId("text").querySelectorAll("table").forEach(wrapIfWide);
-  fold.open = main.scrollHeight <= main.clientHeight && main.clientHeight < innerHeight;
+  fold.open = older.includes(heading) && main.scrollHeight <= main.clientHeight && main.clientHeight < innerHeight;
   bringIntoView(all.find(isAnswer) ?? main);
   hintAtMore();
 }

@@ -34,6 +34,12 @@ export class Table {
     return this.walk.last >= 0 || (!this.walk.origin && this.earlier.length > 0);
   }
 
+  /** What earlier walks were last told of the variable that is asked for. */
+  get recalled() {
+    const { query } = this.walk;
+    return query?.once && !query.dice ? this.earlier.flatMap((walk) => walk.moves).findLast((move) => move.answer === query.variable)?.value : undefined;
+  }
+
   newWalk() {
     return new Walk(this.rules, this.shelf.flow.settings).drawAll();
   }

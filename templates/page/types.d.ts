@@ -83,6 +83,8 @@ export interface Move {
 export interface Entry {
   passage: string;
   words: string;
+  /** The status line before the step. */
+  status?: string;
 }
 
 export interface Offer {

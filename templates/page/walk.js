@@ -98,10 +98,14 @@ export class Walk {
     return true;
   }
 
+  note(/** @type {string} */ words) {
+    this.log.push({ passage: this.play.passage, words, status: this.status || undefined });
+  }
+
   /** @type {(move: Move, words: string, answer: Answer) => void} */
   leave(move, words, answer) {
     const { play } = this;
-    this.log.push({ passage: play.passage, words });
+    this.note(words);
     this.hasRolled = false;
     if (answer.jump !== undefined) this.since = null;
     // A roll's verdict keeps its text. Any other choice starts afresh: a passage that changes in place is shown whole.
@@ -114,7 +118,7 @@ export class Walk {
     const { prompt, dice } = query;
     const asked = dice ? `${prompt} (${dice.text})` : prompt;
     const words = `${asked}${/[?:!.…？：！。؟]$/.test(asked) ? "" : ":"} ${worded(query, move.value)}`;
-    this.log.push({ passage: this.play.passage, words });
+    this.note(words);
     this.play.scenes.at(-1)?.pieces.push({ layout }, { text: words, style: 0 }, { layout: "paragraph" });
     this.hasRolled ||= !!dice;
     this.resume({ value: move.value }, move);

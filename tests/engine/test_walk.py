@@ -217,3 +217,17 @@ def test_life_points_never_shows_a_track_that_is_more_than_full():
     for total in 69, 61, 3, 8:
         walk.answer(total)
     assert walk.status == "Hit points 69 (maximum 61), Life Points 3 of 8"
+
+
+@pytest.mark.parametrize("modules", [[], ["errata"]])
+def test_in_forge_a_regained_hit_point_leads_on_to_waking(modules):
+    walk = flowrun.load("forge-dying", modules, "Dying 3").walk({"con_mod": 0})
+    assert "only if something has stabilised you" in walk.text
+    walk.answer(1)
+    assert "above 0 hit points" in walk.status
+    for _ in range(4 + len(modules)):  # The errata roll for hours as well.
+        walk.answer()
+    assert walk.status == "Awake"
+    for answer in 1, "n", 1, "n", "n", 1, "":
+        walk.answer(answer)
+    assert walk.passage == "Dying 1, Other"

@@ -10,7 +10,7 @@ const PRIVATE = `rules program play walk shelf scenes pieces earlier unspent uns
   untilLeft copyOfValues isStatus follow resume query menu running drawAll spendSetting newWalk walksIn canUndo refuseOversize
   choosing setAside bodyOf onFrom visits spent restore change walksWorthKeeping possible scaled throws least told total
   editions place clicks typed turnPage firstGiven store enter leave seen given take last show page textOf hand
-  fixed reroll explodes goBackTo deeper mark wait hop put save`;
+  fixed reroll explodes goBackTo deeper mark wait hop put save note recalled`;
 const PAGE = { entryPoints: ["page/app.js"], mangleProps: new RegExp(`^(${PRIVATE.split(/\s+/).join("|")})$`) };
 const BUNDLES = {
   "story-player": PAGE,

@@ -108,6 +108,7 @@ def test_the_party_shows_everyone_and_renames_and_removes(visit):
     rows = [" ".join(row.split()) for row in page.locator("#cast li > :first-child").all_inner_texts()]
     assert rows == ["Character 1 Death save Dying: successes 0, failures 0", "Mira The end Dead"]
     press(page, "Edit Character 1")
+    assert page.eval_on_selector_all("#cast li", "all => all.map((it) => it.clientTop > 0)") == [True, False]
     assert_sound(page)
     press(page, "Rename", "Edit Mira", "Remove", "Close")
     page.reload()

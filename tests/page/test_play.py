@@ -69,7 +69,7 @@ def test_a_member_that_is_given_on_export_holds_in_play(visit):
 
 def test_keys(visit):
     page = visit(flow_of(CHAIN))
-    for key in "1", "Enter", "u", "1":
+    for key in "Enter", "Enter", "u", "1":
         page.keyboard.press(key)
     assert at(page) == "Two"
     for key in "r", "u", "u":
@@ -77,6 +77,28 @@ def test_keys(visit):
     for _ in range(3):
         page.keyboard.down("Enter")
     assert at(page) == "Two"
+
+
+@pytest.mark.parametrize(("typed", "steps"), [("2", ["No"]), ("15", []), ("20", []), ("24", [])])
+def test_a_number_and_then_enter_is_one_answer(visit, typed, steps):
+    page = visit(flow_of(SRD))
+    page.keyboard.type(f"{typed}\n")
+    assert log_of(page) == steps
+
+
+def test_a_result_comes_first_and_is_logged_and_a_restart_offers_the_modifier(visit):
+    page = visit(FORGE)
+    usual(page, 7)
+    press(page, "2", "1")
+    assert (at(page), page.is_visible("#text table")) == ("Worse", False)
+    press(page, "Log")
+    last = page.locator("#entries li").all_text_contents()[-2:]
+    assert last == ["Flat check (1d20): 1", "Flat checkcritical failure → Dying 3, not stable, DC 8"]
+    press(page, "Close", "Restart")
+    usual(page, 7)
+    assert page.input_value("#answer") == "2"
+    press(page, "OK")
+    assert (page.inner_text("#status"), page.input_value("#answer")) == ("Dying 1, not stable, DC 8", "")
 
 
 def test_back_leaves_the_page_at_once_and_undoes_nothing(visit, write):
