@@ -196,7 +196,7 @@ def test_piped_answers_are_all_saved_before_play_waits_for_more(write):
 
 def test_the_log_gives_results_and_says_nothing_twice():
     log = run("play", "forge-dying", "--set", "con_mod=0", input="\n" * 7 + "6\n\nl\n").stdout
-    assert "  Flat check (1d20): 6\n 10  Flat check: failure → Dying 2, not stable, DC 10\n" in log
+    assert "  Flat check (1d20): 6\n  9  Flat check: failure → Dying 2, not stable, DC 10\n" in log
 
 
 def test_the_log_puts_no_colon_after_a_question_mark():

@@ -224,8 +224,10 @@ def test_in_forge_a_regained_hit_point_leads_on_to_waking(modules):
     walk = flowrun.load("forge-dying", modules, "Dying 3").walk({"con_mod": 0})
     assert "only if something has stabilised you" in walk.text
     walk.answer(1)
+    if modules:
+        walk.answer(4)  # The errata roll for hours as well.
     assert "above 0 hit points" in walk.status
-    for _ in range(4 + len(modules)):  # The errata roll for hours as well.
+    for _ in range(4):
         walk.answer()
     assert walk.status == "Awake"
     for answer in 1, "n", 1, "n", "n", 1, "":
