@@ -40,9 +40,13 @@ class RuleError(FlowError):
     """The flow was readable, but its rules broke down in play."""
 
 
-def suggestion(name: str, known: Collection[str], form: str = '"{}"') -> str:
-    """A sentence to append that offers the nearest known name, or nothing when none is near."""
+def nearest(name: str, known: Collection[str]) -> str | None:
     from rapidfuzz import fuzz, process
 
-    nearest = process.extractOne(name[:200], list(known), scorer=fuzz.ratio, processor=str.casefold, score_cutoff=60)
-    return f" Did you mean {form.format(nearest[0])}?" if nearest else ""
+    found = process.extractOne(name[:200], list(known), scorer=fuzz.ratio, processor=str.casefold, score_cutoff=60)
+    return found[0] if found else None
+
+
+def suggestion(name: str, known: Collection[str], form: str = '"{}"') -> str:
+    """A sentence to append that offers the nearest known name, or nothing when none is near."""
+    return f" Did you mean {form.format(meant)}?" if (meant := nearest(name, known)) else ""

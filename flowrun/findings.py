@@ -24,6 +24,7 @@ class Finding(NamedTuple):
     at: Location
     message: str
     witness: Witness | None = None
+    related: tuple[Location, ...] = ()
 
     def __str__(self) -> str:
         return f"{self.at}: {self.severity} {self.code}: {self.message}"

@@ -1,6 +1,7 @@
 """flowrun export, and flowrun site."""
 
 import sys
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -19,9 +20,11 @@ from flowrun.cli.options import (
     pairs,
 )
 from flowrun.errors import FlowError
-from flowrun.export import FORMATS, LAYOUTS
+from flowrun.export import FORMATS, LAYOUTS, format_for
 from flowrun.files import refuse_unwritable, write_whole
 from flowrun.terminal.output import progress, say
+
+_MOST_MENTIONED = 5
 
 Paper = Annotated[str, typer.Option(metavar="P", help="a5 to a0, letter, legal, tabloid, or a size such as 280x215mm.")]
 THEME_HELP = "Fonts, colours, logo, footer and words: default, ink, fantasy, or a TOML file."
@@ -72,6 +75,15 @@ def export(
             )
         else:
             raise FlowError(f"Standard output has no suffix to go by. Add --format with one of {', '.join(FORMATS)}.")
+    if FORMATS.get((format or format_for(Path(output))).lower(), "") != "twine":
+        _mention_broken_links(flow)
+
+
+def _mention_broken_links(flow: Flow) -> None:
+    from flowrun.analysis.checks.structure import Structure
+
+    for finding in islice(Structure(flow.program).broken_links(), _MOST_MENTIONED):
+        say(f"{finding.at}: {finding.message}")
 
 
 def _publish(flow: Flow, output: str, story_format: Path, *, plain: bool) -> None:

@@ -22,7 +22,7 @@ from flowrun.cli.options import (
 from flowrun.errors import FlowError
 from flowrun.files import write_whole
 from flowrun.limits import ODDS_ROWS
-from flowrun.terminal.output import progress
+from flowrun.terminal.output import progress, say
 
 Several = list[str] | None
 
@@ -82,6 +82,16 @@ def odds(
         from flowrun.terminal.tables import show_odds
 
         show_odds(variants, flow.title)
+    _mention_findings(flow)
+
+
+def _mention_findings(flow: Flow) -> None:
+    """The odds follow the rules as written, slips included. The first that takes no search to find is pointed out."""
+    from flowrun.analysis.checks.structure import Structure
+
+    if flow.program.strictness.rules and not flow.program.starts_midway:
+        for finding in [each for each in Structure(flow.program).findings() if each.severity != "note"][:1]:
+            say(f"{finding.at}: {finding.message} Run flowrun check before you rely on these odds.")
 
 
 def _names(others: Sequence[str]) -> list[str]:

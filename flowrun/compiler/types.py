@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import assert_never
 
+from flowrun.compiler.options import Options
 from flowrun.errors import Location
 from flowrun.program import operators as op
 from flowrun.program.expressions import Const, Expr, Op, Var, parts, spelled, variables
@@ -36,6 +37,7 @@ class Types:
 
     def __init__(self, program: Program) -> None:
         self.known: defaultdict[str, set[type]] = defaultdict(set)
+        self.options = Options(program)
         writers = list(program.assignments)
         readers = defaultdict(list)
         for node in writers:
@@ -78,7 +80,7 @@ class Types:
             lone = not isinstance(operands[1].value, bool)
             return f'Each side of "{word}" needs its own comparison: $x is 1 or $x is 2.' if lone else None
         if operator.takes not in ("numbers", "ordered"):
-            return None
+            return self.options.mistake(expr)
         types = list(map(self.of, operands))
         textual = [bool(kinds & {str, object}) for kinds in types]
         if operator.takes == "ordered" and (any(textual) if operator is op.ADD else all(textual)):

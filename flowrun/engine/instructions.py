@@ -202,4 +202,5 @@ def _not_one(node: If, arms: list[Arm]) -> Broken:
         return Broken("gap", f"No {what}. Widen one, or add another.", node.at)
     lines, ranges = listed(str(arm.at.line) for arm in arms), listed(f'"{arm.label}"' for arm in arms)
     which = f"rules on lines {lines}" if node.kind == "oneof" else f"{node.kind}s {ranges}"
-    return Broken("overlap", f"The {which} {'both' if len(arms) == 2 else 'all'} apply. Narrow one of them.", node.at)
+    message = f"The {which} {'both' if len(arms) == 2 else 'all'} apply. Narrow one of them."
+    return Broken("overlap", message, node.at, tuple(arm.at for arm in arms))

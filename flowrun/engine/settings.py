@@ -24,6 +24,12 @@ def checked(program: Program, settings: Mapping[str, Answer]) -> dict[str, Answe
     for written, value in settings.items():
         name = written.strip().removeprefix("$")
         if name not in known:
+            if first := next((node for node in program.every(Set) if node.variable == name and name[0] != "_"), None):
+                raise FlowError(
+                    f'This flow has no input "{name}": play sets it here. To give it from outside, move the <<set>>'
+                    " of its first value to a passage named StoryInit.",
+                    first.at,
+                )
             offer = f"It takes {listed(known, most=30)}." if known else "It takes none."
             raise FlowError(f'This flow has no input "{name}".{suggestion(name, known)} {offer}')
         result[name] = _checked_value(program, name, value)

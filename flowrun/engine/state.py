@@ -92,11 +92,12 @@ class Query(NamedTuple):
 
 
 class Fault(NamedTuple):
-    """The rules broke down. `code` is the finding that a check would report."""
+    """The rules broke down. `code` is the finding that a check would report. The rules that overlap are `related`."""
 
     code: str
     message: str
     at: Location
+    related: tuple[Location, ...] = ()
 
 
 Prompt: TypeAlias = Menu | Query | Fault
@@ -105,8 +106,8 @@ Prompt: TypeAlias = Menu | Query | Fault
 class Broken(Exception):
     """Carries a fault out of a running instruction."""
 
-    def __init__(self, code: str, message: str, at: Location) -> None:
-        self.fault = Fault(code, message, at)
+    def __init__(self, code: str, message: str, at: Location, related: tuple[Location, ...] = ()) -> None:
+        self.fault = Fault(code, message, at, related)
 
 
 class Scene(NamedTuple):

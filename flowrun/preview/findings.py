@@ -54,7 +54,12 @@ def findings_data(flow: Flow) -> dict[str, Any]:
     report, shown, quote = flow.check(progress=heedful), _shown(flow), Source(flow.story.sources).quote
     return {
         "html": rendered(
-            "preview/findings.html", report=report, shown=shown, quote=quote, directory=folder_of(flow.path)
+            "preview/findings.html",
+            report=report,
+            shown=shown,
+            quote=quote,
+            quotes=lambda places: list(map(quote, places[:_MOST_LINES])),
+            directory=folder_of(flow.path),
         ),
         "marks": [
             {"severity": each.severity, "passages": _passages(each), "playable": bool(each.witness)} for each in shown

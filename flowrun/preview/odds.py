@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from flowrun.analysis.odds.chance import Bounds, spanned
-from flowrun.analysis.odds.plan import MissingInputs, middle
+from flowrun.analysis.odds.plan import SEE_CHECK, MissingInputs, middle
 from flowrun.analysis.odds.reckoning import Wants
 from flowrun.analysis.odds.results import Odds
 from flowrun.analysis.odds.table import odds_table
@@ -52,7 +52,8 @@ class Reckoned(NamedTuple):
         names, odds = input_names([self.program]), self.odds
         order = [name for name in settable(self.program) if name in self.inputs]
         if isinstance(odds, FlowError):
-            html = rendered("preview/odds.html", problem=odds.message)
+            problem = odds.message.replace(SEE_CHECK, "The findings show how play gets there.")
+            html = rendered("preview/odds.html", problem=problem)
         else:
             shares = {outcome: share_of(odds, outcome) for outcome in odds.outcomes}
             is_open = any(isinstance(chance, Bounds) for chance in odds.outcomes.values())

@@ -5,7 +5,7 @@ import { byId, element, fill } from "../page/dom.js";
 
 const [LEAST_ZOOM, MOST_ZOOM] = [0.5, 8];
 /* In points. */
-const [BADGE, LETTER] = [7.5, 5.4];
+const [BADGE, LETTER, CLEARANCE] = [7.5, 5.4, 2];
 
 /** @type {(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]) => SVGElement} */
 function shape(tag, attributes, ...children) {
@@ -14,8 +14,12 @@ function shape(tag, attributes, ...children) {
   return fill(made, children);
 }
 
-/** @type {(frame: Frame, kind: string) => SVGElement} */
-const outline = ([x, y, width, height], kind) => shape("rect", { x, y, width, height, rx: 3, class: kind });
+/**
+ * A ring stands clear of its box, and so suits one of any shape.
+ * @type {(frame: Frame, kind: string, gap?: number) => SVGElement}
+ */
+const outline = ([x, y, width, height], kind, gap = CLEARANCE) =>
+  shape("rect", { x: x - gap, y: y - gap, width: width + 2 * gap, height: height + 2 * gap, rx: 3 + 2 * gap, class: kind });
 
 export class Desk {
   /** @type {Chart | undefined} */
@@ -102,7 +106,7 @@ export class Desk {
       const [x, y, width] = [frame[0] + frame[2] - 6, frame[1], LETTER * words.length + 10];
       const pill = shape("rect", { x: x - width, y: y - 9, width, height: 13, rx: 6.5 });
       const label = shape("g", { class: "chance", "data-passage": name }, pill, shape("text", { x: x - width / 2, y: y + 1 }, words));
-      return words === "0%" ? [outline(frame, "veil"), label] : [label];
+      return words === "0%" ? [outline(frame, "veil", 0), label] : [label];
     });
   }
 

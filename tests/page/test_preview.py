@@ -95,6 +95,14 @@ def test_a_finding_is_marked_quoted_and_played(preview, write):
     expect(game(page).locator("#cast li")).to_have_count(2)
 
 
+def test_an_overlap_quotes_its_rules(preview, write):
+    rules = ["<<when $r lt 4>>", "<<when $r gt 2>>"]
+    oneof = "\n".join(["<<oneof>>", *rules, "<</oneof>>"])
+    page = preview(write(f':: Start\n<<roll "$r" "1d6" "R">>{oneof}[[Out]]\n:: Out [end]'))
+    expect(page.locator(".finding mark")).to_have_text(rules)
+    expect(page.locator("#outcomes")).to_contain_text("The findings show how play gets there.")
+
+
 def test_the_odds_follow_sliders_lists_and_modules(preview, write):
     write(":: Slip\n[[Fallen]]", "modules/flow/grim.twee")
     page = preview(write(CLIMB))

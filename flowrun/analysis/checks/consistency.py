@@ -1,5 +1,6 @@
 """Faults that show only in play, read off a search of every state."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -27,7 +28,7 @@ from flowrun.text import counted, listed, quoted
 
 # Each witness costs a search of its own, so a flood of findings stops carrying them.
 _MOST_WITNESSES = 200
-_SPARE_BITS = 3
+SPARE_BITS = 3
 _POSSIBLE = "That depends on logic that flowrun cannot run."
 
 
@@ -43,7 +44,7 @@ class Consistency:
         self.structure, self.program = structure, structure.program
         self.searched = replace(forked(), frame=self.program.frame) if (forked := self.program.forked) else self.program
         self.plan, self.certainty = EveryPlay(self.searched), Certainty(self.searched)
-        self.search = explore(self.plan, budget, _SPARE_BITS)
+        self.search = explore(self.plan, budget, SPARE_BITS)
         self.points = [point for point in self.search.points.values() if point.reach != self.search.stepper.nothing]
         self.witnesses = Witnesses(self.program, self.searched)
         self.stops = set(structure.stops)
@@ -88,7 +89,7 @@ class Consistency:
     def finding(self, state: State) -> Finding:
         if isinstance(fault := state.prompt, Fault):
             severity: Severity = "warning" if fault.code == "unsupported" else "error"
-            finding = Finding(fault.code, severity, fault.at, self.advised(fault))
+            finding = Finding(fault.code, severity, fault.at, self.advised(fault), related=fault.related)
             last = state.entered[len(state.entered) * 3 // 4 + 1 :]
             return self.known_loop({fault.at.passage, *last}, finding) if fault.code == "endless" else finding
         if usual := [choice for choice in state.choices if choice.usual]:
@@ -115,6 +116,8 @@ class Consistency:
         misspelt = (
             fault.code == "unset-variable" and "is read before" in fault.message and name not in self.program.written
         )
+        if misspelt and (glued := re.fullmatch(r"(.+)(d[0-9]+)", name)) and glued[1] in self.program.written:
+            return f"{spelled(name)} is never set. For that many dice, write ({spelled(glued[1])}){glued[2]}."
         hint = misspelt and suggestion(name, self.program.written, "${}")
         return f"{spelled(name)} is never set.{hint}" if hint else fault.message
 

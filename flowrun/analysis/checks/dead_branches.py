@@ -79,9 +79,10 @@ class DeadBranches:
             if arm.id in self.search.fired:
                 yield from self.within(arm.body)
             elif node.kind in ("row", "column") and settled and arm.at not in self.used_ranges:
-                yield self.finding(
-                    arm.at, f'No play takes the {node.kind} "{arm.label}". Mend its range, or remove it.'
-                )
+                heads = node.kind == "row" and arm is node.arms[0] and not any(map(str.isdigit, arm.label))
+                mend = "Mend its range, or remove it."
+                mend = f"If it is the headings, write |!{arm.label}|. Otherwise {mend.lower()}" if heads else mend
+                yield self.finding(arm.at, f'No play takes the {node.kind} "{arm.label}". {mend}')
             elif node.kind in ("first", "oneof") and settled and arm.body:
                 yield self.finding(arm.at, f"No play takes {arm.at.source}. Mend its condition, or remove it.")
 

@@ -28,12 +28,17 @@ def _check(program: Program, most_steps: int | None, progress: Progress | None) 
     sound = not any(finding.stops_search for finding in findings)
     if sound and (_has_state(program) or _wants_witnesses(program, findings)):
         from flowrun.analysis.budget import Budget
-        from flowrun.analysis.checks.consistency import Consistency
+        from flowrun.analysis.checks.consistency import SPARE_BITS, Consistency
+        from flowrun.analysis.checks.gaps import with_gaps_named
 
         budget = Budget(program, most_steps, progress)
         plays = Consistency(structure, budget)
         with budget.lifted():
             seen_in_play = list(plays.findings())
+        if plays.search.finished and any(finding.code == "gap" for finding in seen_in_play):
+            seen_in_play = with_gaps_named(
+                plays.searched, seen_in_play, Budget(program, most_steps, progress), SPARE_BITS
+            )
         findings = _merged([finding for finding in findings if not plays.refutes(finding)], seen_in_play)
     findings.sort(key=lambda finding: (finding.at.file, finding.at.line))
     links = sum(map(len, program.targets.values())) - sum(

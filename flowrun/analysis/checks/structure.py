@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator
 from functools import cache, cached_property
 from itertools import filterfalse
 
+from flowrun.analysis.checks.misspellings import never_read
 from flowrun.analysis.graph import closed_groups, reached, reversed_edges, unreached
-from flowrun.errors import suggestion
+from flowrun.errors import nearest, suggestion
 from flowrun.findings import Finding, Severity
 from flowrun.program.expressions import LAST, PREVIOUS, Var, spelled, variables
 from flowrun.program.model import Program
@@ -14,6 +15,7 @@ from flowrun.text import listed, quoted
 
 # Finding the nearest name compares it with every other, so a flood of broken links goes without.
 _MOST_COMPARISONS = 5_000_000
+_SLIPS_FOR_END = ("end", "ends", "ending")
 
 
 class Structure:
@@ -21,6 +23,7 @@ class Structure:
         self.program = program
         self.passages = program.story.passages
         self.targets = program.targets
+        self._meant: dict[str, str | None] = {}
 
     def findings(self) -> list[Finding]:
         if self.program.start not in self.passages:
@@ -31,10 +34,16 @@ class Structure:
             *self.dead_ends(),
             *(finding for _, finding in self.loops),
             *self.never_set(),
+            *never_read(self.program),
         ]
 
     def broken_links(self) -> Iterator[Finding]:
-        hint = cache(lambda target: self.program.story.slip_in(target) or suggestion(target, self.passages))
+
+        @cache
+        def hint(target: str) -> str | None:
+            meant = self.meant_by(target)
+            return self.program.story.slip_in(target) or (meant and f' Did you mean "{meant}"?')
+
         ways = (way for name in self.program.bodies for way in self.program.exits(name) if way.target is not None)
         for target, at in dict.fromkeys((way.target, way.at) for way in ways if way.target not in self.passages):
             affordable = hint.cache_info().currsize * len(self.passages) < _MOST_COMPARISONS
@@ -59,9 +68,21 @@ class Structure:
             return
         caveat = ", unless a script or a computed link does" if doubt else ""
         implied = () if self.program.modules else self.program.story.followers
-        for name in (name for name in lost if name not in implied):
+        explained = self.behind_broken_links()
+        for name in (name for name in lost if name not in implied and name not in explained):
             message = f'No path from "{self.program.start}" leads to "{name}"{caveat}. Link to it, or remove it.'
             yield Finding("unreachable", "warning" if doubt else "error", self.passages[name].at, message)
+
+    def meant_by(self, target: str) -> str | None:
+        if target not in self._meant and len(self._meant) * len(self.passages) < _MOST_COMPARISONS:
+            self._meant[target] = nearest(target, self.passages)
+        return self._meant.get(target)
+
+    def behind_broken_links(self) -> Collection[str]:
+        """What would be reached if each broken link went where it seems meant to. That is one fault, not many."""
+        targets = (target for name in self.program.bodies if name not in self.lost for target in self.targets[name])
+        meant = (self.meant_by(target) for target in targets if target not in self.passages)
+        return reached(filter(None, meant), self.targets.get)
 
     def leaps(self, name: str) -> bool:
         """Whether the passage has a computed target, other than the way back."""
@@ -111,7 +132,10 @@ class Structure:
         return (self.dead_end(name, "") for name in self.stops if name not in self.program.endings)
 
     def dead_end(self, name: str, condition: str) -> Finding:
-        message = f'"{name}" has no way on{condition}. Add a link, or tag it [end] if it is an ending.'
+        mend = "Add a link, or tag it [end] if it is an ending."
+        if tag := next((tag for tag in self.passages[name].tags if tag.casefold() in _SLIPS_FOR_END), None):
+            mend = f"Its tag [{tag}] does not make it an ending. Write exactly [end], in small letters."
+        message = f'"{name}" has no way on{condition}. {mend}'
         return Finding("dead-end", self.severity(bool(self.program.endings)), self.passages[name].at, message)
 
     @cached_property

@@ -1,14 +1,17 @@
 """A play that shows a fault, told in plain words."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
+from flowrun.analysis.checks.gaps import key_of
 from flowrun.engine.answers import worded
+from flowrun.engine.evaluation import Rigour, evaluator
 from flowrun.engine.machine import Machine
 from flowrun.engine.record import expectation, write_record
-from flowrun.engine.state import Fault, Menu, Query
+from flowrun.engine.state import Broken, Fault, Menu, Query
 from flowrun.engine.walk import Walk
 from flowrun.findings import Witness
-from flowrun.program.expressions import variables
+from flowrun.program.expressions import Op, variables
 from flowrun.program.model import Program
 from flowrun.program.nodes import Assert, If, expressions_of
 from flowrun.program.values import Answer, exported, shown, within_limits
@@ -71,4 +74,9 @@ def _in_words(walk: Walk) -> str:
                 if value is not None and "#" not in name and not as_answered and within_limits(value):
                     words = shown(value) if isinstance(value, str) else excerpt(expectation(exported(value)))
                     facts[f"{name} now"] = f"{called} {'is' if answer is None else 'now'}", words
+            if isinstance(node, If) and node.exclusive and isinstance(key := key_of(node), Op):
+                with suppress(Broken):
+                    total = evaluator(key, node.at, Rigour.INFINITY)(values)
+                    if total is not None and within_limits(total):
+                        facts[f"{node.kind} key"] = "giving", excerpt(shown(total))
     return ", ".join(f"{name} {value}" for name, value in facts.values())

@@ -1,15 +1,19 @@
 """Why a search grew too large, in words."""
 
 from collections import defaultdict
-from math import log
+from math import inf, log
 
 from flowrun.analysis.explorer.search import Search
 from flowrun.engine.memory import fingerprint
 from flowrun.engine.state import Query
-from flowrun.program.expressions import PREVIOUS, VISITS, spelled
+from flowrun.program import operators as op
+from flowrun.program.expressions import PREVIOUS, VISITS, Const, Op, Var, parts, spelled, variables
+from flowrun.program.model import Program
+from flowrun.program.nodes import If, Set
 from flowrun.text import listed
 
 _MOST_NAMED = 4
+_FAR = 10
 
 
 def stopped_at(search: Search) -> str:
@@ -18,10 +22,33 @@ def stopped_at(search: Search) -> str:
     if not counts:
         return f"{search.budget.limit}. Raise --max-steps."
     name, most = counts[0]
+    if advice := _runaway(search.program, name, most):
+        return f"{search.budget.limit}: {name} seems to run on without limit, and has taken {most:,} values. {advice}"
     if 2 * log(most) > sum(log(count) for _, count in counts):
         return f"{search.budget.limit}: {name} takes {most:,} values. Keep it within bounds, or raise --max-steps."
     names = listed((f"{name} ({count:,} values)" for name, count in counts), most=_MOST_NAMED)
     return f"{search.budget.limit}: there are too many combinations of {names}. Drop some, or raise --max-steps."
+
+
+def _runaway(program: Program, called: str, count: int) -> str | None:
+    """What to do about a counter that has gone far beyond every number that it is compared with."""
+    name = called.removeprefix("$")
+    sets = (node.expr for node in program.every(Set) if node.variable == name and node.expr)
+    tests = [
+        (arm, test)
+        for node in program.every(If)
+        for arm in node.arms
+        for test in (parts(arm.test) if arm.test else ())
+        if isinstance(test, Op) and test.operator in op.COMPARISONS and Var(name) in test.operands
+    ]
+    sides = (side for _, test in tests for side in test.operands if side != Var(name))
+    bounds = [abs(side.value) if isinstance(side, Const) and isinstance(side.value, int) else inf for side in sides]
+    if not bounds or count < _FAR * max(_FAR, *bounds) or name in program.questions or name not in variables(*sets):
+        return None
+    exact = next((arm.at for arm, test in tests if test.operator in (op.IS, op.EQUAL, op.IS_NOT, op.UNEQUAL)), None)
+    if exact:
+        return f"If it can step over {exact.source}, on line {exact.line}, test with >= or <= there."
+    return "Keep it within bounds."
 
 
 def _counts(search: Search) -> dict[str, int]:

@@ -18,7 +18,7 @@ from flowrun.program.values import Answer, shown
 from flowrun.story.script import own_script
 from flowrun.text import listed
 
-_SEE_CHECK = "Run flowrun check to see how play gets there."
+SEE_CHECK = "Run flowrun check to see how play gets there."
 
 
 class MissingInputs(FlowError):
@@ -104,12 +104,12 @@ class ToAnOutcome:
                 return outcome
         prompt, name = state.prompt, state.passage
         if isinstance(prompt, Fault):
-            raise RuleError(f"{prompt.message} {_SEE_CHECK}", prompt.at)
+            raise RuleError(f"{prompt.message} {SEE_CHECK}", prompt.at)
         if isinstance(prompt, Query) or not (prompt.ending or name in self._halts):
             return None
         if (outcome := self.program.outcome(name)) is None and self.program.endings:
             raise RuleError(
-                f'"{name}" has no way on, and is no ending. {_SEE_CHECK}', self.program.story.passages[name].at
+                f'"{name}" has no way on, and is no ending. {SEE_CHECK}', self.program.story.passages[name].at
             )
         return outcome or name
 

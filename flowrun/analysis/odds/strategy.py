@@ -75,7 +75,8 @@ class ShortForms:
             if cases := [case for block in blocks for case in self._cases(block, arrivals)]:
                 rules = _learnt(cases, len(labels))
                 place = f"{passage}, between {listed(labels)}" if passage in told else passage
-                lines.append(f"At {place}: {self._worded(rules, labels)}.")
+                states = [values for block in blocks for values in self.values[block]]
+                lines.append(f"At {place}: {self._worded([_narrowed(rule, states) for rule in rules], labels)}.")
                 told.add(passage)
                 for block in blocks:
                     picks[block] = [next(r.choice for r in rules if r.applies(each)) for each in self.values[block]]
@@ -100,6 +101,16 @@ class ShortForms:
         prompts = {question.prompt.rstrip("?:. ") for question in self.program.questions.get(test.variable, ())}
         name = prompts.pop() if len(prompts) == 1 else test.variable.replace("_", " ").strip()
         return f"{name} is {shown(test.value)} {test.reach}".rstrip()
+
+
+def _narrowed(rule: Rule, states: Sequence[Mapping[str, Any]]) -> Rule:
+    """A count is not "0 or less": a test that only its own value passes says just that."""
+
+    def narrowed(test: Test) -> Test:
+        beyond = any(test.passes(values) and values[test.variable] != test.value for values in states)
+        return test if beyond else test._replace(reach="")
+
+    return rule._replace(tests=tuple(map(narrowed, rule.tests)))
 
 
 def _labels(program: Program, block: Block) -> tuple[str, ...]:

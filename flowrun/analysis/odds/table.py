@@ -29,6 +29,7 @@ def odds_table(program: Program, settings: Settings, wants: Wants) -> list[Odds]
     ranges = _ranges(settings)
     wants = wants._replace(of=[name.strip().removeprefix("$") for name in wants.of])
     program.require_runnable()
+    wants = wants._replace(best=wants.best and _outcome_called(wants.best, program))
     _refuse_unknown_names(program, wants)
     program, tallies = tallied(program, wants.of)
     wants = wants._replace(tallies=tallies)
@@ -119,6 +120,13 @@ def _ranges(settings: Settings) -> dict[str, Sequence[Answer]]:
     if (count := prod(map(len, ranges.values()))) > limits.ODDS_ROWS:
         raise FlowError(f"That is {count:,} rows, past the limit of {limits.ODDS_ROWS:,}. Narrow a range.")
     return ranges
+
+
+def _outcome_called(name: str, program: Program) -> str:
+    """In any letter case, unless that could mean several."""
+    outcomes = set(filter(None, map(program.outcome, program.places))) or program.places
+    alike = [each for each in outcomes if each.casefold() == name.casefold()]
+    return alike[0] if len(alike) == 1 else name
 
 
 def _refuse_unknown_names(program: Program, wants: Wants) -> None:

@@ -15,6 +15,7 @@ MACRO = pattern(
 )
 _ARGUMENT = pattern(rf"(?s)(`[^`]*+`)|({STRING})|({LINK})|(\S+)")
 _EVALUATED = pattern(r"[$_][A-Za-z_$]|[-+]?\d*\.?\d+$|(?:true|false|null|undefined)$|setup\.|settings\.")
+_CALCULATION = pattern(r'(?<!\S)[^\s"]++(?:\s++[-+*/%]\s++[^\s"]++|\s++[-+*/][$_][^\s"]++)++')
 
 
 class Macro(NamedTuple):
@@ -56,6 +57,12 @@ class Arguments(SugarCubeText):
                 raise Refused(CURLY_QUOTES, "refusal")
             else:
                 yield Const(unquoted(string) if string else word)
+
+
+def backquoting(macro: Macro) -> str | None:
+    """The advice for arguments that are one calculation, which its blanks have cut apart."""
+    loose = _CALCULATION.search(_ARGUMENT.sub(lambda each: each[4] or '""', macro.source))
+    return loose and f"Put a calculation in backquotes: `{loose[0]}`."
 
 
 def destination(argument: Expr | Link) -> Expr:

@@ -4,7 +4,7 @@ import re
 
 from flowrun.compiler.code import Refused
 from flowrun.compiler.effects import has_effects
-from flowrun.compiler.sugarcube.arguments import Arguments, Macro
+from flowrun.compiler.sugarcube.arguments import Arguments, Macro, backquoting
 from flowrun.errors import FlowError
 from flowrun.patterns import pattern
 from flowrun.program import operators as op
@@ -45,7 +45,7 @@ class Questions(Arguments):
         prompt = values.pop(0 if kind == "pick" else -1) if values else None
         counts, form = _FORMS[kind]
         if not (len(values) in counts and isinstance(prompt, Const) and isinstance(prompt.value, str)):
-            raise Refused(f"Write it like {form}.")
+            raise Refused(backquoting(macro) or f"Write it like {form}.")
         if kind == "ask":
             _check_bounds(values)
         if kind == "roll":

@@ -27,8 +27,10 @@ def tests_of(key: Expr, ranges: Sequence[tuple[str, Location]]) -> list[Expr | N
             raise Refused("This takes what the others leave. Move it to the end.", at=at)
         # Among numbers, words with a figure in them are a slip of the pen.
         if not all(parts) or (numeric and any(re.search(r"\d", part) for part in parts if part not in numeric)):
-            heading = "" if tests else " If it is a heading, start it with !."
-            raise Refused(f"This is not a range. {_FORMS}{heading}", at=at)
+            heading = f"If this row is the headings, start it with !, as in |!{written}|. " * (
+                not tests and bool(written)
+            )
+            raise Refused(f"This is not a range. {heading}{_FORMS}", at=at)
         if any(re.fullmatch(r"[1-9] ?- ?0", plain_figures(part)) for part in parts):
             raise Refused(f'The 0 may be a d10\'s ten. Write "{written[0]}-10" or "0-{written[0]}".', at=at)
         if len(parts) > 1 and numeric.keys().isdisjoint(parts):  # A comma may be part of a name.

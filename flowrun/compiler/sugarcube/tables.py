@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from flowrun.compiler.code import Assignment, Refused
 from flowrun.compiler.markup import Parsed
-from flowrun.compiler.sugarcube.arguments import MACRO, Macro
+from flowrun.compiler.sugarcube.arguments import MACRO, Macro, backquoting
 from flowrun.compiler.sugarcube.questions import Questions
 from flowrun.compiler.sugarcube.ranges import is_numeric, plain_figures, tests_of
 from flowrun.compiler.sugarcube.text import LINK
@@ -111,7 +111,7 @@ class Tables(Questions):
         keys = tuple(each for each in given[:2] if not isinstance(each, Const | Link))
         rest = given[len(keys) :]
         if not keys or not all(isinstance(each, Const) and str(each.value).startswith(("$", "_")) for each in rest):
-            raise Refused(_FORM, at=macro.at)
+            raise Refused(backquoting(macro) or _FORM, at=macro.at)
         return keys, tuple(map(self.receiver, rest))
 
     def results(self, cells: list[Cell], headings: Sequence[str], stores: Sequence[Var | Op]) -> Body:
