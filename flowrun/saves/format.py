@@ -1,7 +1,8 @@
 """Save format 2, as JSON. docs/saves.md describes it."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import cycle
 from math import isfinite
 from types import UnionType
 from typing import Any, NotRequired, TypedDict, Union, get_args, get_origin, get_type_hints, is_typeddict
@@ -10,11 +11,13 @@ from flowrun import limits
 from flowrun.engine.state import GIVEN
 from flowrun.errors import FlowError, Location
 from flowrun.program.expressions import HISTORY, LAST, PASSAGE, PREVIOUS, VISITS
-from flowrun.program.values import NULL, items_of, settled, shown
+from flowrun.program.values import NULL, Number, items_of, settled, shown
+from flowrun.text import excerpt
 
 VERSION = 2
 # The one key of an object that stands for a value which JSON lacks. A record's own keys are kept clear of it.
 _SPECIAL = "#"
+_PLAIN = (str, int, bool)
 # The shapes of the values that the engine keeps for itself, and trusts.
 _KEPT = {
     **dict.fromkeys((PASSAGE, PREVIOUS, LAST), str),
@@ -95,14 +98,16 @@ class Save(TypedDict):
 
 def read_save(text: str, file: str) -> Save:
     try:
-        data = json.loads(text, parse_int=lambda digits: settled(float(digits)))
+        data = json.loads(text, parse_int=_number, parse_float=_number)
     except (ValueError, RecursionError) as error:
-        raise FlowError("This is not a saved character.", Location(file, getattr(error, "lineno", 1))) from None
+        cause, line = getattr(error, "msg", "It is nested too deeply"), getattr(error, "lineno", 1)
+        raise FlowError(f"This is not a saved character, nor valid JSON: {cause}.", Location(file, line)) from None
     version = data.get("version") if isinstance(data, dict) else None
     if isinstance(version, int) and version > VERSION:
         raise FlowError(f"This character is in format {version}, which needs a newer flowrun.", Location(file, 1))
-    if version != VERSION or not _fits(data, Save) or not data["walks"]:
-        raise FlowError("This is not a saved character, or a part of it is missing.", Location(file, 1))
+    part = "version" if version != VERSION else next(_misfits(data, Save, ""), None if data.get("walks") else "walks")
+    if part:
+        raise FlowError(f'This is not a saved character: its "{excerpt(part)}" is missing or wrong.', Location(file, 1))
     save: Save = data
     return save
 
@@ -132,24 +137,28 @@ def unpacked(data: Any) -> Any:
     return NULL if data is None else settled(data) if isinstance(data, float) else data
 
 
-def _fits(data: object, shape: Any) -> bool:
+def _number(written: str) -> Number:
+    """As JavaScript reads it."""
+    return settled(float(written))
+
+
+def _misfits(data: Any, shape: Any, name: str) -> Iterator[str]:
+    """The names of the parts that lack their shapes."""
     origin, parts = get_origin(shape), get_args(shape)
-    if is_typeddict(shape):
-        fields = _FIELDS[shape]
-        return (
-            isinstance(data, dict)
-            and shape.__required_keys__ <= data.keys()
-            and all(_fits(data[name], fields[name]) for name in fields.keys() & data.keys())
-        )
-    if origin in (Union, UnionType):
-        return any(_fits(data, part) for part in parts)
-    if origin is list:
-        return isinstance(data, list) and all(_fits(item, parts[0]) for item in data)
-    if origin is tuple:
-        return isinstance(data, list) and len(data) == len(parts) and all(map(_fits, data, parts))
-    if origin is dict:
-        return isinstance(data, dict) and all(_fits(item, _KEPT.get(name, parts[1])) for name, item in data.items())
-    return _is_shallow(data, limits.NESTING + 1) if shape is Any else isinstance(data, shape)
+    if is_typeddict(shape) and isinstance(data, dict):
+        yield from sorted(shape.__required_keys__ - data.keys())
+        for key, field in _FIELDS[shape].items():
+            yield from _misfits(data[key], field, key) if key in data else ()
+    elif origin in (Union, UnionType):  # Each is of one shape and None.
+        yield from () if data is None else _misfits(data, parts[0], name)
+    elif origin is dict and isinstance(data, dict):
+        for key, item in data.items():
+            yield from _misfits(item, _KEPT.get(key, parts[1]), key or name)
+    elif isinstance(data, list) and (origin is list or (origin is tuple and len(data) == len(parts))):
+        for item, part in zip(data, cycle(parts)):
+            yield from _misfits(item, part, name)
+    elif not (_is_shallow(data, limits.NESTING + 1) if shape is Any else shape in _PLAIN and isinstance(data, shape)):
+        yield name
 
 
 def _is_shallow(data: object, depth: int) -> bool:

@@ -45,7 +45,8 @@ class Settings(NamedTuple):
 
 def settings_for(flow: Flow, flows: Sequence[Flow]) -> Settings:
     """From the file beside a flow, or inside one that is a folder. It may name any flow beside it, or of the site."""
-    places = bundled.named(flow.path).parent / _FILE, flow.path / _FILE
+    files = (path for folder in (bundled.named(flow.path).parent, flow.path) for path in sorted(folder.glob("*")))
+    places = (path for path in files if path.name.lower() == _FILE)
     if not (path := next(filter(Path.is_file, places), None)):
         return Settings()
     built = {each.name: each for each in reversed(flows)} | {flow.name: flow}

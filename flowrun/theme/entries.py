@@ -14,6 +14,12 @@ from flowrun.text import excerpt, listed
 from flowrun.theme.outline import excess_in, statement_ends
 
 _PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
+_SLIPS = {
+    r"=\s*#": "Put a colour in quotes.",
+    r"=\s*[“”‘’„«]": "Use straight quotes.",
+    r"^[^\"']*\xa0": "This line has a no-break space. Type a plain one.",
+    "^```": "Remove the lines of backquotes.",
+}
 
 
 class Entry(NamedTuple):
@@ -102,6 +108,7 @@ def read_entries(path: Path) -> Entry:
     except tomllib.TOMLDecodeError as error:
         place = _PLACE.search(str(error))
         line = int(place[1]) if place and place[1] else source.rstrip().count("\n") + 1
-        hint = " Put a colour in quotes." * bool(re.search(r"=\s*#", source.split("\n")[line - 1]))
+        written = source.split("\n")[line - 1]
+        hint = next((f" {advice}" for slip, advice in _SLIPS.items() if re.search(slip, written)), "")
         cause = _PLACE.sub("", str(error))
         raise FlowError(f"This is not valid TOML: {cause}.{hint}", Location(str(path), line)) from None

@@ -300,7 +300,8 @@ def fuzz(target, minutes, random):
         signal.setitimer(signal.ITIMER_PROF, 0)
         if tried % 200 == 0:
             gc.collect()
-    print(f"{target}: {tried:,} inputs in {minutes:g} minutes, {read / tried:.0%} read, {len(faults)} faults")
+    spent = f"{minutes:g} minutes ({process_time():.0f} s on the processor)"
+    print(f"{target}: {tried:,} inputs in {spent}, {read / tried:.0%} read, {len(faults)} faults")
     return bool(faults)
 
 

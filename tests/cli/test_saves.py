@@ -234,11 +234,13 @@ def save_with(name, value):
     ids=range(6),
 )
 def test_a_value_that_no_play_could_have_saved_is_damage(name, value):
-    with pytest.raises(FlowError, match="not a saved character"):
+    with pytest.raises(FlowError, match=rf'not a saved character: its "({name}|A)" is'):
         read_save(save_with(name, value), "mira.json")
 
 
-@pytest.mark.parametrize(("digits", "number"), [("1" + "0" * 20, 1e20), ("9" * 5000, float("inf"))], ids=range(2))
-def test_a_long_number_in_a_save_is_read_as_the_page_reads_it(digits, number):
+@pytest.mark.parametrize(
+    ("digits", "number"), [("2.0", 2), ("1" + "0" * 20, 1e20), ("9" * 5000, float("inf"))], ids=range(3)
+)
+def test_a_number_in_a_save_is_read_as_the_page_reads_it(digits, number):
     read = read_save(save_with("a", digits), "mira.json")["walks"][0]["state"]["values"]["a"]
-    assert (type(read), read) == (float, number)
+    assert (type(read), read) == (type(number), number)

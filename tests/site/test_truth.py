@@ -11,6 +11,7 @@ import flowrun
 from flowrun.chart import pages
 from flowrun.export.odds_chart import odds_chart
 from flowrun.site import build_site
+from flowrun.site.settings import settings_for
 
 SAVE = """:: Start
 <<ask "$con_mod" 0 3 "Constitution modifier">><<ask "$dc" 3 4 "Difficulty">><<roll "$r" "1d4" "Save">>
@@ -158,3 +159,10 @@ def test_the_chart_of_the_odds_command_names_an_input_in_words(write):
     run("odds", write(SAVE), "--set", "con_mod=0..1", "--set", "dc=3", "--of", "r", "--chart", "odds.svg")
     words = words_in(Path("odds.svg").read_text(encoding="utf-8"))
     assert ("Constitution modifier 1" in words, "con_mod" in "".join(filter(None, words))) == (True, False)
+
+
+def test_settings_are_found_in_any_letter_case(write):
+    write("[chart]", "Site.TOML")
+    flow = flowrun.load(write(":: Start [end]"))
+    with pytest.raises(flowrun.FlowError, match=r'Site.TOML:1: .* no key "chart"'):
+        settings_for(flow, [flow])
