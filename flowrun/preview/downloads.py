@@ -1,10 +1,15 @@
 """Each export, as the command would write it."""
 
+from threading import Lock
 from typing import NamedTuple
 
 from flowrun.export import render
 from flowrun.preview.project import Project, View
+from flowrun.progress import checkpoint
 from flowrun.text import slug
+
+# Graphviz can lay out only one map at a time, and work that is called off goes on to its next checkpoint.
+_turn = Lock()
 
 
 class Download(NamedTuple):
@@ -37,6 +42,8 @@ DOWNLOADS = {
 
 def exported(project: Project, view: View, download: Download) -> tuple[str, bytes]:
     """The file's name, and its content."""
-    flow = project.flow(view)
-    job = project.job(flow, view)._replace(layout=download.layout)
-    return slug(flow.name) + download.ending, render(job, download.format)
+    with _turn:
+        checkpoint()
+        flow = project.flow(view)
+        job = project.job(flow, view)._replace(layout=download.layout)
+        return slug(flow.name) + download.ending, render(job, download.format)

@@ -57,7 +57,7 @@ class _Server:
     def __init__(self, project: Project, listener: socket.socket) -> None:
         self._project, self._listener, self._port = project, listener, listener.getsockname()[1]
         self._sessions: set[Session] = set()
-        self._exporting = asyncio.Lock()  # Graphviz can lay out only one map at a time.
+        self._downloads: set[asyncio.Task[tuple[str, bytes]]] = set()
 
     async def run(self, announce: Callable[[str], None]) -> None:
         app = web.Application(middlewares=[self._guard])
@@ -124,12 +124,23 @@ class _Server:
         except ValueError as error:
             raise web.HTTPBadRequest(text=str(error)) from None
         try:
-            async with self._exporting:
-                name, content = await in_thread(lambda: exported(self._project, view, download))
+            name, content = await self._of_the_last_save(lambda: exported(self._project, view, download))
         except FlowError as error:
             raise web.HTTPUnprocessableEntity(text=error.message) from None
         disposition = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
         return web.Response(body=content, content_type="application/octet-stream", headers=_HEADERS | disposition)
+
+    async def _of_the_last_save(self, export: Callable[[], tuple[str, bytes]]) -> tuple[str, bytes]:
+        """A newer save stops the work, and it starts again."""
+        while True:
+            self._downloads.add(task := asyncio.create_task(in_thread(export)))
+            try:
+                await asyncio.wait([task])
+            finally:
+                self._downloads.discard(task)
+                task.cancel()
+            if not task.cancelled():
+                return task.result()
 
     async def _watch(self) -> None:
         """It looks, and is not told: which files matter changes with each edit, and their folder may be a vast one."""
@@ -145,5 +156,7 @@ class _Server:
                     continue
                 for session in self._sessions:
                     session.reload()
+                for download in self._downloads:
+                    download.cancel()
             known = stamps
             await asyncio.sleep(pause)

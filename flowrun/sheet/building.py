@@ -12,6 +12,7 @@ from flowrun.program.model import Program
 from flowrun.program.nodes import Print, Set
 from flowrun.program.prose import REASON, Layout, Text
 from flowrun.program.values import Answer, shown
+from flowrun.progress import checkpoint
 from flowrun.sheet.forking import part_of
 from flowrun.sheet.knowledge import Knowledge
 from flowrun.sheet.model import NOWHERE, Go, Item, Items, Jump, Offer, Part, Sheet, When, parts_of, with_items, within
@@ -40,6 +41,7 @@ def sheet_of(program: Program, settings: Mapping[str, Answer] = {}) -> Sheet:
     code = {name for name in frame.special if "widget" in program.story.passages[name].tags}
     steps, empty = dict[str, Part](), set[str]()
     for name in filterfalse(code.__contains__, program.places):
+        checkpoint()
         items = reader.items(program.body(name), name)
         steps[name] = part_of(before + items + after)
         if not items:

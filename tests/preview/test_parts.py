@@ -1,17 +1,19 @@
 """The order in which a page gets its parts, and what they hold."""
 
 import asyncio
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pytest
+from aiohttp import ClientSession
 from procedures import procedure
 from support import flow_of
 
 import flowrun
 from flowrun.chart import cutting
-from flowrun.preview import Project, session
+from flowrun.preview import Project, downloads, server, session
 from flowrun.preview.odds import reckoned
 from flowrun.preview.picture import Picture
 from flowrun.progress import checkpoint, heed
@@ -107,3 +109,31 @@ def test_slow_work_never_holds_up_the_picture_and_a_newer_save_stops_it(write, m
 
     with ThreadPoolExecutor() as pool:  # Once a browser has been started, this thread has an event loop of its own.
         pool.submit(asyncio.run, asyncio.wait_for(edit_twice(), 60)).result()
+
+
+def test_a_newer_save_stops_a_download_and_starts_it_again(write, monkeypatch):
+    started, stopped, render = threading.Event(), threading.Event(), downloads.render
+
+    def endless_at_first(job, format):
+        try:
+            while "Before" in job.story.passages["Start"].text and not stopped.wait(0.005):
+                started.set()
+                checkpoint()
+        finally:
+            stopped.set()
+        return render(job, format)
+
+    async def download_over_a_save(listener):
+        address = asyncio.Queue()
+        project = Project(str(write(":: Start\nBefore")), (), None, None, "a4", "default")
+        serving = asyncio.create_task(server._Server(project, listener).run(address.put_nowait))
+        async with ClientSession(await address.get()) as client:
+            response = asyncio.create_task(client.get("/export/twee"))
+            assert await asyncio.to_thread(started.wait, 20)
+            write(":: Start\nAfterwards")
+            assert "Afterwards" in (await (await response).read()).decode()
+        serving.cancel()
+
+    monkeypatch.setattr(downloads, "render", endless_at_first)
+    with ThreadPoolExecutor() as pool, socket.create_server(("127.0.0.1", 0)) as listener:
+        pool.submit(asyncio.run, asyncio.wait_for(download_over_a_save(listener), 60)).result()
