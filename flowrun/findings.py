@@ -1,6 +1,7 @@
 """What a check reports."""
 
 import json
+from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, get_args
 
 from flowrun.errors import Location
@@ -73,9 +74,14 @@ class Report(NamedTuple):
     @property
     def verdict(self) -> str:
         """The result in a few words, such as "clean" or "2 errors, 1 note"."""
+        return self.verdict_in(str.format, counted)
+
+    def verdict_in(self, say: Callable[..., str], counted: Callable[[int, str], str]) -> str:
+        """The same in a theme's words."""
         severities = [finding.severity for finding in self.findings]
         counts = [counted(severities.count(kind), kind) for kind in get_args(Severity) if kind in severities]
-        return (", ".join(counts) or "clean") + ("" if self.complete else "; not every play was checked")
+        verdict = ", ".join(counts) or say("clean")
+        return verdict if self.complete else say("{verdict}; not every play was checked", verdict=verdict)
 
     def as_json(self) -> dict[str, Any]:
         return {

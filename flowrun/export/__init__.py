@@ -14,9 +14,11 @@ from flowrun.text import listed
 if TYPE_CHECKING:
     from flowrun.chart.svg import Page
     from flowrun.program.model import Program
+    from flowrun.program.prose import Block
     from flowrun.program.values import Answer
     from flowrun.progress import Progress
     from flowrun.sheet.copy import Copy
+    from flowrun.sheet.phrases import Phrases
     from flowrun.story.model import Story
     from flowrun.theme.model import Theme
 
@@ -63,11 +65,21 @@ class Job(NamedTuple):
     def size(self) -> Paper:
         return paper_named(self.paper, self.orientation)
 
-    def copy(self, *, quietly: bool = False) -> Copy:
+    @property
+    def say(self) -> Phrases:
         from flowrun.sheet.phrases import Phrases
+
+        return Phrases(self.theme.words)
+
+    def notes(self) -> list[Block]:
+        from flowrun.sheet.copy import respelled_text
+
+        return respelled_text(self.say.media_in, self.compiled().note_blocks())
+
+    def copy(self, *, quietly: bool = False) -> Copy:
         from flowrun.sheet.writing import copy_of
 
-        return self.written or copy_of(self.compiled(), self.settings, Phrases(self.theme.words), quietly=quietly)
+        return self.written or copy_of(self.compiled(), self.settings, self.say, quietly=quietly)
 
 
 def render(job: Job, format: str) -> bytes:

@@ -8,19 +8,20 @@ from itertools import count
 from textwrap import wrap
 from typing import Any
 
-from flowrun.analysis.odds.chance import Bounds, Chance, bounds
+from flowrun.analysis.odds.chance import Bounds, bounds
 from flowrun.analysis.odds.histogram import Bin, Series, bins_for, series_in
 from flowrun.analysis.odds.results import Odds, outcome_names, varying_inputs
 from flowrun.numbers import mean_text, percent
 from flowrun.program.model import Program
 from flowrun.program.values import shown
+from flowrun.sheet.phrases import ENGLISH, Phrases
 from flowrun.templating import rendered
 from flowrun.text import excerpt
 from flowrun.theme.palette import contrast
 
 # Neighbours are told apart by the colour-blind and in grey.
 _COLOURS = ("#8ecae6", "#2a6f97", "#f2c14e", "#b7d8a9", "#7b5ea7", "#f0905a", "#27694a", "#f3c4dc", "#6b4a2b")
-_FIXED_COLOURS = {"dead": "#8c2f39", "never": "#5c5f66", "open choice": "#e4e4e4"}
+_FIXED_COLOURS = {"dead": "#8c2f39", "never": "#5c5f66"}
 _GOLDEN_TURN = 0.381966
 _MOST_BINS = 30
 # In letters: a line of the chart, and a row's label.
@@ -35,10 +36,15 @@ def input_names(programs: Iterable[Program]) -> dict[str, str]:
 
 
 def odds_chart(
-    title: str, variants: Mapping[str, Sequence[Odds]], inputs: Mapping[str, str], outcomes: Sequence[str] = ()
+    title: str,
+    variants: Mapping[str, Sequence[Odds]],
+    inputs: Mapping[str, str],
+    outcomes: Sequence[str] = (),
+    say: Phrases = ENGLISH,
 ) -> str:
     """A panel for each variant of the rule, and in it a bar for each row. A lone row has a bar for each outcome.
 
+    So has every row where a chance hangs on an open choice, since spans overlap and cannot be stacked.
     `inputs` gives their names in words, and `outcomes` fixes the order of the colours.
     """
     everything = [row for rows in variants.values() for row in rows]
@@ -46,12 +52,21 @@ def odds_chart(
     colours = dict(zip(ordinary, _colours(), strict=False)) | _FIXED_COLOURS
     varying = varying_inputs(everything)
     axes = [inputs.get(name, name) for name in varying]
-    panels = {variant: [_bar(row, varying, colours) for row in rows] for variant, rows in variants.items()}
-    used = {piece["name"] for bars in panels.values() for bar in bars for piece in bar["pieces"]}
-    legend = _legend({name: colour for name, colour in colours.items() if name in used}) if varying else []
+    used = {name: colour for name, colour in colours.items() if any(name in row.outcomes for row in everything)}
+    is_open = any(isinstance(chance, Bounds) for row in everything for chance in row.outcomes.values())
+    panels = {
+        variant: [_bar(row, varying, used, say, whole=is_open and bool(varying)) for row in rows]
+        for variant, rows in variants.items()
+    }
+    legend = _legend(used) if varying and not is_open else []
     figures = {excerpt(heading, 25): _figure(series, axes) for heading, series in series_in(variants).items()}
     parts = {"axis": wrap(", ".join(axes), _LINE), "panels": panels, "legend": legend, "figures": figures}
-    return rendered("odds.svg", title=excerpt(title, 44), **parts) + "\n"
+    return rendered("odds.svg", title=excerpt(title, 44), is_open=is_open, say=say, **parts) + "\n"
+
+
+def percent_of(row: Odds, outcome: str, say: Phrases) -> str:
+    low, high = (percent(each, row.exact) for each in bounds(row.chance(outcome)))
+    return low if low == high else say("{low} to {high}", low=low, high=high)
 
 
 def _colours() -> Iterator[str]:
@@ -107,13 +122,11 @@ def _strip(series: Series, bins: Sequence[Bin], axes: list[str]) -> dict[str, An
     return {"label": excerpt(", ".join(names), _LONGEST_LABEL), "middle": middle, "bars": bars}
 
 
-def _bar(row: Odds, varying: list[str], colours: Mapping[str, str]) -> dict[str, Any]:
-    shares: dict[str, Chance] = {name: row.outcomes[name] for name in colours if name in row.outcomes}
-    if varying and any(isinstance(chance, Bounds) for chance in shares.values()):
-        shares["open choice"] = 1 - sum(bounds(chance).least for chance in shares.values())
+def _bar(row: Odds, varying: list[str], colours: Mapping[str, str], say: Phrases, *, whole: bool) -> dict[str, Any]:
+    """One that is `whole` has a piece even for an outcome that the row cannot come to."""
     pieces, start = [], 0.0
-    for name, chance in shares.items():
-        share, most = bounds(chance)
+    for name in (name for name in colours if whole or name in row.outcomes):
+        share, most = bounds(row.chance(name))
         pieces.append(
             {
                 "name": name,
@@ -121,7 +134,7 @@ def _bar(row: Odds, varying: list[str], colours: Mapping[str, str]) -> dict[str,
                 "start": start,
                 "share": float(share),
                 "most": float(most),
-                "percent": percent(share, row.exact) if varying else row.percent(name),
+                "percent": percent_of(row, name, say),
                 "fill": colours[name],
                 "ink": max("#111111", "#ffffff", key=partial(contrast, colours[name])),
             }

@@ -42,7 +42,7 @@ def to_html(job: Job, home: str = "", manifest: str = "", title: str = "", shelf
         player=_player(program, data, look),
         has_status=bool(program.frame.caption),
         has_diagram=bool(data["diagram"]),
-        notes=program.note_blocks(),
+        notes=job.notes(),
         inputs=copy.blanks,
         preparation=copy.preparation,
         sections=book_sections(copy, dressing["theme"], dressing["dress"]),

@@ -32,6 +32,7 @@ from flowrun.program.prose import BREAK, REASON, Layout, Text
 from flowrun.program.values import NULL
 from flowrun.program.verdicts import verdicts
 from flowrun.saves.format1 import as_in_format_1, skipped_in_format_1
+from flowrun.sheet.phrases import Phrases
 from flowrun.theme.words import reworded
 
 VERSION = 2
@@ -130,12 +131,13 @@ class _Encoder:
     """
 
     def __init__(self, with_sources: bool, verdicts: set[str], words: Mapping[str, str]) -> None:
-        self.with_sources, self.verdicts, self.words = with_sources, verdicts, words
+        self.with_sources, self.verdicts, self.words, self.say = with_sources, verdicts, words, Phrases(words)
 
     def encoded(self, part: object) -> Any:
         match part:
             case Text():
                 text, style, href = part
+                text = self.say.media_in(text) if style else text
                 return {"text": text, "style": style, **({"href": href} if href else {})} if style or href else text
             case Layout():
                 return 0 if part == BREAK else {"layout": part.kind}

@@ -31,7 +31,7 @@ def to_pdf(job: Job) -> bytes:
     if job.card:
         return _deck(job, look, card_named(job.card))
     copy = _for_cards(job) if job.layout == "cards" else job.copy()
-    notes = job.compiled().note_blocks()[1:] if job.layout == "book" else copy.source
+    notes = job.notes()[1:] if job.layout == "book" else copy.source
     content = document(copy, notes, look, job.layout, job.size)
     if len(content["steps"]) > _MOST_STEPS_SET_WHOLE:
         from flowrun.paper.binding import bound

@@ -1,8 +1,9 @@
 """Findings and errors, each with its line of source, and the walk that shows one."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
@@ -12,13 +13,16 @@ from flowrun.files import read_text
 from flowrun.findings import Finding, Severity
 from flowrun.flow import Flow
 from flowrun.preview.project import heedful
+from flowrun.program.model import Program
+from flowrun.program.nodes import Call, logic_in
 from flowrun.saves.character import Character
 from flowrun.saves.format import VERSION, Save
 from flowrun.saves.traits import identity
+from flowrun.sheet.phrases import ENGLISH
 from flowrun.site.pages import folder_of
 from flowrun.templating import rendered
 
-_MOST_SHOWN, _MOST_LINES = 100, 5
+_MOST_SHOWN, _MOST_LINES, _MOST_STAND_INS = 100, 5, 20
 # In characters: how much of a long line is shown before the fault, and from its start.
 _BEFORE, _ONWARD = 60, 160
 
@@ -52,9 +56,11 @@ class Source:
 def findings_data(flow: Flow) -> dict[str, Any]:
     """`Findings` in templates/preview/types.d.ts."""
     report, shown, quote = flow.check(progress=heedful), _shown(flow), Source(flow.story.sources).quote
+    sources, start = _sources(flow.program), flow.program.start
     return {
         "html": rendered(
             "preview/findings.html",
+            say=ENGLISH,
             report=report,
             shown=shown,
             quote=quote,
@@ -62,7 +68,8 @@ def findings_data(flow: Flow) -> dict[str, Any]:
             directory=folder_of(flow.path),
         ),
         "marks": [
-            {"severity": each.severity, "passages": _passages(each), "playable": bool(each.witness)} for each in shown
+            {"severity": each.severity, "passages": _passages(each, sources, start), "playable": bool(each.witness)}
+            for each in shown
         ],
     }
 
@@ -87,6 +94,21 @@ def _shown(flow: Flow) -> list[Finding]:
     return sorted(findings, key=lambda each: get_args(Severity).index(each.severity))[:_MOST_SHOWN]
 
 
-def _passages(finding: Finding) -> list[str]:
-    """Where to mark it, best first: its own passage may be only included in one that is on the chart."""
-    return [finding.at.passage, *(finding.witness.path[-1:] if finding.witness else ())]
+def _passages(finding: Finding, sources: Mapping[str, list[str]], start: str) -> list[str]:
+    """Where to mark it, best first. If the chart lacks its own passage, then where that is used or come to from."""
+    own, played = finding.at.passage, finding.witness.path[-1:] if finding.witness else ()
+    near = [own]
+    for name in near:
+        room = _MOST_STAND_INS - len(near)
+        near += islice((source for source in sources.get(name, ()) if source not in near), room)
+    return list(dict.fromkeys([own, *played, *near, start]))
+
+
+def _sources(program: Program) -> dict[str, list[str]]:
+    """For each passage, those that lead to it, include it or call a widget of it."""
+    sources: dict[str, list[str]] = {}
+    for name, targets in program.targets.items():
+        calls = (node for node in logic_in(program.bodies.get(name, ())) if isinstance(node, Call))
+        for used in dict.fromkeys([*targets, *(program.widgets[call.widget].at.passage for call in calls)]):
+            sources.setdefault(used, []).append(name)
+    return sources

@@ -1,9 +1,10 @@
 """The copy: a sheet in its final words, which every printed form and every graph with rules in it is set from."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
-from flowrun.program.prose import BOLD, Block, Text, plain
+from flowrun.program.prose import BOLD, Block, Cell, Text, plain
 from flowrun.sheet.phrases import ENGLISH, Phrases
 
 _STOPS = tuple(".!?:…。")
@@ -93,20 +94,16 @@ def joined(*texts: list[Block]) -> list[Block]:
     return result
 
 
+def respelled_text(change: Callable[[str], str], text: list[Block]) -> list[Block]:
+    def cell(spans: Cell) -> Cell:
+        return [Text(change(words), style, href) for words, style, href in spans]
+
+    return [Block(kind, [list(map(cell, line)) for line in lines]) for kind, lines in text]
+
+
 def respelled(copy: Copy, change: Callable[[str], str]) -> Copy:
     """With `change` applied to all the words that are printed."""
-
-    def prose(text: list[Block]) -> list[Block]:
-        return [
-            Block(
-                kind,
-                [
-                    [[Text(change(words), style, href) for words, style, href in cell] for cell in line]
-                    for line in lines
-                ],
-            )
-            for kind, lines in text
-        ]
+    prose = partial(respelled_text, change)
 
     def section(old: Section) -> Section:
         lines = [

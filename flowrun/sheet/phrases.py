@@ -1,5 +1,6 @@
-"""Every word that flowrun itself puts on a sheet, so that a theme can say each in another language."""
+"""Every word that flowrun itself puts on a sheet or a site, so that a theme can say each in another language."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
@@ -128,7 +129,62 @@ Value: TypeAlias = Literal[
     "empty",
     "nothing",
 ]
-Phrase: TypeAlias = Sign | Instruction | Condition | Value
+# What stands in brackets for something that cannot be shown.
+Medium: TypeAlias = Literal["image", "sound", "video", "embedded page", "media"]
+OnSite: TypeAlias = Literal[
+    "Rules to play",
+    "Walk a procedure step by step at the table, print it, or see its odds.",
+    "Compare them: {title}",
+    "Made with flowrun. Every figure is computed from the rules that you can play here.",
+    "All flows",
+    "Play",
+    "Play {title}",
+    "Play with {module}",
+    "Details",
+    "Details of {title}",
+    "Print",
+    "Download",
+    "Flowchart",
+    "Flowchart of {title}",
+    "Flowchart of {title}, page {page}",
+    "The PDF has all {pages} pages.",
+    "Cards",
+    "Gamebook",
+    "Source",
+    "Modules",
+    "Odds",
+    "The chance of each outcome{by}, taking the usual choices{with}.",
+    ", by {inputs}",
+    ", with {inputs}",
+    "{title}: the chance of each outcome",
+    "With {module}",
+    "Chart of the odds. Its figures follow.",
+    "Chart of the odds with {module}. Its figures follow.",
+    "Figures",
+    "Figures with {module}",
+    "No odds are given.",
+    "No odds are given with {module}.",
+    "Its check does not pass.",
+    "Inputs: {inputs}.",
+    "Check",
+    "{passages} and {links}.",
+    "{count} passage",
+    "{count} passages",
+    "{count} link",
+    "{count} links",
+    "{count} error",
+    "{count} errors",
+    "{count} warning",
+    "{count} warnings",
+    "{count} note",
+    "{count} notes",
+    "clean",
+    "{verdict}; not every play was checked",
+    "Every possible play was searched.",
+    "And {count} more.",
+]
+Phrase: TypeAlias = Sign | Instruction | Condition | Value | Medium | OnSite
+_MEDIUM = re.compile(rf"(?<=\[)(?:{'|'.join(get_args(Medium))})(?=\]|: )")
 
 
 class Phrases(NamedTuple):
@@ -142,6 +198,18 @@ class Phrases(NamedTuple):
     def listed(self, items: Iterable[str], word: Literal["and", "or"] = "and") -> str:
         parts = list(items)
         return listed(parts, self(word), len(parts))
+
+    def counted(self, count: int, noun: str) -> str:
+        phrase = f"{{count}} {noun}{'s' * (count != 1)}"
+        return self.replacements.get(phrase, phrase).format(count=f"{count:,}")
+
+    @property
+    def renames_media(self) -> bool:
+        return not self.replacements.keys().isdisjoint(get_args(Medium))
+
+    def media_in(self, text: str) -> str:
+        """With each stand-in, such as "[video]", in these words."""
+        return _MEDIUM.sub(lambda found: self.replacements.get(found[0], found[0]), text) if "[" in text else text
 
     def applied(self, operator: Operator, *operands: str) -> str:
         pattern = self.replacements.get(operator.words, operator.words)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from itertools import count
-from typing import assert_never
+from typing import Final, assert_never
 
 from flowrun.program.expressions import PREVIOUS, Const, Expr, Var
 from flowrun.program.model import Program
@@ -33,6 +33,9 @@ from flowrun.sheet.pieces import instruction, is_space
 from flowrun.sheet.telling import Teller
 from flowrun.sheet.wording import Wording
 from flowrun.text import capitalised
+
+# The label of a way that its author gave none.
+_ONWARD: Final = "Continue"
 
 
 class StepWriter:
@@ -84,11 +87,19 @@ class StepWriter:
             )
         if isinstance(fork, Choose) and fork.stays:
             lines.append(Line("", None, blocks([instruction(self.say("Or take one of the earlier choices."))])))
+        if self.say(_ONWARD) != _ONWARD:
+            lines = [self._reworded(line, alone=len(lines) == 1) for line in lines]
         over = not lines or (bare.passage in self.program.endings and isinstance(fork, Choose))
         rolls = any(isinstance(item, Question) and item.kind in ("roll", "draw") for item in within(logic_of(items)))
         rolls &= not (isinstance(fork, Choose) and fork.ways[1:])
         ending = mood_of(self.program, bare.passage) if over else None
         self.written[key] = bare._replace(text=blocks(pieces), lines=lines, ending=ending, rolls=rolls)
+
+    def _reworded(self, line: Line, *, alone: bool) -> Line:
+        """Layouts know a filler only in English, so one that they would leave out is left out here."""
+        if line.label != _ONWARD:
+            return line
+        return line._replace(label="" if alone or line.when else self.say(_ONWARD))
 
     def _branches(self, test: Test, items: Items) -> tuple[list[Piece], list[Line]]:
         teller, words, lines = self.teller, self.words, []
@@ -127,7 +138,7 @@ class StepWriter:
             conditions.append(self.say("if {condition}", condition=self.words.condition(way.guard)))
         when, totals, names = ", ".join(conditions), self.teller.totals, self.words.local
         self.teller.totals, self.words.local = dict(totals), dict(names)
-        line = self._line(way.part, self.words.value(way.label) or self.say("Continue"))
+        line = self._line(way.part, self.words.value(way.label) or _ONWARD)
         self.teller.totals, self.words.local = totals, names
         return line._replace(when=when, condition=when) if when else line
 

@@ -12,9 +12,10 @@ from flowrun.program.model import Program
 from flowrun.program.nodes import Question, Set
 from flowrun.program.prose import BOLD, Block, Text, blocks
 from flowrun.program.values import Answer
+from flowrun.progress import checkpoint
 from flowrun.sheet.blanks import blanks_of
 from flowrun.sheet.building import sheet_of
-from flowrun.sheet.copy import TICK_BOX, Copy, Section
+from flowrun.sheet.copy import TICK_BOX, Copy, Section, respelled
 from flowrun.sheet.groups import groups_of
 from flowrun.sheet.instructions import options_of
 from flowrun.sheet.model import Gap, Items, Sheet, Unsaid, read_by, things_in, things_of, within
@@ -34,6 +35,7 @@ def copy_of(
     sections: dict[str, Section] = {}
     bearers = Counter(filter(None, program.headings.values()))  # A heading that steps share cannot tell them apart.
     for name, part in sheet.steps.items():
+        checkpoint()
         headed = bearers[program.headings.get(name, "")] == 1
         heading = program.heading(name) if headed or name not in program.headings else ""
         tags = program.story.passages[name].tags
@@ -53,7 +55,8 @@ def copy_of(
     summary = [block for block in notes[:1] if block.kind != "heading"]
     title = program.story.title or capitalised(re.sub(r"[-_]", " ", program.name))
     blanks = list(_blanks(sheet, words, first))
-    return Copy(title, summary, blanks, preparation, sheet.start, sections, _source(notes), phrases)
+    copy = Copy(title, summary, blanks, preparation, sheet.start, sections, _source(notes), phrases)
+    return respelled(copy, phrases.media_in) if phrases.renames_media else copy
 
 
 def _possible(program: Program, sections: dict[str, Section]) -> dict[str, Section]:

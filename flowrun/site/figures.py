@@ -9,9 +9,10 @@ from flowrun.analysis.odds.results import Odds, outcome_names, varying_inputs
 from flowrun.engine.queries import fixed_options
 from flowrun.engine.settings import settable
 from flowrun.errors import FlowError
-from flowrun.export.odds_chart import input_names
+from flowrun.export.odds_chart import input_names, percent_of
 from flowrun.flow import Flow
 from flowrun.program.values import Answer, shown
+from flowrun.sheet.phrases import ENGLISH, Phrases
 from flowrun.site.settings import Case
 from flowrun.text import listed
 
@@ -50,16 +51,18 @@ class Rival(NamedTuple):
     inputs: str
 
 
-def survey(flow: Flow, modules: Mapping[str, Flow], inputs: Mapping[str, Sequence[Answer]] | None) -> Survey:
+def survey(
+    flow: Flow, modules: Mapping[str, Flow], inputs: Mapping[str, Sequence[Answer]] | None, say: Phrases = ENGLISH
+) -> Survey:
     given = _guessed_inputs(flow) if inputs is None else inputs
-    tables = {"": _table(flow, given)}
+    tables = {"": _table(flow, given, say)}
     for name, varied in modules.items():
         passed = varied.check().passed()
-        tables[name] = _table(varied, given) if passed else Table(problem="Its check does not pass.")
+        tables[name] = _table(varied, given, say) if passed else Table(problem=say("Its check does not pass."))
     return Survey(tables, outcome_names([row for table in tables.values() for row in table.rows]))
 
 
-def rivals(case: Case, counts: str, flows: Mapping[str, Flow]) -> list[Rival]:
+def rivals(case: Case, counts: str, flows: Mapping[str, Flow], say: Phrases = ENGLISH) -> list[Rival]:
     found = []
     for name, (inputs, entry) in case.inputs.items():
         try:
@@ -67,17 +70,17 @@ def rivals(case: Case, counts: str, flows: Mapping[str, Flow]) -> list[Rival]:
         except MissingInputs as error:
             wanted = listed(query.question.variable for query in error.queries)
             raise entry.error(f"The odds of {name} depend on {wanted}. Give that here too.") from None
-        outcomes = ", ".join(f"{outcome} {odds.percent(outcome)}" for outcome in odds.outcomes)
-        found.append(Rival(name, share_of(odds, counts), outcomes, _named(flows[name], odds.inputs)))
+        outcomes = ", ".join(f"{outcome} {percent_of(odds, outcome, say)}" for outcome in odds.outcomes)
+        found.append(Rival(name, share_of(odds, counts, say), outcomes, _named(flows[name], odds.inputs, say)))
     return found
 
 
-def share_of(odds: Odds, outcome: str) -> Share:
+def share_of(odds: Odds, outcome: str, say: Phrases = ENGLISH) -> Share:
     least, greatest = (round(float(each) * 100, 2) for each in bounds(odds.chance(outcome)))
-    return Share(odds.percent(outcome), least, greatest)
+    return Share(percent_of(odds, outcome, say), least, greatest)
 
 
-def _table(flow: Flow, given: Mapping[str, Sequence[Answer]]) -> Table:
+def _table(flow: Flow, given: Mapping[str, Sequence[Answer]], say: Phrases) -> Table:
     """An input that only another module takes is left out, and one that is not given stands at its middle."""
     takes = settable(flow.program)
     inputs = {name: values for name, values in given.items() if name.partition(".")[0] in takes or name in takes}
@@ -91,9 +94,12 @@ def _table(flow: Flow, given: Mapping[str, Sequence[Answer]]) -> Table:
             return Table(problem=error.message)
     names = input_names([flow.program])
     axes = {name: names.get(name, name) for name in varying_inputs(rows)}
-    fixed = _named(flow, {name: value for name, value in rows[0].inputs.items() if name not in axes})
-    by = f", by {listed(axes.values())}" if axes else ""
-    return Table(rows, axes, f"The chance of each outcome{by}, taking the usual choices{fixed and f', with {fixed}'}.")
+    fixed = _named(flow, {name: value for name, value in rows[0].inputs.items() if name not in axes}, say)
+    clauses = {
+        "by": say(", by {inputs}", inputs=say.listed(axes.values())) if axes else "",
+        "with": fixed and say(", with {inputs}", inputs=fixed),
+    }
+    return Table(rows, axes, say("The chance of each outcome{by}, taking the usual choices{with}.", **clauses))
 
 
 def _guessed_inputs(flow: Flow) -> dict[str, Sequence[Answer]]:
@@ -105,6 +111,6 @@ def _guessed_inputs(flow: Flow) -> dict[str, Sequence[Answer]]:
     return inputs
 
 
-def _named(flow: Flow, inputs: Mapping[str, Answer]) -> str:
+def _named(flow: Flow, inputs: Mapping[str, Answer], say: Phrases) -> str:
     names = input_names([flow.program])
-    return listed((f"{names.get(name, name)} {shown(value)}" for name, value in inputs.items()), most=len(inputs))
+    return say.listed(f"{names.get(name, name)} {shown(value)}" for name, value in inputs.items())

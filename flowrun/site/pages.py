@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from flowrun.chart.geometry import Point
 from flowrun.chart.pages import pages_of
 from flowrun.chart.svg import ids_of, picture, size_of
 from flowrun.export import Job, render
-from flowrun.export.odds_chart import odds_chart
+from flowrun.export.odds_chart import odds_chart, percent_of
 from flowrun.export.page import to_html
 from flowrun.export.printed import look_within_limits
 from flowrun.findings import Report
@@ -22,12 +23,13 @@ from flowrun.program.prose import Block
 from flowrun.program.values import shown
 from flowrun.progress import Progress
 from flowrun.sheet.copy import respelled
+from flowrun.sheet.phrases import Phrases
 from flowrun.site.figures import rivals, survey
 from flowrun.site.folder import publish
 from flowrun.site.installing import installing_files, manifest_of
 from flowrun.site.settings import Settings, settings_for
 from flowrun.templating import rendered
-from flowrun.text import counted, listed, slug, visible
+from flowrun.text import listed, slug, visible
 from flowrun.theme.model import Theme
 from flowrun.theme.reading import load_theme
 from flowrun.theme.styles import embedded_faces, page_style
@@ -44,10 +46,8 @@ class Entry(NamedTuple):
     report: Report
     pages: int
     sheets: Sequence[tuple[str, Point]]
-
-    @property
-    def size(self) -> str:
-        return f"{counted(self.report.passages, 'passage')} and {counted(self.report.links, 'link')}."
+    notes: list[Block]
+    size: str
 
 
 class Module(NamedTuple):
@@ -68,8 +68,12 @@ def build_site(
     """With no theme, it takes the one that site.toml names."""
     settings = [settings_for(flow, flows) for flow in flows]
     theme = load_theme(theme or settings[0].theme or "default")
-    comparison, by_name = settings[0].comparison, {flow.name: flow for flow in reversed(flows)}
-    cases = [(case.title, rivals(case, comparison.counts, by_name)) for case in comparison.cases] if comparison else []
+    comparison, by_name, say = (
+        settings[0].comparison,
+        {flow.name: flow for flow in reversed(flows)},
+        Phrases(theme.words),
+    )
+    cases = [(e.title, rivals(e, comparison.counts, by_name, say)) for e in comparison.cases] if comparison else []
     files: dict[str, str | bytes] = {".nojekyll": ""}
     entries: dict[str, Entry] = {}
     for flow, its in zip(flows, settings, strict=True):
@@ -82,7 +86,7 @@ def build_site(
         pages = pages_of(respelled(copy, visible), look, job.size, progress, advising=False)
         job = job._replace(written=copy, pages=pages)
         sheets = [(f"chart-{number}.svg", size_of([page])) for number, page in enumerate(job.pages[:_MOST_SHEETS], 1)]
-        entries[name] = Entry(name, flow, report, len(job.pages), sheets)
+        entries[name] = Entry(name, flow, report, len(job.pages), sheets, job.notes(), _size(report, say))
         files |= {f"{name}/{file}": content for file, content in _flow_files(entries[name], job, its)}
     if comparison:
         by_flow = {entry.flow.name: entry for entry in reversed(entries.values())}
@@ -110,7 +114,7 @@ def _flow_files(entry: Entry, job: Job, settings: Settings) -> Iterator[tuple[st
     for layout in _LAYOUTS:
         yield f"{layout}.pdf", render(job._replace(layout=layout), "pdf")
 
-    modules = list(_modules(flow))
+    modules = list(_modules(flow, job))
     variants = {"play.html": flow} | {module.page: module.flow for module in modules}
     titles = {file: _title(variant) for file, variant in variants.items()}
     for file, variant in variants.items():
@@ -120,12 +124,20 @@ def _flow_files(entry: Entry, job: Job, settings: Settings) -> Iterator[tuple[st
         )
     yield from installing_files(titles, theme.colours)
 
-    odds = survey(flow, {module.name: module.flow for module in modules}, settings.charts.get(flow.name))
+    odds = survey(flow, {module.name: module.flow for module in modules}, settings.charts.get(flow.name), job.say)
     for number, (name, table) in enumerate([each for each in odds.tables.items() if each[1].rows], 1):
-        title = f"With {name}" if name else flow.title
-        yield f"odds-{number}.svg", odds_chart(title, {"": table.rows}, table.axes, odds.outcomes)
+        title = job.say("With {module}", module=name) if name else flow.title
+        yield f"odds-{number}.svg", odds_chart(title, {"": table.rows}, table.axes, odds.outcomes, job.say)
     values = {"entry": entry, "layouts": _LAYOUTS, "modules": modules, "survey": odds}
-    yield "index.html", _page("flow", theme, shown=shown, directory=folder_of(flow.path), **values)
+    yield (
+        "index.html",
+        _page("flow", theme, shown=shown, percent_of=percent_of, directory=folder_of(flow.path), **values),
+    )
+
+
+def _size(report: Report, say: Phrases) -> str:
+    passages, links = say.counted(report.passages, "passage"), say.counted(report.links, "link")
+    return say("{passages} and {links}.", passages=passages, links=links)
 
 
 def _title(flow: Flow) -> str:
@@ -134,12 +146,13 @@ def _title(flow: Flow) -> str:
 
 def _page(name: str, theme: Theme, **values: object) -> str:
     """It is set twice, since its style holds just the letters that it uses."""
-    text = rendered(f"site/{name}.html", theme=theme, style="", **values)
-    return rendered(f"site/{name}.html", theme=theme, style=Markup(page_style(theme, text)), **values)
+    page = partial(rendered, f"site/{name}.html", theme=theme, say=Phrases(theme.words), **values)
+    return page(style=Markup(page_style(theme, page(style=""))))
 
 
-def _modules(flow: Flow) -> Iterator[Module]:
+def _modules(flow: Flow, job: Job) -> Iterator[Module]:
+    core = job.notes()
     for name in bundled.modules_of(flow.path):
         if (varied := flow.varied([name])) is not flow:
-            notes = [block for block in varied.notes if block not in flow.notes and block.kind != "heading"]
+            notes = [each for each in varied.job(job.theme).notes() if each not in core and each.kind != "heading"]
             yield Module(name, varied, notes, varied.check(), f"play-{slug(name)}.html")

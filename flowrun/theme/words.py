@@ -55,6 +55,7 @@ Shown: TypeAlias = Literal[
 ]
 # In its scripts.
 SPOKEN = (
+    "Continue",
     "Yes",
     "No",
     "OK",

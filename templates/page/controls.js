@@ -10,6 +10,9 @@ import { flow, say } from "./words.js";
 
 const MOST_KEYS = 20;
 
+/** Saves know a choice by its label, so flowrun's own is put into a theme's words only to be shown. */
+export const labelled = (/** @type {string} */ label) => visible(label === "Continue" ? say`Continue` : label);
+
 /** @type {(walk: Walk, take: Take, recalled?: Value) => Child[]} */
 export const controlsFor = (walk, take, recalled) => {
   const { prompt } = walk;
@@ -26,7 +29,7 @@ export const controlsFor = (walk, take, recalled) => {
 const choiceControls = ({ choices, ending }, choose) => {
   if (!choices.length) return [paragraph("end", say`The end`)];
   const usual = !ending && (choices.find((choice) => choice.usual) ?? (choices.length === 1 && choices[0]));
-  return choices.map((choice, index) => button(visible(choice.label), () => choose(index), choice === usual ? "choice usual" : "choice"));
+  return choices.map((choice, index) => button(labelled(choice.label), () => choose(index), choice === usual ? "choice usual" : "choice"));
 };
 
 /** @type {(query: Query, answer: (value: Value) => boolean, recalled: Value) => Child[]} */

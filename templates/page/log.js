@@ -1,6 +1,7 @@
 /* The log of the walk in play, under those that restarts left behind. */
 /** @import { Table } from "./table.js" */
 /** @import { Entry } from "./types.js" */
+import { labelled } from "./controls.js";
 import { closeDialog } from "./dialogs.js";
 import { button, byId, element, fill, small } from "./dom.js";
 import { visible } from "./prose.js";
@@ -11,7 +12,7 @@ export function showLog(/** @type {Table} */ table) {
   const rows = (log, last) =>
     log.map(({ passage, words, status }, at) => {
       const place = table.rules.headingOf(passage) || passage;
-      const row = element("li", {}, !words.startsWith(place) && small(place), visible(words));
+      const row = element("li", {}, !words.startsWith(place) && small(place), labelled(words));
       FULL: {
         const result = log[at + 1] ? log[at + 1].status : last;
         if (status && result && result !== status) row.append(element("b", {}, ` → ${visible(result)}`));

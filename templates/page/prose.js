@@ -22,7 +22,7 @@ export const visible = (/** @type {string} */ text) => {
 function styled(/** @type {Span} */ { text, style, href, choice }, /** @type {Taker | undefined} */ taker) {
   FULL: {
     const held = style & PICTURE && /** @type {SVGImageElement | null} */ (byId(`picture ${href}`));
-    if (held) return element("img", { src: held.href.baseVal, alt: text.slice("[image: ".length, -1), className: held.classList.value, width: held.width.baseVal.value });
+    if (held) return element("img", { src: held.href.baseVal, alt: /: (.*)]/s.exec(text)?.[1] ?? "", className: held.classList.value, width: held.width.baseVal.value });
   }
   const marked = STYLE_TAGS.reduce((inner, tag, bit) => (style & (1 << bit) ? element(tag, {}, inner) : inner), /** @type {Child} */ (visible(text)));
   const take = choice && taker?.(choice);

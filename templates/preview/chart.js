@@ -116,13 +116,14 @@ export class Desk {
     const drawn = this.marks.flatMap(({ severity, passages }, index) => {
       const passage = passages.find((wanted) => spots.some(([name]) => name === wanted));
       const frames = new Map(spots.filter(([name]) => name === passage).map(([, frame]) => [`${frame}`, frame]));
+      const looks = ["fault", severity, passage !== passages[0] && "near", index === this.picked && "picked"].filter(Boolean).join(" ");
       return [...frames].map(([key, frame]) => {
         const before = counts.get(key) ?? 0;
         counts.set(key, before + 1);
         const [x, y] = [frame[0] + 2.1 * BADGE * before, frame[1]];
         const badge = shape("g", { class: `badge ${severity}` }, shape("circle", { cx: x, cy: y, r: BADGE }), shape("text", { x, y: y + 3.4 }, `${index + 1}`));
         badge.onclick = () => this.onMark(index);
-        return [outline(frame, `fault ${severity}${index === this.picked ? " picked" : ""}`), badge];
+        return [outline(frame, looks), badge];
       });
     });
     // The worst are first in the list, and so last to be drawn.

@@ -33,7 +33,7 @@ export interface Chart {
 
 export interface Mark {
   severity: string;
-  /** Where to mark it, best first. */
+  /** Where to mark it: its own passage, and then those that can stand in for that, best first. */
   passages: string[];
   playable: boolean;
 }

@@ -52,6 +52,11 @@ def odds(page):
     return page.locator("#outcomes li p").all_text_contents()
 
 
+def assert_inside(page, words, mark):
+    outline, text = (page.locator(each).first.bounding_box() for each in (mark, f"#chart text:has-text('{words}')"))
+    assert all(0 < text[at] - outline[at] < outline[side] for at, side in (("x", "width"), ("y", "height")))
+
+
 def test_the_walk_and_the_picture_outlast_an_edit_a_break_and_its_mending(preview, write):
     page = preview(path := write(CLIMB))
     game(page).locator(".choice").click()
@@ -83,10 +88,7 @@ def test_a_finding_is_marked_quoted_and_played(preview, write):
     game(page).locator(".choice").click()
     finding = page.locator(".finding", has_text="assertion")
     assert finding.locator(".place, mark").all_text_contents() == ["flow.twee:11", "<<assert $g is 2>>"]
-    outline, words = (
-        page.locator(each).first.bounding_box() for each in (".fault.error", "#chart text:has-text('Grab')")
-    )
-    assert all(0 < words[at] - outline[at] < outline[side] for at, side in (("x", "width"), ("y", "height")))
+    assert_inside(page, "Grab", ".fault.error:not(.near)")
     finding.click()
     expect(page.locator(".picked")).to_have_count(1)
     expect(page.frame_locator("iframe").last.locator("#character")).to_have_text("Witness")
@@ -101,6 +103,14 @@ def test_an_overlap_quotes_its_rules(preview, write):
     page = preview(write(f':: Start\n<<roll "$r" "1d6" "R">>{oneof}[[Out]]\n:: Out [end]'))
     expect(page.locator(".finding mark")).to_have_text(rules)
     expect(page.locator("#outcomes")).to_contain_text("The findings show how play gets there.")
+
+
+def test_a_finding_in_what_the_chart_does_not_draw_is_marked_where_that_is_used(preview, write):
+    aside = ':: Aside\n<<grip>>\n:: Kit [widget]\n<<widget "grip">>Hold on. <<if $g is 3>>Never.<</if>><</widget>>\n'
+    page = preview(write(CLIMB.replace('"Grab">>', '"Grab">><<include "Aside">>') + aside))
+    expect(page.locator(".finding")).to_contain_text("Kit")
+    settled(page)
+    assert_inside(page, "Grab", ".fault.near")
 
 
 def test_the_odds_follow_sliders_lists_and_modules(preview, write):

@@ -77,3 +77,12 @@ def test_hebrew_runs_from_the_right_with_its_dice_whole(open_page):
     )
     assert lefts[0] > 320
     assert_sound(page)
+
+
+def test_a_french_page_has_french_for_a_bare_arrow_and_for_what_it_cannot_show(open_page):
+    flow = flow_of(':: Start\n<video src="//films/mur.mp4"></video>\n[[Continue->Fin]]\n:: Fin [end]')
+    page = open_page(flow, ROOT / "docs/french.toml")
+    assert (page.inner_text("#text p").strip(), page.inner_text("#controls")) == ("[vidéo]", "Continuer")
+    assert "[vidéo]" in page.text_content("#book")
+    press(page, "Continuer", "Journal")
+    assert "Continuer" in page.inner_text("#entries")

@@ -166,3 +166,15 @@ def test_settings_are_found_in_any_letter_case(write):
     flow = flowrun.load(write(":: Start [end]"))
     with pytest.raises(flowrun.FlowError, match=r'Site.TOML:1: .* no key "chart"'):
         settings_for(flow, [flow])
+
+
+def test_a_chance_that_hangs_on_a_choice_is_drawn_from_its_least_to_its_greatest():
+    # Whoever dares wins on a roll of n or less. Whoever does not, loses.
+    dare = '<<roll "$r" "1d4" "R">><<if $r lte $n>>[[Won]]<<else>>[[Lost]]<</if>>'
+    flow = flow_of(f':: Start\n<<ask "$n" 1 2 "N">>[[Dare]] [[Lost]]\n:: Dare\n{dare}\n:: Won [end]\n:: Lost [end]')
+    svg = odds_chart("Dare", {"": flow.odds({"n": [1, 2]})}, {})
+    spans = ["0% to 25.00%", "0% to 50.00%", "75.00% to 100%", "50.00% to 100%"]
+    assert [words for words in words_in(svg) if "%" in words] == spans
+    tracks = ([float(rect.get("width")) for rect in each] for each in ElementTree.fromstring(svg).iterfind("{*}g"))
+    ends = [(round(solid / whole, 2), round(pale / whole, 2)) for whole, pale, solid in tracks]
+    assert ends == [(0, 0.25), (0, 0.5), (0.75, 1), (0.5, 1)]
