@@ -34,10 +34,10 @@ class Step(NamedTuple):
 
 def arranged(sections: Mapping[str, Section], start: str, *, folding: bool) -> list[Step]:
     """The start first. Each later step is the earliest written of those that the steps so far lead to."""
+    if not folding:
+        return _numbered(sections, start, set())
     arrivals = Counter(way.target for section in sections.values() for way in section.lines)
-    plain = {
-        name for name, section in sections.items() if folding and name != start and _is_plain(section, arrivals[name])
-    }
+    plain = {name for name, section in sections.items() if name != start and _is_plain(section, arrivals[name])}
     steps = _numbered(sections, start, plain)
     # A plain section that had to be numbered after all should not also be spelled out elsewhere.
     if any(name not in plain for step in steps for branch in step.branches for name in branch.through):
@@ -63,7 +63,8 @@ def _numbered(sections: Mapping[str, Section], start: str, plain: set[str]) -> l
                 shown.update(branch.through)
                 if branch.target:
                     plain.discard(branch.target)
-                    heappush(queue, (position[branch.target], branch.target))
+                    if branch.target not in steps:
+                        heappush(queue, (position[branch.target], branch.target))
     return list(steps.values())
 
 

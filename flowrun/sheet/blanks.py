@@ -49,9 +49,12 @@ class Blanks(NamedTuple):
         return name in self.flags or name in self.tallies
 
 
+NO_BLANKS = Blanks((), frozenset(), {}, frozenset())
+
+
 def blanks_of(sheet: Sheet) -> Blanks:
     if not (kept := list(_carried(sheet))):
-        return Blanks((), frozenset(), {}, frozenset())
+        return NO_BLANKS
     told = things_of(sheet, unsaid=False)
     on_show = {name for thing in told for name in (*read_by(thing), *written_by(thing))}
     carried = tuple(name for name in kept if name in on_show and name[0] not in "_#")

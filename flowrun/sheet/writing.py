@@ -13,7 +13,7 @@ from flowrun.program.nodes import Question, Set
 from flowrun.program.prose import BOLD, Block, Text, blocks
 from flowrun.program.values import Answer
 from flowrun.progress import checkpoint
-from flowrun.sheet.blanks import blanks_of
+from flowrun.sheet.blanks import NO_BLANKS, blanks_of
 from flowrun.sheet.building import sheet_of
 from flowrun.sheet.copy import TICK_BOX, Copy, Section, respelled
 from flowrun.sheet.groups import groups_of
@@ -31,7 +31,7 @@ def copy_of(
 ) -> Copy:
     """What paper cannot say is marked in the copy, and unless `quietly` there is a warning too."""
     sheet, groups = sheet_of(program, settings), groups_of(program)
-    words = Wording(program.questions, blanks_of(sheet), phrases)
+    words = Wording(program.questions, blanks_of(sheet) if program.mentioned else NO_BLANKS, phrases)
     sections: dict[str, Section] = {}
     bearers = Counter(filter(None, program.headings.values()))  # A heading that steps share cannot tell them apart.
     for name, part in sheet.steps.items():
