@@ -23,7 +23,7 @@ from flowrun.text import visible
 
 _FEWEST_PASSAGES = 4
 # More than this on one sheet is slow to route, and hard to follow through a phone's window.
-_MOST_BOXES, _MOST_WAYS = 60, 120
+_MOST_BOXES, _MOST_WAYS = 60, 64
 # A screen has no edge to fit, so sheets are laid out in haste, and a lone one gets this much more room than it needs.
 _ROOM, _EFFORT = 2.5, 0.1
 _SHEET = 640.0, 900.0

@@ -112,7 +112,7 @@ def targets():
     beside("`export` to `html`, 100,000 passages", f"export {made('mixed', 100_000)} -o page.html")
     beside_extwee(10_000)
     Path("three.twee").write_text(THREE_PASSAGES)
-    sizes = (f"{len(flowrun.load(source).render('html')) / 1000:.1f} kB" for source in ("three.twee", "forge-dying"))
+    sizes = (f"{len(flowrun.load(source).render('html')) / 1000:.2f} kB" for source in ("three.twee", "forge-dying"))
     row("A page for three passages; for Forge", "; ".join(sizes), "", "")
 
 
