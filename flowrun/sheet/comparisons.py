@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from flowrun.program import operators as op
 from flowrun.program.expressions import Const, Expr, Op, applied, conjuncts, is_op
+from flowrun.sheet.fractions import Fractions
 
 _MIRRORED = {op.BELOW: op.ABOVE, op.AT_MOST: op.AT_LEAST, op.ABOVE: op.BELOW, op.AT_LEAST: op.AT_MOST}
 _SUBJECTIVE = (*op.COMPARISONS, op.AMONG, op.CALLED)
@@ -43,13 +44,15 @@ def common_subject(tests: Iterable[Expr]) -> Expr | None:
     return subjects.pop() if len(subjects) == 1 else None
 
 
-def inclusive(test: Expr) -> tuple[op.Operator, tuple[Expr, ...]]:
-    """A comparison's operator and limits, with its subject on the left, and "over 9" turned into "10 or more"."""
+def inclusive(test: Expr, fractions: Fractions) -> tuple[op.Operator, tuple[Expr, ...]]:
+    """A comparison's operator and limits, with its subject on the left, and "over 9" turned into "10 or more".
+
+    That is not done for a subject among the `fractions`, which could fall between the two.
+    """
     assert isinstance(test, Op)
     operator, limits = test.operator, test.operands[1:]
     if _is_mirrored(test):
         operator, limits = _MIRRORED.get(operator, operator), test.operands[:1]
-    fractional = any(is_op(part, op.DIVIDE) for part in test.operands)
     none = (operator, *limits) in ((op.BELOW, Const(1)), (op.AT_MOST, Const(0)), (op.EQUAL, Const(0)))
     if none and is_op(subject_of(test), op.COUNT):
         return op.IS, (Const(0),)
@@ -57,7 +60,7 @@ def inclusive(test: Expr) -> tuple[op.Operator, tuple[Expr, ...]]:
         operator in (op.BELOW, op.ABOVE)
         and isinstance(limits[0], Const)
         and type(bound := limits[0].value) is int
-        and not fractional
+        and test.operands[_is_mirrored(test)] not in fractions
     ):
         return (op.AT_MOST, (Const(bound - 1),)) if operator is op.BELOW else (op.AT_LEAST, (Const(bound + 1),))
     return operator, limits

@@ -11,6 +11,7 @@ from flowrun.program.nodes import Question
 from flowrun.program.values import NULL, Answer, shown
 from flowrun.sheet.blanks import Blanks
 from flowrun.sheet.comparisons import common_subject, inclusive, simplified, subject_of
+from flowrun.sheet.fractions import Fractions
 from flowrun.sheet.model import NEXT
 from flowrun.sheet.phrases import Phrases
 from flowrun.text import capitalised
@@ -20,9 +21,11 @@ _ANY, _NONE = (op.AT_LEAST, (Const(1),)), (op.IS, (Const(0),))
 
 
 class Wording:
-    def __init__(self, questions: Mapping[str, Sequence[Question]], blanks: Blanks, say: Phrases) -> None:
+    def __init__(
+        self, questions: Mapping[str, Sequence[Question]], blanks: Blanks, fractions: Fractions, say: Phrases
+    ) -> None:
         """No two variables share a name. One that several questions fill is called by the latest, within its step."""
-        self.say, self.blanks = say, blanks
+        self.say, self.blanks, self._fractions = say, blanks, fractions
         prompts = {name: say.listed(dict.fromkeys(map(prompt_of, asked)), "or") for name, asked in questions.items()}
         self._shared = {prompt for prompt, count in Counter(prompts.values()).items() if count > 1}
         self.names = {name: self._distinct(name, prompt) for name, prompt in prompts.items() if prompt}
@@ -169,7 +172,7 @@ class Wording:
 
     def _clause(self, parts: list[Expr]) -> str:
         subject = subject_of(parts[0])
-        match subject, subject and list(map(inclusive, parts)):
+        match subject, subject and self._limits(parts):
             case Op(op.COUNT, (owner, item)), [bound] if bound in (_ANY, _NONE):
                 return self.say(
                     "there is at least one {item} in {list}" if bound == _ANY else "there is no {item} in {list}",
@@ -187,8 +190,11 @@ class Wording:
             return f", {self.say('or')} ".join(spans) if " " in "".join(spans) else self.say.listed(spans, "or")
         return self._span(conjuncts(test))
 
+    def _limits(self, tests: list[Expr]) -> list[tuple[op.Operator, tuple[Expr, ...]]]:
+        return [inclusive(test, self._fractions) for test in tests]
+
     def _span(self, tests: list[Expr]) -> str:
-        say, limits = self.say, list(map(inclusive, tests))
+        say, limits = self.say, self._limits(tests)
         excluded = [each for operator, exprs in limits if operator in (op.IS_NOT, op.UNEQUAL) for each in exprs]
         bounds = [(operator, exprs) for operator, exprs in limits if operator not in (op.IS_NOT, op.UNEQUAL)]
         if len(bounds) == 2 and (ends := dict(bounds)).keys() == {op.AT_LEAST, op.AT_MOST}:

@@ -16,6 +16,7 @@ from flowrun.progress import checkpoint
 from flowrun.sheet.blanks import NO_BLANKS, blanks_of
 from flowrun.sheet.building import sheet_of
 from flowrun.sheet.copy import TICK_BOX, Copy, Section, respelled
+from flowrun.sheet.fractions import Fractions
 from flowrun.sheet.groups import groups_of
 from flowrun.sheet.instructions import options_of
 from flowrun.sheet.model import Gap, Items, Sheet, Unsaid, read_by, things_in, things_of, within
@@ -31,7 +32,7 @@ def copy_of(
 ) -> Copy:
     """What paper cannot say is marked in the copy, and unless `quietly` there is a warning too."""
     sheet, groups = sheet_of(program, settings), groups_of(program)
-    words = Wording(program.questions, blanks_of(sheet) if program.mentioned else NO_BLANKS, phrases)
+    words = Wording(program.questions, blanks_of(sheet) if program.mentioned else NO_BLANKS, Fractions(sheet), phrases)
     sections: dict[str, Section] = {}
     bearers = Counter(filter(None, program.headings.values()))  # A heading that steps share cannot tell them apart.
     for name, part in sheet.steps.items():

@@ -238,3 +238,22 @@ def test_includes_that_multiply_are_refused():
     rest = "".join(f'\n:: P{n}\nx<<include "P{n + 1}">><<include "P{n + 1}">>' for n in range(30)) + "\n:: P30"
     with pytest.raises(FlowError, match="2,000 includes"):
         copy('<<include "P0">>', rest=rest)
+
+
+@pytest.mark.parametrize(
+    ("before", "subject", "first"),
+    [
+        ("<<set $half to $hp / 2>>", "$half", "above 9"),
+        ("<<set $hp /= 2>><<set $rest to Math.max($hp, 1)>>", "$rest", "above 9"),
+        ("", "$hp * 1.5", "above 9"),
+        ("", "$hp / 2 + 1", "above 9"),
+        ('<<pick "$pace" "Pace" 9.5 12>>', "$pace", "above 9"),
+        ("<<set $bag to []>><<run $bag.push($hp / 2)>>", "$bag[0]", "above 9"),
+        ("<<set $bag to [$hp / 2]>>", "$bag.length", "10 or more"),
+        ("<<set $half to Math.floor($hp / 2)>>", "$half", "10 or more"),
+        ("", "$hp * 2", "10 or more"),
+    ],
+)
+def test_no_fraction_falls_between_two_ranges(before, subject, first):
+    text = f'<<ask "$hp" 1 30 "HP">>{before}<<if {subject} gt 9>>[[Live]]<<else>>[[Dead]]<</if>>'
+    assert [line.when for line in copy(text).sections["Start"].lines] == [first, "9 or less"]
