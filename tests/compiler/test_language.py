@@ -199,3 +199,17 @@ def test_equal_code_rolls_each_time():
         "<<if $a is $b>>[[Same]]<<else>>[[Other]]<</if>>\n:: Same [end]\n:: Other [end]"
     )
     assert flow.odds()[0].outcomes["Same"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("test", "reason"),
+    [
+        ("<<if $r is 3>>", "You rolled exactly 3."),
+        ("<<if $dc is $r + 2>>", "5 is 5."),
+        ("<<set $r += 2>><<if $r is 5>>", "5 is 5."),
+    ],
+)
+def test_a_reason_names_no_roll_that_was_not_made(test, reason):
+    walk = flow_of(f':: Start\n<<set $dc to 5>><<roll "$r" "1d6" "R">>{test}Hit<</if>>').walk()
+    walk.answer(3)
+    assert walk.text == f"{reason}\n\nHit"
