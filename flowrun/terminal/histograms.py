@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
-from flowrun.analysis.odds.histogram import Series, bins_for, series_in
+from flowrun.analysis.odds.histogram import Bin, Series, bins_for, series_in
 from flowrun.analysis.odds.results import Distribution, Odds, varying_inputs
 from flowrun.numbers import Number, mean_text, percent
 from flowrun.program.values import shown
@@ -45,7 +45,7 @@ def _show_lines(heading: str, series: Sequence[Series], headers: list[str]) -> N
     numeric = [each for each in bins if not isinstance(each.results[0], str)]
     stride = -(-len(numeric) // (_MOST_THRESHOLDS + 1)) or 1
     thresholds, words = numeric[stride::stride], bins[len(numeric) :]
-    span = [shown(numeric[0].results[0]), numeric[-1].label.replace(" or more", "+").split()[-1]] if numeric else []
+    span = [shown(numeric[0].results[0]), _top(numeric[-1])] if numeric else []
     summary = ["mean", "median", " to ".join(dict.fromkeys(span))] if numeric else []
     at_least = (f"{shown(each.results[0])}+" for each in thresholds)
     table = columns(*headers, *summary, *at_least, *(each.label for each in words), left=len(headers) + 2)
@@ -56,6 +56,10 @@ def _show_lines(heading: str, series: Sequence[Series], headers: list[str]) -> N
         chances = [*(each.at_least(distribution) for each in thresholds), *(each.share(distribution) for each in words)]
         table.add_row(*map(text, line.labels), *middle, *(_percent(chance, line) for chance in chances))
     console().print(table)
+
+
+def _top(last: Bin) -> str:
+    return f"{shown(last.results[0])}+" if last.tail == "high" else shown(last.results[-1])
 
 
 def _spark(shares: list[Number]) -> Text:

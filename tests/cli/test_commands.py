@@ -221,3 +221,8 @@ def test_bars_make_room_for_spans_of_odds(write):
 :: Down [end]"""
     drawn = [line for line in run("odds", write(twee), "--set", "n=2..4").stdout.splitlines()[2:] if "█" in line]
     assert [line.split()[0] for line in drawn] == ["2", "3", "4"]
+
+
+def test_a_line_of_bars_is_headed_by_its_range_though_one_bar_holds_it_all(write):
+    twee = ':: Start [end]\n<<ask "$n" 1 2 "N">><<set $x to random(1, 1000) gt 1 ? 50 : random(1, 30)>>'
+    assert "median  1 to 50" in run("odds", write(twee), "--of", "x", "--set", "n=1,2").stdout

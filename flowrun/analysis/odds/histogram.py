@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import count, pairwise
 from math import inf
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from flowrun.analysis.odds.results import Distribution, Odds, Result, varying_inputs
 from flowrun.numbers import Number
@@ -15,11 +15,15 @@ _TAIL = 0.002
 
 
 class Bin(NamedTuple):
-    """The `results` that it gathers are in order. They are numbers, or else words."""
+    """The `results` that it gathers are in order. They are numbers, or else words.
+
+    One that is a `tail` stands for all that is lower, or higher, too.
+    """
 
     label: str
     results: Sequence[Result]
     is_last: bool = False
+    tail: Literal["low", "high"] | None = None
 
     def share(self, distribution: Distribution) -> Number:
         held = sum((distribution.values.get(result, 0) for result in self.results), Fraction(0))
@@ -88,10 +92,11 @@ def _numeric(numbers: list[float], distributions: Sequence[Distribution], most: 
         inside = [number for number in numbers if start <= number < stop]
         first, last = shown(inside[0]), shown(inside[-1])
         if stop == inf and (endless or inside[-1] > high):
-            label = f"{first} or more"
+            yield Bin(f"{first} or more", inside, True, "high")
+        elif inside[0] < low:
+            yield Bin(f"{last} or less", inside, stop == inf, "low")
         else:
-            label = f"{last} or less" if inside[0] < low else first if first == last else f"{first} to {last}"
-        yield Bin(label, inside, stop == inf)
+            yield Bin(first if first == last else f"{first} to {last}", inside, stop == inf)
 
 
 def _core(distribution: Distribution) -> list[float]:
