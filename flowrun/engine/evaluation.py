@@ -94,7 +94,8 @@ def _reader(name: str, at: Location, dialect: Dialect) -> Evaluator:
         except KeyError:
             mend = "Set it in StoryInit, or ask for it first." if dialect is PLAIN else "Set it first."
             written = name if dialect is CHAPBOOK else spelled(name)
-            raise Broken("unset-variable", f"{written} is read before it has a value. {mend}", at) from None
+            message = f"{written} is read before it has a value. {mend}"
+            raise Broken("unset-variable", message, at, unset=name) from None
 
     return read
 

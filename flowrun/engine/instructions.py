@@ -17,6 +17,7 @@ from flowrun.text import listed
 
 # An arm of a branch: its test, if it has one, and the start of its body.
 Way = tuple[Evaluator | None, Arm, Instruction]
+MEND_A_GAP = "Widen one, or add another."
 
 
 class Printer:
@@ -199,7 +200,7 @@ def as_name(value: Value | None, at: Location) -> str:
 def _not_one(node: If, arms: list[Arm]) -> Broken:
     if not arms:
         what = "rule of this <<oneof>> applies" if node.kind == "oneof" else f"{node.kind} of this table fits"
-        return Broken("gap", f"No {what}. Widen one, or add another.", node.at)
+        return Broken("gap", f"No {what}. {MEND_A_GAP}", node.at)
     lines, ranges = listed(str(arm.at.line) for arm in arms), listed(f'"{arm.label}"' for arm in arms)
     which = f"rules on lines {lines}" if node.kind == "oneof" else f"{node.kind}s {ranges}"
     message = f"The {which} {'both' if len(arms) == 2 else 'all'} apply. Narrow one of them."

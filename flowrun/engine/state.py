@@ -92,12 +92,16 @@ class Query(NamedTuple):
 
 
 class Fault(NamedTuple):
-    """The rules broke down. `code` is the finding that a check would report. The rules that overlap are `related`."""
+    """The rules broke down. `code` is the finding that a check would report.
+
+    The rules that overlap are `related`, and the variable that was read with no value is `unset`.
+    """
 
     code: str
     message: str
     at: Location
     related: tuple[Location, ...] = ()
+    unset: str = ""
 
 
 Prompt: TypeAlias = Menu | Query | Fault
@@ -106,8 +110,10 @@ Prompt: TypeAlias = Menu | Query | Fault
 class Broken(Exception):
     """Carries a fault out of a running instruction."""
 
-    def __init__(self, code: str, message: str, at: Location, related: tuple[Location, ...] = ()) -> None:
-        self.fault = Fault(code, message, at, related)
+    def __init__(
+        self, code: str, message: str, at: Location, related: tuple[Location, ...] = (), unset: str = ""
+    ) -> None:
+        self.fault = Fault(code, message, at, related, unset)
 
 
 class Scene(NamedTuple):

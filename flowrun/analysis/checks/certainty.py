@@ -16,6 +16,8 @@ from flowrun.program.model import Program
 from flowrun.program.nodes import Link, Question, Unsupported, logic_in
 from flowrun.program.values import Answer
 
+POSSIBLE = "That depends on logic that flowrun cannot run."
+
 
 class Certainty:
     """Passages are `hazy` where what flowrun cannot run may hide a way on, and `scripted` where it may do anything."""
@@ -23,7 +25,7 @@ class Certainty:
     def __init__(self, program: Program) -> None:
         self.program = program
         marks = program.every(Unsupported)
-        self.has_doubts = bool(marks) or any(map(is_fork, program.every(Question)))
+        self.has_doubts = bool(marks) or any(node.variable == FORK for node in program.every(Question))
         self._links = {node.id for mark in marks for node in logic_in(mark.body) if isinstance(node, Link)}
         self.hazy: set[str] = set()
         self.scripted: set[str] = set()
@@ -68,9 +70,5 @@ class Certainty:
         return not may_jump and menu.choices[answer].link.id not in self._links
 
 
-def is_fork(node: object) -> bool:
-    return getattr(node, "variable", None) == FORK
-
-
 def _forks(state: State) -> bool:
-    return isinstance(state.prompt, Query) and is_fork(state.prompt.question)
+    return isinstance(state.prompt, Query) and state.prompt.question.variable == FORK

@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from flowrun.analysis.budget import Budget, Exhausted
-from flowrun.analysis.checks.certainty import Certainty
+from flowrun.analysis.checks.certainty import POSSIBLE, Certainty
 from flowrun.analysis.checks.dead_branches import DeadBranches
 from flowrun.analysis.checks.plan import EveryPlay
 from flowrun.analysis.checks.structure import Structure
@@ -29,7 +29,6 @@ from flowrun.text import counted, listed, quoted
 # Each witness costs a search of its own, so a flood of findings stops carrying them.
 _MOST_WITNESSES = 200
 SPARE_BITS = 3
-_POSSIBLE = "That depends on logic that flowrun cannot run."
 
 
 class Sighting(NamedTuple):
@@ -105,20 +104,18 @@ class Consistency:
         wants_witness = finding.code != "dead-end" or finding.severity == "error"
         with suppress(Exhausted, MemoryError):
             if finding.severity == "error" and not sighting.is_certain():
-                finding = finding._replace(severity="warning", message=f"{finding.message} {_POSSIBLE}")
+                finding = finding._replace(severity="warning", message=f"{finding.message} {POSSIBLE}")
             if wants_witness and self.witnesses.count < _MOST_WITNESSES:
                 return finding._replace(witness=self.witnesses.of(sighting.answers()))
         return finding
 
     def advised(self, fault: Fault) -> str:
         """A variable that nothing sets is more likely misspelt than read too early."""
-        name = fault.message.split()[0].removeprefix("$")
-        misspelt = (
-            fault.code == "unset-variable" and "is read before" in fault.message and name not in self.program.written
-        )
-        if misspelt and (glued := re.fullmatch(r"(.+)(d[0-9]+)", name)) and glued[1] in self.program.written:
+        if not (name := fault.unset) or name in self.program.written:
+            return fault.message
+        if (glued := re.fullmatch(r"(.+)(d[0-9]+)", name)) and glued[1] in self.program.written:
             return f"{spelled(name)} is never set. For that many dice, write ({spelled(glued[1])}){glued[2]}."
-        hint = misspelt and suggestion(name, self.program.written, "${}")
+        hint = suggestion(name, self.program.written, "${}")
         return f"{spelled(name)} is never set.{hint}" if hint else fault.message
 
     def known_loop(self, names: set[str], finding: Finding) -> Finding:

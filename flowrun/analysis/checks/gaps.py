@@ -8,9 +8,11 @@ from itertools import groupby
 from math import floor, inf, isfinite
 
 from flowrun.analysis.budget import Budget
+from flowrun.analysis.checks.certainty import POSSIBLE
 from flowrun.analysis.checks.plan import EveryPlay
 from flowrun.analysis.explorer.search import explore
 from flowrun.engine.evaluation import Rigour, evaluator
+from flowrun.engine.instructions import MEND_A_GAP
 from flowrun.engine.state import Broken, Fault
 from flowrun.errors import Location
 from flowrun.findings import Finding
@@ -48,8 +50,8 @@ def with_gaps_named(program: Program, findings: list[Finding], budget: Budget, s
             if trap in sprung and at == finding.at and finding.code == "gap":
                 gaps[kind].append(words)
         told = [_sentence(kind, spans) for kind, spans in gaps.items() if spans != [_OTHERS]]
-        advice = finding.message.partition(". ")[2]
-        return finding._replace(message=" ".join([*told, advice])) if told else finding
+        doubt = [POSSIBLE] * (finding.severity == "warning")
+        return finding._replace(message=" ".join([*told, MEND_A_GAP, *doubt])) if told else finding
 
     return list(map(named, findings))
 

@@ -16,23 +16,27 @@ _MOST_NAMED = 4
 _FAR = 10
 
 
-def stopped_at(search: Search) -> str:
+def stopped_at(search: Search, more_advice: str = "") -> str:
     """The limit that was met, the variables that are to blame, and what to do."""
+    return f"{search.budget.limit}{_cause(search)}{more_advice}."
+
+
+def _cause(search: Search) -> str:
     counts = sorted(_counts(search).items(), key=lambda each: -each[1])
     if not counts:
-        return f"{search.budget.limit}. Raise --max-steps."
-    name, most = counts[0]
-    if advice := _runaway(search.program, name, most):
-        return f"{search.budget.limit}: {name} seems to run on without limit, and has taken {most:,} values. {advice}"
+        return ". Raise --max-steps"
+    variable, most = counts[0]
+    name = _called(variable)
+    if advice := _runaway(search.program, variable, most):
+        return f": {name} seems to run on without limit, and has taken {most:,} values. {advice}"
     if 2 * log(most) > sum(log(count) for _, count in counts):
-        return f"{search.budget.limit}: {name} takes {most:,} values. Keep it within bounds, or raise --max-steps."
-    names = listed((f"{name} ({count:,} values)" for name, count in counts), most=_MOST_NAMED)
-    return f"{search.budget.limit}: there are too many combinations of {names}. Drop some, or raise --max-steps."
+        return f": {name} takes {most:,} values. Keep it within bounds, or raise --max-steps"
+    names = listed((f"{_called(name)} ({count:,} values)" for name, count in counts), most=_MOST_NAMED)
+    return f": there are too many combinations of {names}. Drop some, or raise --max-steps"
 
 
-def _runaway(program: Program, called: str, count: int) -> str | None:
+def _runaway(program: Program, name: str, count: int) -> str | None:
     """What to do about a counter that has gone far beyond every number that it is compared with."""
-    name = called.removeprefix("$")
     sets = (node.expr for node in program.every(Set) if node.variable == name and node.expr)
     tests = [
         (arm, test)
@@ -47,8 +51,8 @@ def _runaway(program: Program, called: str, count: int) -> str | None:
         return None
     exact = next((arm.at for arm, test in tests if test.operator in (op.IS, op.EQUAL, op.IS_NOT, op.UNEQUAL)), None)
     if exact:
-        return f"If it can step over {exact.source}, on line {exact.line}, test with >= or <= there."
-    return "Keep it within bounds."
+        return f"If it can step over {exact.source}, on line {exact.line}, test with >= or <= there"
+    return "Keep it within bounds"
 
 
 def _counts(search: Search) -> dict[str, int]:
@@ -64,7 +68,8 @@ def _counts(search: Search) -> dict[str, int]:
         if isinstance(query := point.state.prompt, Query):
             counts[query.question.variable] = max(counts[query.question.variable], len(point.answers))
     totals = {name: max(counts[name], len(seen[name])) for name in sorted({*counts, *seen} - {PREVIOUS})}
-    return {_called(name): count for name, count in totals.items() if count > 1}
+    by_words = {_called(name): (name, count) for name, count in totals.items() if count > 1}
+    return dict(by_words.values())  # All hidden rolls are called alike, and are named once.
 
 
 def _called(name: str) -> str:

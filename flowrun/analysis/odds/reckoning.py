@@ -208,4 +208,4 @@ def _is_cut(search: Search) -> bool:
 def _too_large(search: Search, what: str, advice: str = "") -> FlowError:
     from flowrun.analysis.explorer.causes import stopped_at
 
-    return FlowError(f"{what} stopped at {stopped_at(search).removesuffix('.')}{advice}.")
+    return FlowError(f"{what} stopped at {stopped_at(search, advice)}")

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from flowrun.analysis.odds.chance import Bounds, Chance, bounds, spanned
+from flowrun.analysis.odds.solver import NEVER
 from flowrun.numbers import Number, percent
 from flowrun.program.values import Answer
 
@@ -102,7 +103,7 @@ def difference(new: Number, old: Number) -> Number:
 def outcome_names(rows: Sequence[Odds]) -> list[str]:
     met = {name for row in rows for name in row.outcomes}
     names = [name for order in dict.fromkeys(tuple(row.order) for row in rows) for name in order if name in met]
-    return sorted(dict.fromkeys(names), key="never".__eq__)
+    return sorted(dict.fromkeys(names), key=NEVER.__eq__)
 
 
 def varying_inputs(rows: Sequence[Odds]) -> list[str]:

@@ -5,7 +5,7 @@ Rules are added one at a time, each the one that wins back the most.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import inf
 from operator import eq, ge, le
 from typing import Any, NamedTuple
@@ -24,17 +24,17 @@ _WORTH_A_RULE = 1e-3
 # Where choices tie, that of the best play is still the one to take: another may lead round in a circle.
 _LOST_BY_A_TIE = 2e-3
 _MOST_FIRST_TESTS = 4
-_TESTS = {"or less": le, "or more": ge, "": eq}
+_REACHES = {le: " or less", ge: " or more", eq: ""}
 
 
 class Test(NamedTuple):
     variable: str
     value: Any
-    reach: str
+    holds: Callable[[Any, Any], Any]
 
     def passes(self, values: Mapping[str, Any]) -> bool:
         held: Any = values.get(self.variable)
-        return type(held) is type(self.value) and _TESTS[self.reach](held, self.value)
+        return type(held) is type(self.value) and self.holds(held, self.value)
 
 
 class Rule(NamedTuple):
@@ -100,7 +100,7 @@ class ShortForms:
     def _said(self, test: Test) -> str:
         prompts = {question.prompt.rstrip("?:. ") for question in self.program.questions.get(test.variable, ())}
         name = prompts.pop() if len(prompts) == 1 else test.variable.replace("_", " ").strip()
-        return f"{name} is {shown(test.value)} {test.reach}".rstrip()
+        return f"{name} is {shown(test.value)}{_REACHES[test.holds]}"
 
 
 def _narrowed(rule: Rule, states: Sequence[Mapping[str, Any]]) -> Rule:
@@ -108,7 +108,7 @@ def _narrowed(rule: Rule, states: Sequence[Mapping[str, Any]]) -> Rule:
 
     def narrowed(test: Test) -> Test:
         beyond = any(test.passes(values) and values[test.variable] != test.value for values in states)
-        return test if beyond else test._replace(reach="")
+        return test if beyond else test._replace(holds=eq)
 
     return rule._replace(tests=tuple(map(narrowed, rule.tests)))
 
@@ -171,11 +171,11 @@ def _best_tests(gains: Sequence[tuple[Mapping[str, Any], float]]) -> Iterator[tu
         for name, value in values.items():
             totals[name, type(value)][value] += gain
     for (name, kind), by_value in totals.items():
-        for reach in ("or less", "or more") if kind in (int, float) else ("",):
+        for holds in (le, ge) if kind in (int, float) else (eq,):
             found, total = [], 0.0
-            for value in sorted(by_value, reverse=reach == "or more"):
-                total = by_value[value] + (total if reach else 0)
-                found.append((total, Test(name, value, reach)))
+            for value in sorted(by_value, reverse=holds is ge):
+                total = by_value[value] + (0 if holds is eq else total)
+                found.append((total, Test(name, value, holds)))
             yield max(found, key=_gain)
 
 
