@@ -50,7 +50,6 @@ class Machine:
         self.rigour = Rigour.NOTHING if forgiving and not exacting else Rigour.NO_VALUE if rules else Rigour.INFINITY
         self._lowering = self._lowered(self._settle)
         self._entries: dict[str, Instruction] = {}
-        self._seen: set[object] = set()
         self._endings, self._reads_trail, self._counted = program.endings, program.reads_trail, program.counted
         self._keeps_visits = not quiet
         self._has_collections, self._in_place = program.has_collections, program.changes_in_place
@@ -153,8 +152,6 @@ class Machine:
                 memory.refuse_oversize(run.values, self._place(run))
         except Broken as broken:
             run.prompt = broken.fault
-        if self._seen:
-            self._seen.clear()
         if run.page:
             run.draft.finish()
         return run.finished()
@@ -171,10 +168,11 @@ class Machine:
         self._lowering.hop(run, at)
         if run.hops > _HOPS_BEFORE_WATCHING:
             position = name, run.passage, memory.fingerprint([run.values | {VISITS: dict(run.values.get(VISITS, {}))}])
-            if position in self._seen:
+            seen = run.seen = run.seen or set()
+            if position in seen:
                 message = f'This jump to "{name}" loops for ever. Give the loop a choice or a way out.'
                 raise Broken("endless", message, at)
-            self._seen.add(position)
+            seen.add(position)
         return self._enter(run, name)
 
     def _wait(self, run: Run) -> Instruction | None:

@@ -170,7 +170,7 @@ class State(NamedTuple):
 class Run:
     """A step that is under way: the only thing that instructions change."""
 
-    __slots__ = (*State._fields, "hops", "rounds", "draft", "failed_at")
+    __slots__ = (*State._fields, "hops", "rounds", "seen", "draft", "failed_at")
     prompt: Prompt
     draft: "Draft"
     failed_at: Location
@@ -191,6 +191,7 @@ class Run:
         self.scenes: list[Scene] = []
         self.hops = self.work = 0
         self.rounds: dict[Instruction, int] | None = None
+        self.seen: set[object] | None = None
         self.skipped: Fault | None = None
 
     def finished(self) -> State:

@@ -1,4 +1,5 @@
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 from support import BUNDLED, flow_of, wander
@@ -6,6 +7,7 @@ from support import BUNDLED, flow_of, wander
 import flowrun
 from flowrun import FlowError, RuleError, bundled
 from flowrun.analysis.coverage import Coverage
+from flowrun.engine.machine import Machine
 from flowrun.engine.record import read_record, write_record
 
 FIGHT = """
@@ -233,3 +235,12 @@ def test_in_forge_a_regained_hit_point_leads_on_to_waking(modules):
     for answer in 1, "n", 1, "n", "n", 1, "":
         walk.answer(answer)
     assert walk.passage == "Dying 1, Other"
+
+
+def test_a_step_that_is_interrupted_leaves_nothing_behind(monkeypatch):
+    flow = flow_of(':: Start\n<<set $n to def $n ? $n + 1 : 0>><<if $n lt 30>><<goto "Start">><</if>>')
+    with monkeypatch.context() as patch:
+        patch.setattr(Machine, "_wait", Mock(side_effect=KeyboardInterrupt))
+        with pytest.raises(KeyboardInterrupt):
+            flow.walk()
+    assert flow.walk().values == {"n": 30}
