@@ -57,12 +57,11 @@ def compile_story(story: Story, start: str | None = None, name: str = "", module
         program = replace(program, forked=partial(forked, unknowns))
     if reading.declares:
         bodies = {name: with_explanations(body) for name, body in bodies.items()}
-    findings = list(story.findings)  # Filled in last, since a new Program would work out its facts again.
-    program = replace(program, bodies=bodies, findings=findings)
+    program = replace(program, bodies={})
     for name, body in bodies.items():  # One by one, so that the story is never held twice.
         bodies[name] = numbered(body, name)
-    findings += [*reading.findings(program), *misnamings(program)]
-    return program
+    program = replace(program, bodies=bodies)
+    return program.with_findings([*story.findings, *reading.findings(program), *misnamings(program)])
 
 
 def _as_published(story: Story) -> Story:

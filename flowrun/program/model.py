@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeVar
@@ -100,6 +101,12 @@ class Program:
     dialect: Dialect = PLAIN
     # For a story with logic that flowrun cannot run: the program that a check searches, which forks there.
     forked: "Callable[[], Program] | None" = None
+
+    def with_findings(self, findings: Iterable[Finding]) -> "Program":
+        """Unlike `replace`, this keeps what the program has worked out about itself, which finding them needed."""
+        program = copy(self)
+        vars(program)["findings"] = tuple(findings)
+        return program
 
     def body(self, name: str) -> Body:
         return self.bodies[name] if name in self.bodies else self.parse(name)

@@ -78,7 +78,8 @@ class HarloweCode(Code):
         self.written = self.tokens
         self.tokens = [" ".join(token.lower().split()) if token[:1].isalpha() else token for token in self.written]
         self.it: Expr | None = None
-        self.comparisons: dict[int, Comparison] = {}
+        # Each is kept with its expression, whose id could otherwise pass to another.
+        self.comparisons: dict[int, tuple[Expr, Comparison]] = {}
         self.groups_from_the_right = vocabulary.is_before(3)  # In Harlowe 2, 10 - 2 - 3 is 11.
 
     def assignment(self) -> Assignment:
@@ -121,7 +122,7 @@ class HarloweCode(Code):
         else:
             comparison = Comparison(word, left, self.expression(level))
             expr = self.compared(*comparison)
-        self.it, self.comparisons[id(expr)] = left, comparison
+        self.it, self.comparisons[id(expr)] = left, (expr, comparison)
         return expr
 
     def compared(self, word: str, left: Expr, right: Expr) -> Expr:
@@ -187,7 +188,8 @@ class HarloweCode(Code):
         return [expr]
 
     def comparison(self, expr: Expr) -> Comparison | None:
-        return None if id(expr) in self.bracketed else self.comparisons.get(id(expr))
+        known = None if id(expr) in self.bracketed else self.comparisons.get(id(expr))
+        return known and known[1]
 
     def operand(self) -> Expr:
         token = self.peek
