@@ -21,6 +21,7 @@ from flowrun.program.expressions import (
     Op,
     Var,
     applied,
+    negated,
 )
 from flowrun.program.nodes import Arm, Body, If, Include, Link, Unsupported
 from flowrun.program.prose import Layout, Text
@@ -167,7 +168,7 @@ class Chapbook(Markdown):
         if name == "else" and not self.last_test:
             self.errors[at] = "No [if] comes before it."
         if name in ("else", "ifalways", "ifnever"):
-            return _opposite(self.last_test or TRUE) if name == "else" else Const(name == "ifalways")
+            return negated(self.last_test or TRUE) if name == "else" else Const(name == "ifalways")
         return self.expression(source, at) if name == "if" else applied(op.NOT, self.expression(source, at))
 
     def on_insert(self, found: Match) -> None:
@@ -232,7 +233,3 @@ class Chapbook(Markdown):
 
     def target(self, text: str, at: Location) -> Expr:
         return self.label(Const(text), at) if "{" in text and text not in self.vocabulary.passages else Const(text)
-
-
-def _opposite(test: Expr) -> Expr:
-    return test.operands[0] if isinstance(test, Op) and test.operator is op.NOT else applied(op.NOT, test)

@@ -61,6 +61,10 @@ def is_op(expr: Expr | None, *operators: op.Operator) -> bool:
     return isinstance(expr, Op) and expr.operator in operators
 
 
+def negated(test: Expr) -> Expr:
+    return test.operands[0] if isinstance(test, Op) and test.operator is op.NOT else applied(op.NOT, test)
+
+
 def parts(*exprs: Expr) -> list[Expr]:
     """The expressions and everything inside them, left to right."""
     found, pending = [], list(exprs[::-1])

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from flowrun.program import operators as op
-from flowrun.program.expressions import Const, Expr, Op, Var, is_op, variables
+from flowrun.program.expressions import Const, Expr, Op, Var, is_op, negated, variables
 from flowrun.program.values import Answer, shown, truthy
-from flowrun.sheet.comparisons import common_subject, negated, simplified
+from flowrun.sheet.comparisons import common_subject, simplified
 from flowrun.sheet.knowledge import value_of
 from flowrun.sheet.model import NEXT, Branch, Case
 from flowrun.sheet.wording import Wording

@@ -3,15 +3,11 @@
 from collections.abc import Iterable
 
 from flowrun.program import operators as op
-from flowrun.program.expressions import Const, Expr, Op, applied, conjuncts, is_op
+from flowrun.program.expressions import Const, Expr, Op, conjuncts, is_op
 from flowrun.sheet.fractions import Fractions
 
 _MIRRORED = {op.BELOW: op.ABOVE, op.AT_MOST: op.AT_LEAST, op.ABOVE: op.BELOW, op.AT_LEAST: op.AT_MOST}
 _SUBJECTIVE = (*op.COMPARISONS, op.AMONG, op.CALLED)
-
-
-def negated(test: Expr) -> Expr:
-    return test.operands[0] if isinstance(test, Op) and test.operator is op.NOT else applied(op.NOT, test)
 
 
 def simplified(test: Expr) -> Expr:

@@ -61,7 +61,7 @@ class Follower:
                 case Test():
                     part = next(branch for branch in fork.branches if self._applies(branch)).part
                 case Choose():
-                    offered = [(shown(self._value(way.label)), way) for way in fork.ways if self._holds(way.guard)]
+                    offered = [(shown(self._value(way.label)), way) for way in fork.ways if self._is_open(way)]
                     ways = ways * fork.stays
                     ways += [new for new in offered if not any(new[1] is old for _, old in ways)]
                     yield Halt(trail[-1][0], [label for label, _ in ways], self.values)
@@ -108,6 +108,9 @@ class Follower:
 
     def _holds(self, test: Expr | None) -> bool:
         return test is None or truthy(self._value(test))
+
+    def _is_open(self, way: Way) -> bool:
+        return all(self._holds(term.condition) for term in way.terms)
 
     def _applies(self, case: Case | Branch) -> bool:
         return self._holds(case.test)

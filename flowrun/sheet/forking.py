@@ -5,14 +5,12 @@ So a test that decides them either forks the step, or guards a way, or has its r
 """
 
 from collections.abc import Iterator
-from functools import reduce
 from itertools import count
 from types import UnionType
 
 from flowrun.program import operators as op
 from flowrun.program.expressions import TRUE, Const, Expr, Op, Var, applied, variables
 from flowrun.program.nodes import PROSE, Change, Set
-from flowrun.sheet.comparisons import negated
 from flowrun.sheet.model import (
     NEXT,
     NOWHERE,
@@ -34,6 +32,7 @@ from flowrun.sheet.model import (
     Test,
     Way,
     When,
+    all_of,
     with_items,
     within,
     written_by,
@@ -110,12 +109,12 @@ class _Forker:
             way = self._way(offer, () if looped else (block, *later), notes)._replace(repeated=looped)
             yield from notes
             if looped or not noting:
-                ways.append(way._replace(guard=reduce(_both, map(_holding, guard)) if guard else None, terms=guard))
+                ways.append(way._replace(terms=guard))
                 return
             same = offer if merging and not offer.items and not notes else len(flags)
             if same not in flags:
                 flags[same] = f"{OPEN}{next(self._notes)}"
-                ways.append(way._replace(guard=Var(flags[same])))
+                ways.append(way._replace(terms=(Term(Var(flags[same])),)))
             yield Set(flags[same], TRUE, NOWHERE)
 
         def without(items: Items, guard: tuple[Term, ...], noting: bool, looped: bool) -> Items:
@@ -180,15 +179,7 @@ def _reaching(block: When, index: int) -> list[Term]:
     terms = [Term(case.test, case.label, denied=True) for case in earlier if case.test]
     if test:
         return [*terms, Term(test, label)]
-    return [Term(reduce(_both, map(_holding, terms)), label)] if label and terms else terms
-
-
-def _holding(term: Term) -> Expr:
-    return negated(term.test) if term.denied else term.test
-
-
-def _both(one: Expr, other: Expr) -> Expr:
-    return applied(op.AND, one, other)
+    return [Term(all_of(terms), label)] if label and terms else terms
 
 
 def _with_jumps_noted(items: Items) -> Items:

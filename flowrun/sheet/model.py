@@ -4,11 +4,13 @@ Text, changes and questions are the Program's own nodes. What differs is the ord
 must make it, and every way on stands last.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial, reduce
 from typing import Literal, NamedTuple, TypeAlias, assert_never
 
 from flowrun.errors import Location
-from flowrun.program.expressions import Expr, variables
+from flowrun.program import operators as op
+from flowrun.program.expressions import Expr, applied, negated, variables
 from flowrun.program.nodes import PROSE, Change, Print, Question, Set, Skip
 from flowrun.program.prose import Layout, Text
 from flowrun.program.values import Answer
@@ -103,25 +105,25 @@ Items: TypeAlias = tuple[Item, ...]
 
 
 class Term(NamedTuple):
-    """A test that must hold, or if `denied` must not."""
+    """A test that must hold, or if `denied` must not. A `label` says the test in the author's words."""
 
     test: Expr
     label: str = ""
     denied: bool = False
 
+    @property
+    def condition(self) -> Expr:
+        return negated(self.test) if self.denied else self.test
+
 
 class Way(NamedTuple):
-    """A choice, open if its `guard` holds. One that a loop offers is `repeated`, and one may be open only `once`.
-
-    `terms` are the parts of the guard, each with the author's words for it if there are any.
-    """
+    """A choice, open if all its `terms` hold. One that a loop offers is `repeated`, and one may be open only `once`."""
 
     label: Expr
     part: "Part"
-    guard: Expr | None = None
+    terms: tuple[Term, ...] = ()
     once: bool = False
     repeated: bool = False
-    terms: tuple[Term, ...] = ()
 
 
 class Go(NamedTuple):
@@ -176,6 +178,10 @@ class Sheet(NamedTuple):
     steps: Mapping[str, Part]
 
 
+def all_of(terms: Iterable[Term]) -> Expr:
+    return reduce(partial(applied, op.AND), [term.condition for term in terms])
+
+
 def with_items(item: Item, change: Callable[[Items], Items]) -> Item:
     """The item with `change` applied to each run of items that is followed along with it."""
     if not isinstance(item, Holder):
@@ -219,10 +225,13 @@ def _runs_of(item: Holder) -> list[Items]:
 
 
 def branches_of(part: Part) -> list[Part]:
-    fork = part.fork
-    if isinstance(fork, Choose):
+    if isinstance(fork := part.fork, Choose):
         return [way.part for way in fork.ways]
-    return [branch.part for branch in fork.branches] if isinstance(fork, Test) else []
+    if isinstance(fork, Test):
+        return [branch.part for branch in fork.branches]
+    if isinstance(fork, (Go, Back)):
+        return []
+    assert_never(fork)
 
 
 def parts_of(part: Part) -> Iterator[Part]:
@@ -264,7 +273,7 @@ def evaluated_by(thing: Item | Fork, *, labelled: bool = True) -> list[Expr]:
         case Go() | Jump():
             return [thing.target]
         case Choose():
-            found = [expr for way in thing.ways for expr in (way.label, way.guard)]
+            found = [expr for way in thing.ways for expr in (way.label, *[term.test for term in way.terms])]
         case Print() | Set() | Change():
             found = [thing.expr]
         case Question():

@@ -10,7 +10,6 @@ from flowrun.program.nodes import Question
 from flowrun.program.prose import Layout, Piece, Text, blocks
 from flowrun.program.values import shown
 from flowrun.sheet.cases import headings_of
-from flowrun.sheet.comparisons import negated
 from flowrun.sheet.copy import Line, Section, joined
 from flowrun.sheet.groups import mood_of
 from flowrun.sheet.model import (
@@ -24,6 +23,7 @@ from flowrun.sheet.model import (
     Term,
     Test,
     Way,
+    all_of,
     logic_of,
     read_by,
     things_in,
@@ -53,11 +53,7 @@ class StepWriter:
         told = list(things_in(step, unsaid=False))
         self.uses = Counter(read_by(*told))
         ways = (way for thing in told if isinstance(thing, Choose) for way in thing.ways)
-        self.offers = {
-            way.guard.name: words.value(way.label)
-            for way in ways
-            if isinstance(way.guard, Var) and way.guard.name.startswith(OPEN)
-        }
+        self.offers = {note: words.value(way.label) for way in ways if way.terms and (note := _note_of(way))}
         self.teller = Teller(words, sheet.given, self.uses, self.offers)
 
     def sections(self) -> dict[str, Section]:
@@ -126,16 +122,15 @@ class StepWriter:
         return lead, lines
 
     def _choice(self, way: Way) -> Line:
-        noted = isinstance(way.guard, Var) and way.guard.name in self.offers
         conditions = [self.say("each time that it comes up")] if way.repeated else []
         if way.once:
             conditions.append(self.say("once only"))
-        if noted:
+        if way.terms and _note_of(way):
             conditions.append(self.say("if it came up"))
         elif way.terms and any(term.label for term in way.terms):
             conditions += map(self._term, way.terms)
-        elif way.guard:
-            conditions.append(self.say("if {condition}", condition=self.words.condition(way.guard)))
+        elif way.terms:
+            conditions.append(self.say("if {condition}", condition=self.words.condition(all_of(way.terms))))
         when, totals, names = ", ".join(conditions), self.teller.totals, self.words.local
         self.teller.totals, self.words.local = dict(totals), dict(names)
         line = self._line(way.part, self.words.value(way.label) or _ONWARD)
@@ -145,9 +140,7 @@ class StepWriter:
     def _term(self, term: Term) -> str:
         if term.label:
             return self.say("not {value}", value=f"“{term.label}”") if term.denied else term.label
-        return self.say(
-            "if {condition}", condition=self.words.condition(negated(term.test) if term.denied else term.test)
-        )
+        return self.say("if {condition}", condition=self.words.condition(term.condition))
 
     def _line(self, part: Part, label: str = "") -> Line:
         match fork := part.fork:
@@ -169,7 +162,7 @@ class StepWriter:
                 return Line(
                     label, None, blocks([*self.teller.pieces(part.items), instruction(self.say("Then choose again."))])
                 )
-            case Choose((Way(words, Part(_, Go()) as chosen, None, False, False),), False) if not label:
+            case Choose((Way(words, Part(_, Go()) as chosen, (), False, False),), False) if not label:
                 text = blocks(self.teller.pieces(part.items))
                 line = self._line(chosen, self.words.value(words))
                 if text and line.label == line.target:  # A bare name says only where to go, and that comes last.
@@ -192,3 +185,9 @@ class StepWriter:
             case Var(name) if name == PREVIOUS:
                 return None, [instruction(self.say("Go back to {step}.", step=self.words.value(target)))]
         return None, [instruction(self.say("Go to the step named by {name}.", name=self.words.value(target)))]
+
+
+def _note_of(way: Way) -> str | None:
+    """The note that says whether the choice has come up, if it has one."""
+    test = way.terms[0].test
+    return test.name if isinstance(test, Var) and test.name.startswith(OPEN) else None
