@@ -85,7 +85,8 @@ def change(node: Change, words: Wording) -> str:
 def drawn(node: Question, words: Wording) -> str:
     """The die for a hidden roll."""
     low, high = map(words.part, node.arguments)
-    return f"d{high}" if low == "1" else words.say("a random number from {low} to {high}", low=low, high=high)
+    from_one = node.arguments[0] == Const(1)
+    return f"d{high}" if from_one else words.say("a random number from {low} to {high}", low=low, high=high)
 
 
 def question(node: Question, words: Wording) -> str:

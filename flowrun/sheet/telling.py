@@ -35,7 +35,7 @@ from flowrun.sheet.model import (
 from flowrun.sheet.phrases import Phrase
 from flowrun.sheet.pieces import grid_of, instruction, is_solid, is_space, under, without_listed_choices
 from flowrun.sheet.rolls import plain_dice
-from flowrun.sheet.wording import Wording
+from flowrun.sheet.wording import Wording, is_text
 from flowrun.text import capitalised
 
 _MOST_TOTALS = 1000
@@ -114,8 +114,8 @@ class Teller:
         match expr:
             case Var(name) if name == roll:
                 return ""
-            case Op(op.ADD, (Var(name), bonus)) if name == roll:
-                return self.words.value(Op(op.ADD, (Const(0), bonus))).removeprefix("0")
+            case Op(op.ADD, (Var(name), bonus)) if name == roll and not is_text(bonus):
+                return self.words.modifier(op.ADD, bonus)
         return None
 
     def _told(self, item: Item, earlier: list[Piece]) -> Sequence[Piece]:

@@ -8,7 +8,7 @@ from itertools import groupby
 from flowrun.program import operators as op
 from flowrun.program.expressions import HISTORY, LAST, PASSAGE, PREVIOUS, Const, Expr, Op, Var, conjuncts, is_op
 from flowrun.program.nodes import Question
-from flowrun.program.values import NULL, Answer, shown
+from flowrun.program.values import NULL, Answer, shown, truthy
 from flowrun.sheet.blanks import Blanks
 from flowrun.sheet.comparisons import common_subject, inclusive, simplified, subject_of
 from flowrun.sheet.fractions import Fractions
@@ -69,15 +69,10 @@ class Wording:
             return self.figure(expr.value) if isinstance(expr, Const) else self.name(expr.name)
         say = self.say
         match expr:
-            case Op(op.ADD | op.TEXT, operands) if _is_text(expr):
-                return "".join(self.value(part) if _is_text(part) else f"({self.value(part)})" for part in operands)
-            case Op(op.ADD | op.SUBTRACT, (left, Const(int(amount)))) if amount <= 0:
-                sign = "−" if expr.operator is op.ADD else "+"
-                return self.part(left, op.ADD, op.SUBTRACT, op.MULTIPLY) + f" {sign} {-amount}" * (amount < 0)
-            case Op(op.ADD, (left, right)):
-                return f"{self.part(left, op.ADD, op.SUBTRACT, op.MULTIPLY)} + {self.part(right, op.ADD, op.MULTIPLY)}"
-            case Op(op.SUBTRACT, (left, right)):
-                return f"{self.part(left, op.ADD, op.SUBTRACT, op.MULTIPLY)} − {self.part(right, op.MULTIPLY)}"
+            case Op(op.ADD | op.TEXT, operands) if is_text(expr):
+                return "".join(self.value(part) if is_text(part) else f"({self.value(part)})" for part in operands)
+            case Op(op.ADD | op.SUBTRACT, (left, right)):
+                return self.part(left, op.ADD, op.SUBTRACT, op.MULTIPLY) + self.modifier(expr.operator, right)
             case Op(op.MULTIPLY | op.DIVIDE, (left, right)):
                 return say.applied(expr.operator, self.part(left, op.MULTIPLY), self.part(right))
             case Op(operator, (inner,)) if operator in op.ROUNDINGS:
@@ -111,6 +106,15 @@ class Wording:
             case Op(operator) if operator.gives is bool or operator in (op.AND, op.OR):
                 return say("whether {condition}", condition=self.condition(expr))
         return self.filled(expr)
+
+    def modifier(self, sign: op.Operator, amount: Expr) -> str:
+        """What goes after a number to add the amount, or to subtract it."""
+        match amount:
+            case Const(int(number)) if number <= 0:
+                return f" {'−' if sign is op.ADD else '+'} {-number}" * (number < 0)
+        if sign is op.ADD:
+            return f" + {self.part(amount, op.ADD, op.MULTIPLY)}"
+        return f" − {self.part(amount, op.MULTIPLY)}"
 
     def filled(self, expr: Op) -> str:
         return self.say.applied(expr.operator, *map(self.part, expr.operands))
@@ -159,7 +163,7 @@ class Wording:
             case Var() | Op(op.MEMBER):
                 return self.value(test)
             case Const(value):
-                return say("always" if value else "never")
+                return say("always" if truthy(value) else "never")
             case Op(operator) if operator.gives is bool:
                 return self._clause([test]) if subject_of(test) else self.filled(test)
         return self.being(test, say("not {value}", value=0))
@@ -234,7 +238,7 @@ def _spelled_out(variable: str) -> str:
     return spaced.upper() if len(spaced) == 2 else capitalised(spaced)
 
 
-def _is_text(expr: Expr) -> bool:
+def is_text(expr: Expr) -> bool:
     if isinstance(expr, Op):
-        return expr.operator is op.TEXT or (expr.operator is op.ADD and any(map(_is_text, expr.operands)))
+        return expr.operator is op.TEXT or (expr.operator is op.ADD and any(map(is_text, expr.operands)))
     return isinstance(expr, Const) and isinstance(expr.value, str)
