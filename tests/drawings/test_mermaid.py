@@ -39,6 +39,7 @@ def test_chains_ampersands_and_two_heads():
         ('"A #quot;b#quot; #35;1 #9829; &amp; &lt;i&gt;"', 'A "b" #1 ♥ & <i>'),
         ("One<br>Two<br/>Three<BR /><br/ >Four\\nFive", "One\nTwo\nThree\n\nFour\nFive"),
         ("Is it<br>wrapped?", "Is it wrapped?"),
+        ("Assign<br>1 die to it.", "Assign 1 die to it."),
         ('"`**Bold** and\n_slanted_`"', "Bold and\nslanted"),
         ("A _**Save Clue**_ and *this*", "A Save Clue and this"),
         ("2*3*4, hit_point_max, a * b * c", "2*3*4, hit_point_max, a * b * c"),

@@ -30,6 +30,7 @@ _ENTITY = re.compile(r"&#?\w{1,30};")
 _BLANKS = re.compile(r"\s+")
 _ZERO_WIDTH = dict.fromkeys(map(ord, "\u200b\ufeff\u2066\u2067\u2069"))
 _LETTERED = re.compile(r"\(?[a-z][.)] ")
+_QUANTITY = re.compile(r"\d+ [a-z]")
 _MARKDOWN_SIGN = re.compile(r"[*_`#\[<>&\\~]|^[ \t]*+(?:[-+=]|\d++[.)])", re.MULTILINE)
 
 
@@ -91,7 +92,8 @@ def text_of(line: Line) -> str:
 
 
 def _runs_on(before: str, line: str) -> bool:
-    return not before.endswith(tuple(".?!:;")) and line.lstrip("*_(\"'")[:1].islower() and not _LETTERED.match(line)
+    is_open = line.lstrip("*_(\"'")[:1].islower() or (_QUANTITY.match(line) and before[-1:].islower())
+    return not before.endswith(tuple(".?!:;")) and bool(is_open) and not _LETTERED.match(line)
 
 
 def decoded(text: str) -> str:
