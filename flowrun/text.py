@@ -50,9 +50,13 @@ def slug(text: str) -> str:
     return re.sub(r"[\W_]+", "-", text.casefold()).strip("-")[:60] or "flow"
 
 
+def without_copy_number(name: str) -> str:
+    return _COPY_NUMBER.sub("", name)
+
+
 def repeats_opening(name: str, text: str) -> bool:
     """Whether a name is just the text's first line, or three or more of its first words, and perhaps "(2)"."""
-    words, first = _WORD.findall(_COPY_NUMBER.sub("", name)), _WORD.search(text, 0, 1000)
+    words, first = _WORD.findall(without_copy_number(name)), _WORD.search(text, 0, 1000)
     if not (first and words[:1] == [first[0]]):
         return False
     first_line, opening = (_WORD.findall(part) for part in (text[:1000].partition("\n")[0], text[:1000]))

@@ -55,7 +55,7 @@ def lettered(figure: Figure) -> Figure:
     for key, box in boxes.items():
         ways = (
             way._replace(
-                connector=connector_to(boxes[way.target], figure.look.say, afresh=_starts_again(figure, box, way))
+                connector=connector_to(boxes[way.target], way, figure.look.say, afresh=_starts_again(figure, box, way))
             )
             if way.jumps and way.target and not way.connector
             else way
@@ -65,6 +65,13 @@ def lettered(figure: Figure) -> Figure:
     return figure._replace(boxes=boxes)
 
 
-def connector_to(box: Box, say: Phrases, page: int = 0, *, afresh: bool = False) -> str:
+def connector_to(box: Box, way: Way, say: Phrases, page: int = 0, *, afresh: bool = False) -> str:
+    """The box's mark, its name unless the row has just said it, and its page."""
     name = say("Start again") if afresh else abridged(box.name, _NAME_LENGTH)
-    return f"{box.mark}\xa0·\xa0{name}" + f", {say('p. {page}', page=page)}".replace(". ", ".\xa0") * bool(page)
+    is_said = page and not way.text and way.cue.casefold().startswith(name.rstrip("…").casefold())
+    where = [name] * (not is_said) + [say("p. {page}", page=page).replace(" ", "\xa0")] * bool(page)
+    return "\xa0·\xa0".join(filter(None, (box.mark, ", ".join(where))))
+
+
+def connector_box(way: Way, group: str) -> Box:
+    return Box("", "connector", "", [], (way,), group=group)

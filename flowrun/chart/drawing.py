@@ -9,6 +9,8 @@ from flowrun.chart.geometry import LEADING, PITCH, Point, Rect
 from flowrun.chart.pen import Pen
 from flowrun.chart.spacing import Drawing
 
+_POINT = 6
+
 
 def draw(pen: Pen, drawing: Drawing, ids: Mapping[str, str]) -> None:
     colours = pen.colours
@@ -34,6 +36,9 @@ def _outline(pen: Pen, shape: Shape, rect: Rect, listed: bool, cut_off: bool = F
     """A listed box has its shape at the top alone. Its head, which is `cut_off`, has a straight lower edge."""
     left, top, right, bottom = rect
     middle, foot = (top + bottom) / 2, 0 if cut_off else 2
+    if shape == "connector":
+        points = [(left, top), (right - _POINT, top), (right, middle), (right - _POINT, bottom), (left, bottom)]
+        return pen.polygon(points, [2, 0, 0, 0, 2])
     if shape == "question" and not listed:
         point = min(11, rect.height / 2)
         return pen.polygon(
@@ -106,17 +111,17 @@ def _panel(pen: Pen, panel: Panel, rect: Rect, ink: str, target: str, centred_in
 
 
 def _tag(pen: Pen, tag: Tag, box: Rect, target: str) -> None:
-    left, top, right, bottom = rect = tag.rect.moved(box.left, box.top)
+    left, top, _, bottom = rect = tag.rect.moved(box.left, box.top)
     middle, accent, ground = (top + bottom) / 2, pen.colours.emphasis, pen.colours.box
     if tag.kind == "mark":
         pen.path(pen.rectangle(rect, 2), accent, ground, 0.5)
         pen.words(tag.words, left + 4, top, ground)
     elif tag.kind == "connector":
         pen.out.append(f'<g class="jump" data-to="{target}">')
-        upper, lower = top + 0.7, bottom - 0.2
-        points = [(left, upper), (right - 6, upper), (right, middle), (right - 6, lower), (left, lower)]
-        pen.path(pen.polygon(points, [2, 0, 0, 0, 2]), ground, accent, 0.7)
-        pen.words(tag.words, left + 4, top, accent)
+        if tag.rect.left:
+            outline = _outline(pen, "connector", rect._replace(top=top + 0.7, bottom=bottom - 0.2), listed=False)
+            pen.path(outline, ground, accent, 0.7)
+        pen.words(tag.words, left + 1.5, middle - tag.words.height / 2, accent, rect.width - _POINT)
         pen.out.append("</g>")
     elif tag.kind != "icon":
         _icon(pen, tag.kind, (left + 6, middle), on_light=True)
@@ -132,9 +137,10 @@ def _icon(pen: Pen, shape: Shape, centre: Point, on_light: bool = False) -> None
         pen.path(pen.through(*((x + across * pen.across, y + down) for across, down in points)), stroke=ink, weight=1.3)
 
     if shape == "roll":
-        pen.path(pen.rectangle(square.grown(-0.3), 1.8), blank, paint.line, 0.8)
+        ink = pen.colours.readable(paint.line, blank)
+        pen.path(pen.rectangle(square.grown(-0.3), 1.8), blank, ink, 0.8)
         for step in (-2.1, 0, 2.1):
-            pen.path(pen.rectangle(Rect(x, y, x, y).grown(0.85).moved(step, -step), 0.85), paint.line)
+            pen.path(pen.rectangle(Rect(x, y, x, y).grown(0.85).moved(step, -step), 0.85), ink)
     elif shape == "bad":
         ground, ink = (paint.sign, blank) if on_light or paint.ink != blank else (blank, paint.sign)
         corners = [(-2, -4.7), (2, -4.7), (4.7, -2), (4.7, 2), (2, 4.7), (-2, 4.7), (-4.7, 2), (-4.7, -2)]

@@ -1,13 +1,15 @@
 """What a chart holds, before anything has a size or a place."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
+from flowrun.chart.geometry import COMFORTABLE_TYPE, MOST_TYPE
 from flowrun.paper.look import Look
 from flowrun.program.prose import Block
 from flowrun.sheet.copy import Mood
 
-Shape: TypeAlias = Literal["start", "step", "question", "roll", "good", "bad", "plain"]
+Shape: TypeAlias = Literal["start", "step", "question", "roll", "good", "bad", "plain", "connector"]
 ENDINGS = ("good", "bad", "plain")
 UNTITLED = "chart-with-"
 
@@ -39,6 +41,8 @@ class Box(NamedTuple):
     A box or a way `holds` the keys of the sections that it shows, in order.
 
     The boxes of a `group` stay together, on a band with that title unless it starts with `UNTITLED`.
+
+    One in the shape of a "connector" is no step, but stands for a box on another page. Its only way jumps there.
 
     Among blocks, the start is no box of its own but a `banner` across the first.
     """
@@ -76,11 +80,16 @@ class Arrow(NamedTuple):
 
 
 class Figure(NamedTuple):
-    """Boxes in reading order. A `classic` figure has a box for each step, and labels on its arrows."""
+    """Boxes in reading order. A `classic` figure has a box for each step, and labels on its arrows.
+
+    Its type grows to the `largest`, but beyond the `comfortable` size plain arrows matter more.
+    """
 
     boxes: Mapping[str, Box]
     classic: bool
     look: Look
+    comfortable: float = COMFORTABLE_TYPE
+    largest: float = MOST_TYPE
 
     def arrows(self) -> Iterator[Arrow]:
         for key, box in self.boxes.items():
@@ -90,3 +99,10 @@ class Figure(NamedTuple):
 
     def connectors(self) -> int:
         return sum(way.jumps for box in self.boxes.values() for way in box.ways)
+
+
+def without_lone_groups(boxes: Mapping[str, Box]) -> dict[str, Box]:
+    """A group of one box, or of them all, sets nothing apart."""
+    steps = [box for box in boxes.values() if box.shape != "connector"]
+    lone = {group for group, size in Counter(box.group for box in steps).items() if size in (1, len(steps))}
+    return {key: box._replace(group="") if box.group in lone else box for key, box in boxes.items()}

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Mapping
 from heapq import heappop, heappush
 from typing import Literal, TypeAlias
 
-from flowrun.chart.figure import UNTITLED, Box, Figure, Shape, Way
+from flowrun.chart.figure import UNTITLED, Box, Figure, Shape, Way, without_lone_groups
 from flowrun.paper.look import Look
 from flowrun.program.prose import BOLD, ITALIC, REASON, Block, Text
 from flowrun.sheet.copy import Copy, Line, Section, is_filler, joined, paragraph
-from flowrun.text import capitalised, excerpt, slug
+from flowrun.text import capitalised, excerpt, repeats_opening, slug, without_copy_number
 
 # Tight blocks repeat less, and spend nothing on looks.
 Style: TypeAlias = Literal["classic", "blocks", "tight"]
 START = "\0start"
 # In characters: how much may be folded under a choice, how much repeating may add, and what fits a pill or a label.
-_UNDER_A_CHOICE, _REPEATED, _IN_A_PILL, _ON_AN_ARROW = 330, 200, 110, 36
+_UNDER_A_CHOICE, _REPEATED, _IN_A_PILL, _ON_AN_ARROW = 330, 200, 110, 44
 _MOST_FOLDED, _MOST_LABELS = 3, 3
 _RANGE = re.compile(r"(?=.*\d).{1,12}")
 _SPAN = re.compile(r"(?<=\d)(?: to |-)(?=\d)")
@@ -25,13 +25,8 @@ _OWN_BOX = {"chart-box", "chart-row", "chart-page", "chart-connector"}
 
 
 def figure_of(copy: Copy, style: Style, look: Look) -> Figure:
-    boxes, classic = _Folder(copy, style).boxes(), style == "classic"
-    sizes = Counter(box.group for box in boxes.values())
-    lone = {group for group, size in sizes.items() if size in (1, len(boxes))}
-    order = reading_order(boxes)
-    return Figure(
-        {key: boxes[key]._replace(group="") if boxes[key].group in lone else boxes[key] for key in order}, classic, look
-    )
+    boxes = without_lone_groups(_Folder(copy, style).boxes())
+    return Figure({key: boxes[key] for key in reading_order(boxes)}, style == "classic", look)
 
 
 def reading_order(boxes: Mapping[str, Box]) -> list[str]:
@@ -66,7 +61,7 @@ class _Folder:
         self.sections |= {key: self.sections[key]._replace(lines=[]) for key in final}
         self.arrivals = Counter(line.target for section in self.sections.values() for line in section.lines)
         self.arrivals[self.start] += 1
-        self.plain = set() if self.classic else {key for key in self.sections if self._is_plain(key)}
+        self.plain = {key for key in self.sections if self._is_plain(key)}
         self.shown: set[str] = set()
 
     def boxes(self) -> dict[str, Box]:
@@ -101,7 +96,7 @@ class _Folder:
         section, repeats = self.sections[key], self.arrivals[key] - 1
         if key == self.start or _OWN_BOX.intersection(section.tags) or (section.lines and not _leads_on(section)):
             return False
-        if repeats and section.lines and (section.ending or section.rolls):
+        if repeats and (self.classic or (section.lines and (section.ending or section.rolls))):
             return False
         length = _length(section.text)
         simple = all(block.kind == "paragraph" for block in section.text)
@@ -135,7 +130,7 @@ class _Folder:
             section, rolls = after, after.rolls
             passed.append(to)
         self.shown.update(passed)
-        ways = [self._way(section, line, key) for line in section.lines]
+        ways = [self._way(section, line, key, folding=not self.classic) for line in section.lines]
         if len(ways) == 1 and _leads_on(section) and not ways[0].jumps:
             line = section.lines[0]
             on_the_arrow = self.classic and len(line.label) <= _ON_AN_ARROW and not is_filler(line.label)
@@ -146,14 +141,21 @@ class _Folder:
         bare = all(not way.text and not way.ending and not way.jumps and way.target for way in ways)
         labelled = self.classic and len(ways) <= _MOST_LABELS and all(len(way.cue) <= _ON_AN_ARROW for way in ways)
         listed = not (bare and (labelled or evident or (len(ways) < _FANS.stop and not any(way.cue for way in ways))))
+        if self.classic and len(ways) > 1 and (listed or self._is_a_table(ways)):
+            folded = (len(ways) > 2 or self._is_told_by_its_box(way) for way in ways)
+            ways = [
+                self._way(section, line, key, folding=each) for line, each in zip(section.lines, folded, strict=True)
+            ]
+            listed = True
         if listed:
             ways = _tabled(section.lines, ways)
         elif not evident and len(ways) > 1:
             ways = [way._replace(evident=self._is_told_by_its_box(way)) for way in ways]
         shape: Shape = section.ending or ("roll" if rolls else "question" if _asks(section, evident) else "step")
         together = next((tag for tag in first.tags if tag.startswith(UNTITLED)), "")
+        is_copy = text and repeats_opening(first.title, text[0].text)
         return Box(
-            first.title,
+            without_copy_number(first.title) if is_copy else first.title,
             shape,
             first.title if first.headed or not text else "",
             _stressed(text) if shape == "question" and not self.tight else text,
@@ -166,6 +168,11 @@ class _Folder:
             self_evident=evident,
         )
 
+    def _is_a_table(self, ways: list[Way]) -> bool:
+        """Whether rows would read better than a fan of arrows: there are many, or several that only lead on."""
+        steps = (way.target in self.plain and not self.sections[way.target].ending for way in ways if way.target)
+        return len(ways) > _MOST_LABELS or sum(steps) >= _MOST_LABELS
+
     def _is_told_by_its_box(self, way: Way) -> bool:
         """Whether the label only repeats the first words of the box that the arrow leads to."""
         if not way.target or way.text or way.jumps:
@@ -173,10 +180,10 @@ class _Folder:
         goal = self.sections[way.target]
         return _opens_with(goal.told, way.cue)
 
-    def _way(self, section: Section, line: Line, home: str) -> Way:
+    def _way(self, section: Section, line: Line, home: str, *, folding: bool) -> Way:
         text, target, passed, ending, again = _run_together(line.text), line.target, list[str](), None, ""
-        alone = len(section.lines) == 1 and _leads_on(section)
-        while target in self.plain and target not in (home, *passed) and len(passed) < _MOST_FOLDED and not alone:
+        folding &= not _leads_on(section)
+        while folding and target in self.plain and target not in (home, *passed) and len(passed) < _MOST_FOLDED:
             if (
                 ending
                 or self._jumps(section, target)

@@ -1,7 +1,7 @@
 """A box at a given width: its size, and where its words, rows and tags go."""
 
 from collections.abc import Iterator
-from math import sqrt
+from math import inf, sqrt
 from typing import Literal, NamedTuple, TypeAlias
 
 from flowrun.chart.figure import ENDINGS, Box, Figure, Way
@@ -80,16 +80,14 @@ class Framer:
         self._banner = Prose(box.banner, look) if box.banner else None
         self._mark = words_of(box.mark, BOLD, look).set(_TAG_WIDTH) if box.mark else None
         self.labels = [
-            words_of(way.cue, BOLD, look).balanced(_LABEL_WIDTH)
-            if way.cue and box.is_labelled and not way.evident
-            else None
-            for way in box.ways
+            _label(way.cue, look) if way.cue and box.is_labelled and not way.evident else None for way in box.ways
         ]
         self._end = _PADDING + (0 if box.listed else _ENDS.get(box.shape, 0) + 2 * classic)
         self._signs = ICON * (box.shape in _WITH_ICONS) + (self._mark.width + 10 if self._mark else 0)
         text = [paragraph(Text(box.title, BOLD)), *box.text] if box.title else box.text
-        self._head = Prose(text, look, self._signs * box.listed)
-        self._left = self._end + self._signs * (not box.listed)
+        runs_round = box.listed or (box.shape == "step" and not classic)
+        self._head = Prose(text, look, self._signs * runs_round)
+        self._left = self._end + self._signs * (not runs_round)
         self._margins = self._left + self._end
         # Arrows with no labels leave side by side from the bottom.
         self._least: float = (
@@ -97,6 +95,7 @@ class Framer:
         )
         if box.is_paired:
             self._least = max(80, *(2 * (row[0].prose.length + 2 * _PADDING) for row in self._rows[-2:]))
+        self._sign = words_of(box.ways[0].connector, BOLD, look) if box.shape == "connector" else None
         passages = [passage for row in self._rows for passage in row]
         needs = [
             self._indent + max(each.prose.narrowest + 2 * _PADDING, each.sign.narrowest + 2 * ICON if each.sign else 0)
@@ -104,10 +103,14 @@ class Framer:
         ]
         needs += [self._indent + _BESIDE_TOTALS] * bool(self._totals)
         needs += [self._banner.narrowest + ICON + 2 * _PADDING] if self._banner else []
+        needs += [min(self._sign.length, _LABEL_WIDTH + ICON) + 2 * ICON] if self._sign else []
         # Long text is never set as a sliver.
-        square = min(_WIDEST_SQUARE, sqrt(1.2 * self._head.length * LEADING))
-        self.narrowest = max(max(self._head.narrowest, square) + self._margins, self._least, *needs)
         self.length = self._head.length + sum(each.prose.length for each in passages)
+        square = min(_WIDEST_SQUARE, sqrt(1.2 * (self.length if classic else self._head.length) * LEADING))
+        # Nor is a list of short lines broken.
+        if len(text) > 2 and (unbroken := self._head.set(inf).width) < _WIDEST_SQUARE:
+            square = unbroken
+        self.narrowest = max(max(self._head.narrowest, square) + self._margins, self._least, *needs)
         self._frames: dict[float, Frame] = {}
 
     def at(self, width: float) -> Frame:
@@ -122,9 +125,11 @@ class Framer:
         return self._framed(width, filled=not round_ended, final=True)
 
     def _framed(self, width: float, *, filled: bool, final: bool = False) -> Frame:
+        if self._sign:
+            return _signpost(self._sign.set(min(_TAG_WIDTH, width - 2 * ICON)), width * filled)
         box, words = self.box, self._head.set(width - self._margins)
         centred = words.flowing and not box.listed and (self._classic or box.shape == "start")
-        centred &= words.height <= (5 if box.shape == "step" else 8) * LEADING
+        centred &= box.shape == "question" or words.height <= (5 if box.shape == "step" else 8) * LEADING
         if centred and final:
             words = self._head.balanced(width - self._margins)
         air = 5.5 if self._classic and not box.listed else PITCH / 2 + 0.8
@@ -156,6 +161,29 @@ class Framer:
         centred_in = width - self._margins if centred else None
         frame = Frame(width, top + 0.6 if rows else height, anchor, head, rows, centred_in, totals=self._indent)
         return _under(banner, frame) if banner else frame
+
+
+def reworded_tag(frame: Frame, row: int, words: str, look: Look) -> Frame:
+    """With other words, which are no longer, in the connector of that row."""
+    rows = list(frame.rows)
+    *others, (kind, old, rect) = rows[row].tags
+    stands_alone = not rect.left
+    new = words_of(words, BOLD, look).set(rect.width - 2 * ICON if stands_alone else old.width)
+    rect = rect if stands_alone else rect._replace(left=rect.left + old.width - new.width)
+    rows[row] = rows[row]._replace(tags=[*others, Tag(kind, new, rect)])
+    return frame._replace(rows=rows)
+
+
+def _label(cue: str, look: Look) -> Galley:
+    words = words_of(cue, BOLD, look)
+    return words.balanced(max(_LABEL_WIDTH, words.length / 2.5))
+
+
+def _signpost(words: Galley, least: float) -> Frame:
+    """A connector that stands alone."""
+    rect = Rect(0, 0, max(min(least, _TAG_WIDTH - 2 * ICON), words.width + 2 * ICON), words.height + 2 * _PADDING)
+    row = Panel(0, rect.height, [], [Tag("connector", words, rect)])
+    return Frame(rect.width, rect.height, row.middle, row._replace(tags=[]), [row], None)
 
 
 def _under(banner: Galley, frame: Frame) -> Frame:

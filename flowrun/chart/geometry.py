@@ -7,6 +7,7 @@ LEAST_TYPE, COMFORTABLE_TYPE, MOST_TYPE = 9, 11, 14
 # Between parallel arrows. Lines of text are two of these apart, so that the middle of any row meets a track.
 PITCH = 5.7
 LEADING = 2 * PITCH
+BASELINE = 0.5 * LEADING + 0.32 * TYPE
 # Between a box and an arrow that passes it: room for an arrowhead and a corner.
 CLEARANCE = 8.5
 TYPICAL_WIDTH = 168

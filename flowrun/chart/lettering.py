@@ -19,6 +19,7 @@ from flowrun.theme.typefaces import Fonts
 DISPLAY = 1 << 15
 # A line may break after a space, and between the characters of scripts that have none. "Dying 2" stays together.
 _WORD = re.compile(r"[\u2e80-\ud7ff]|[A-Z]\w{0,11} [-−+]?\d{1,3}\b[^ ]* *|[^ \u2e80-\ud7ff]+ *| +")
+_MARKER = re.compile(r"(?:•|\d\d?[.)]) ")
 _LONGEST_WORD, _SHORT_PHRASE = 96, 13
 _CELL_PADDING, _INDENT = 3, 10
 _BLANK, _TICK_BOX, _BESIDE_A_CELL = 26, 10.5, 5
@@ -97,9 +98,13 @@ class Prose:
                 least, most = (sum(_column_widths(lines, least=least)) for least in (True, False))
                 # Where little would be saved by breaking the lines of its cells, none is broken.
                 self.narrowest = max(self.narrowest, min(most if most < 1.3 * least else least, 3 * _LONGEST_WORD))
-            elif kind != "paragraph":
-                self.narrowest += _INDENT
-        self.narrowest += lead
+        self._items = [
+            [_item(kind, number, line, look) for number, line in enumerate(lines, 1) if kind != "table"]
+            for kind, lines in self._blocks
+        ]
+        markers = (word.ink for items in self._items for marker, _ in items for word in marker)
+        self._indent = max((max(_INDENT, ink + 3) for ink in markers), default=0)
+        self.narrowest += lead + self._indent
 
     def set(self, width: float) -> Galley:
         if width not in self._galleys:
@@ -117,23 +122,19 @@ class Prose:
         runs: list[Run] = []
         cells: list[Rect] = []
         y = 0.0
-        for kind, lines in self._blocks:
+        for (kind, lines), items in zip(self._blocks, self._items, strict=True):
             if kind != "paragraph" and kind != "heading" and self._lead and not y:
                 y = LEADING
             if kind == "table":
                 y = _table(lines, width, y, runs, cells)
-                continue
-            indent = 0 if kind in ("paragraph", "heading") else _INDENT + 5 * (kind == "number" and len(lines) > 9)
-            for number, line in enumerate(lines, 1):
-                if kind in ("bullet", "number"):
-                    runs += _wrapped(_words([Text("•" if kind == "bullet" else f"{number}.")], self._look), width, 0, y)
-                more = _wrapped(
-                    [word for cell in line for word in cell], width - indent, indent, y, 0 if y else self._lead
-                )
+            for marker, words in items:
+                left, lead = self._indent * bool(marker), 0 if y else self._lead
+                runs += _wrapped(marker, width, lead, y)
+                more = _wrapped(words, width - left, left, y, lead)
                 runs += more
                 y += sum(run.height for run in more)
         right = max([run.x + run.width for run in runs] + [cell.right for cell in cells], default=0)
-        return Galley(runs, cells, right, y, all(kind in ("paragraph", "heading") for kind, _ in self._blocks))
+        return Galley(runs, cells, right, y, not (cells or self._indent))
 
 
 def blanks_set(blanks: Sequence[tuple[str, str]], look: Look, width: float) -> Galley:
@@ -176,6 +177,15 @@ def picture_size(picture: Picture) -> tuple[float, float]:
 
 def words_of(text: str, style: int, look: Look) -> Prose:
     return Prose([paragraph(Text(text, style))], look)
+
+
+def _item(kind: str, number: int, line: list[list[Word]], look: Look) -> tuple[list[Word], list[Word]]:
+    """The marker of a line in a list, even of one that was only typed as such, and the line's words."""
+    words = [word for cell in line for word in cell]
+    if kind in ("bullet", "number"):
+        return _words([Text("•" if kind == "bullet" else f"{number}.")], look), words
+    is_typed = len(words) > 1 and _MARKER.fullmatch("".join(span.text for span in words[0].spans))
+    return (words[:1], words[1:]) if is_typed else ([], words)
 
 
 def _styled(blocks: Sequence[Block]) -> Iterator[Block]:

@@ -7,12 +7,13 @@ from math import inf
 
 from flowrun import limits
 from flowrun.chart.arrows import colours_of
-from flowrun.chart.cutting import Cutter, Sketches, area_of
+from flowrun.chart.cutting import area_of
 from flowrun.chart.folding import figure_of
 from flowrun.chart.geometry import COMFORTABLE_TYPE, LEAST_TYPE, TYPE, Point
 from flowrun.chart.layout import Layout, laid_out, may_fit, reworded
 from flowrun.chart.overview import names_of, overview_of
-from flowrun.chart.surround import Matter, Surround, hoisted, matter_of, surround, with_key
+from flowrun.chart.parts import Cutter, Sketches
+from flowrun.chart.surround import Matter, Surround, hoisted, matter_of, surround, with_key, with_name
 from flowrun.chart.svg import Page
 from flowrun.paper.look import Look
 from flowrun.paper.sizes import Paper, paper_named
@@ -23,6 +24,8 @@ from flowrun.text import excerpt
 
 # Shares of a page that boxes and their gutters fill: the most to hope for, and a light chart's.
 _FULLEST, _AIRY = 1.7, 0.62
+# In square points: a box of three or four lines, with its gutters.
+_LIGHT_BOX = 14_000
 _MOST_ADVISED_WITH_CARE, _MOST_SKETCHED_WHOLE = 24, 40
 
 
@@ -102,7 +105,10 @@ class _Chart:
                 return None
             layout = laid_out(figures, rooms, effort, self.tight)
             if layout.fits:
-                return self._page(layout, surrounds[layout.room])
+                around = surrounds[layout.room]
+                # Notes are never larger than the chart's own words.
+                smaller = surround(self.matter, around.paper, size=min(size, layout.type_size))
+                return self._page(layout, smaller._replace(room=around.room))
         return None
 
     def _advice(self, paper: Paper) -> str:
@@ -115,6 +121,11 @@ class _Chart:
             ):
                 return f"--paper {larger.name} would hold it whole."
         return "No paper up to a0 would hold it whole."
+
+    def _is_light(self) -> bool:
+        """Whether the classic look has small boxes, and few with rows."""
+        boxes, areas = self.figures[-1].boxes.values(), self.areas[-1].values()
+        return sum(areas) < _LIGHT_BOX * len(boxes) and sum(box.listed for box in boxes) < len(boxes) / 8
 
     def _parts(self, paper: Paper, sketches: Sketches | None = None) -> list[Page]:
         """Words that would crowd the chart off its page go into the overview as a box."""
@@ -133,8 +144,8 @@ class _Chart:
             first = running = Matter(first.title, first.look)
         say = first.look.say
         folio = say("Page {page} of {pages}", page="0000", pages="0000")
-        light = len(self.areas) > 1 and sum(self.areas[1].values()) < 1.5 * sum(self.areas[0].values())
-        cutter = Cutter(self.figures[light], _size(surround(running, paper, folio)), self.areas[light])
+        style = -1 if self._is_light() else 0
+        cutter = Cutter(self.figures[style], _size(surround(running, paper, folio)), self.areas[style])
         parts = cutter.parts(self.progress, sketches)
         runs, overview, before = [part.keys for part in parts], list[Layout](), 0
         # The overview names pages, and its own length moves them all.
@@ -144,16 +155,17 @@ class _Chart:
                 overview_of(cutter.figure, runs, before + 1, spilled), _size(surround(first, paper, folio))
             )
             overview = summary.paged(summary.parts(None, sketches), 1)
-        # A page with little on it does not shout beside the others.
-        most = max(COMFORTABLE_TYPE, min(part.layout.type_size for part in parts))
-        layouts = [*overview, *(e._replace(type_size=min(e.type_size, most)) for e in cutter.paged(parts, before + 1))]
+        layouts = [*overview, *cutter.paged(parts, before + 1)]
         names = [say("Overview")] * before + names_of(cutter.figure, runs)
+
+        def around(page: int) -> Surround:
+            folio = say("Page {page} of {pages}", page=page, pages=len(layouts))
+            return surround(first if page == 1 else running, paper, folio)
+
         return [
             Page(
                 name,
-                surround(
-                    first if page == 1 else running, paper, say("Page {page} of {pages}", page=page, pages=len(layouts))
-                ),
+                with_name(around(page), name, first.look),
                 layout,
             )
             for page, (name, layout) in enumerate(zip(names, layouts, strict=True), 1)

@@ -5,15 +5,13 @@ from html import escape
 from math import hypot
 from typing import NamedTuple
 
-from flowrun.chart.geometry import LEADING, TYPE, Point, Rect
+from flowrun.chart.geometry import BASELINE, TYPE, Point, Rect
 from flowrun.chart.lettering import DISPLAY, Galley, Run
 from flowrun.paper.look import Look
 from flowrun.pictures import Picture
 from flowrun.program.prose import BOLD, ITALIC, NOTICE, STRIKE, UNDERLINE, Text
 from flowrun.theme.styles import family_list
 from flowrun.theme.typefaces import HEAVY
-
-_BASELINE = 0.5 * LEADING + 0.32 * TYPE
 
 
 class SetLine(NamedTuple):
@@ -107,12 +105,12 @@ class Pen:
         spans = look.directed([*spans[:-1], spans[-1]._replace(text=spans[-1].text.rstrip(" "))])
         size = f"{TYPE * self.scale:.4g}"
         if self._canvas.lines is not None:
-            start, baseline = map(float, self.at(x, y + _BASELINE).split())
+            start, baseline = map(float, self.at(x, y + BASELINE).split())
             inked = [(*span, self._ink_of(span, ink)) for span in spans]
             self._canvas.lines.append(SetLine(start, baseline, float(size), inked))
             return
         # Viewers disagree on which end of a right-to-left line is its start, but not on its middle.
-        left, base = self.at(x + run.width / 2 * look.backwards, y + _BASELINE).split()
+        left, base = self.at(x + run.width / 2 * look.backwards, y + BASELINE).split()
         marks = f'x="{left}" y="{base}" font-size="{size}" fill="{ink}"'
         marks += ' direction="rtl" text-anchor="middle"' * look.backwards
         if spans[0].style & DISPLAY and look.theme.fonts.heading != look.theme.fonts.text:

@@ -28,7 +28,10 @@ class Port(NamedTuple):
 
 
 class Route(NamedTuple):
-    """`masks` are the spots that it covers on each axis. `junction` is where it joins another, if it does."""
+    """`masks` are the spots that it covers on each axis. `junction` is where it joins another, if it does.
+
+    `beyond` are the spots straight ahead of its corners. An arrow that joined from there would seem to run on.
+    """
 
     start: Port
     end: Port
@@ -36,10 +39,17 @@ class Route(NamedTuple):
     masks: tuple[int, int]
     bends: int
     junction: int
+    beyond: tuple[int, int]
 
     @property
     def mask(self) -> int:
         return self.masks[ACROSS] | self.masks[ALONG]
+
+    @property
+    def bends_alone(self) -> int:
+        """Up to its junction, and at it."""
+        turns = self.masks[ACROSS] & self.masks[ALONG]
+        return sum(turns >> spot & 1 for spot in self.spots[: self.spots.index(self.junction) + 1])
 
     @property
     def price(self) -> int:
@@ -187,7 +197,8 @@ class Router:
         # A second branch at one junction would look like a crossing.
         closed = trunk & (used[0] | used[1]) | _union(1 << route.junction for route in kin if route.junction)
         kept = [self._all_kept[axis] ^ self._kept[arrow.target][axis] for axis in (ACROSS, ALONG)]
-        free = [lattice.free[axis] & ~(used[axis] | kept[axis] | closed) for axis in (ACROSS, ALONG)]
+        head_on = [_union(route.beyond[axis] for route in kin) & ~trunk for axis in (ACROSS, ALONG)]
+        free = [lattice.free[axis] & ~(used[axis] | kept[axis] | head_on[axis] | closed) for axis in (ACROSS, ALONG)]
         taken = {route.start.spot for route in self.routes.values()} | {route.end.spot for route in kin}
         exits = [port for port in lattice.exits[arrow] if port.spot not in taken] or lattice.exits[arrow]
         entries = [port._replace(toll=port.toll + _BEND * bool(kin)) for port in lattice.entries[arrow.target]]
@@ -203,13 +214,15 @@ class Router:
             joined = next(route for route in kin if junction in route.spots)
             spots, end = spots + joined.spots[joined.spots.index(junction) + 1 :], joined.end
         axes = [start.axis, *(int(abs(one - other) > 1) for one, other in pairwise(spots)), end.axis]
-        masks = [0, 0]
+        masks, beyond, last = [0, 0], [0, 0], start.spot
         for spot, (before, after) in zip(spots, pairwise(axes), strict=True):
             masks[before] |= 1 << spot
             if after != before:
                 masks[after] |= 1 << spot
+                beyond[before] |= 1 << 2 * spot - last
+            last = spot
         bends = sum(before != after for before, after in pairwise(axes))
-        self.routes[arrow] = Route(start, end, spots, (masks[0], masks[1]), bends, junction)
+        self.routes[arrow] = Route(start, end, spots, (masks[0], masks[1]), bends, junction, (beyond[0], beyond[1]))
         return True
 
 

@@ -7,7 +7,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from flowrun.chart.frames import Framer
-from flowrun.chart.geometry import LEADING, MOST_TYPE, TYPE, Point
+from flowrun.chart.geometry import LEADING, TYPE, Point
 from flowrun.chart.placement import Placement
 from flowrun.chart.stacking import STACK_GAP
 
@@ -40,7 +40,9 @@ def gutters_guessed(placement: Placement, framers: Mapping[str, Framer]) -> Poin
     return sum(across), sum(down) + LEADING * 0.6 * len(bands)
 
 
-def sized(placement: Placement, framers: Mapping[str, Framer], gutters: Point, room: Point, *, finely: bool) -> Sizes:
+def sized(
+    placement: Placement, framers: Mapping[str, Framer], gutters: Point, room: Point, largest: float, *, finely: bool
+) -> Sizes:
     """All columns wrap at one width. Then, if `finely`, each gives or takes a little for as long as that helps."""
     columns: list[list[tuple[Framer, int, int]]] = [[] for _ in range(placement.columns)]
     for key, cell in placement.cells.items():
@@ -65,7 +67,7 @@ def sized(placement: Placement, framers: Mapping[str, Framer], gutters: Point, r
         if placement.stacked:
             height = max(sum(heights[row] + STACK_GAP for _, row, _ in column) for column in columns) - STACK_GAP
         across, down = room[0] / (width + gutters[0]), room[1] / (height + gutters[1])
-        scale = min(across, down, MOST_TYPE / TYPE)
+        scale = min(across, down, largest / TYPE)
         # Among equals, the fewest lines.
         return scale + 0.02 * min(down, 3) + 0.01 * min(across, 2), Sizes(tuple(widths), (width, height), scale)
 
@@ -75,7 +77,7 @@ def sized(placement: Placement, framers: Mapping[str, Framer], gutters: Point, r
     def is_too_wide(width: int) -> bool:
         across, down = tried(uniform(width))[1].boxes
         scale = room[0] / (across + gutters[0])
-        return scale < min(room[1] / (down + gutters[1]), MOST_TYPE / TYPE)
+        return scale < min(room[1] / (down + gutters[1]), largest / TYPE)
 
     edge = bisect_left(_WIDTHS, True, key=is_too_wide)
     limits = max(map(uniform, _WIDTHS[max(0, edge - 1) : edge + 1]), key=lambda each: tried(each)[0])

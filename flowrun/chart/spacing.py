@@ -54,6 +54,8 @@ class Spacer:
         self.stubs = {arrow: draft.stub(arrow) for arrow in draft.labels}
         self.paths = {arrow: draft.points(route) for arrow, route in routes.items()}
         self.titles: dict[str, Caption] = {}
+        # How many points an arrow has to itself. What it shares with another is drawn anyway, and does not pull.
+        self._own = {arrow: 1 + route.bends_alone for arrow, route in routes.items() if route.junction}
 
     def closed_up(self, slack: Point = (0, 0)) -> Drawing:
         """`slack` is the width and height that may be shared out between the columns and the rows."""
@@ -142,7 +144,7 @@ class Spacer:
         lanes = list(dict.fromkeys(ties[each] for each in sorted(set(lane.values()))))
         pulls: Counter[Hashable] = Counter()
         for arrow, index, rect in stretches:
-            for point in self.paths[arrow][max(0, index - 1) : index + 3]:
+            for point in self.paths[arrow][: self._own.get(arrow)][max(0, index - 1) : index + 3]:
                 pulls[ties[arrow, index]] += (point[axis] > rect[axis] + 1e-6) - (point[axis] < rect[axis] - 1e-6)
         moves = limits.solved(
             pieces, axis, lanes, pulls, min(_MOST_STRETCH, slack / max(1, len(lanes) - 1)) * (not loose)
@@ -187,8 +189,11 @@ class Spacer:
             group, start = boxes[key].group, self.rects[key][axis]
             for earlier in ends.get(cell[axis], ()):
                 gap, apart = float(_BETWEEN_BOXES), boxes[earlier].group != group
+                # A tall box holds back only what lies below it.
+                if axis and self.cells[earlier].rows > 1 and not apart:
+                    continue
                 if apart and axis and group in self.titles and self.titles[group].rect.bottom > start - 30:
-                    gap = start - self.titles[group].rect.top + 5 + _BAND_MARGIN * bool(boxes[earlier].group)
+                    gap = start - self.titles[group].rect.top + 9
                 gap = max(gap, _BETWEEN_BOXES)
                 yield self.cells[earlier][axis], cell[axis], min(0, gap + self.rects[earlier][axis + 2] - start)
         lanes = sorted({(cell[axis], self.rects[key][axis]) for key, cell in self.cells.items()})

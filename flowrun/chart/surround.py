@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
-from flowrun.chart.geometry import LEAST_TYPE, TYPE, Rect
+from flowrun.chart.geometry import BASELINE, LEAST_TYPE, TYPE, Rect
 from flowrun.chart.lettering import DISPLAY, Galley, Prose, blanks_set, words_of
 from flowrun.paper.look import Look
 from flowrun.paper.sizes import Paper
 from flowrun.program.prose import BOLD, ITALIC, REASON, Block, Text, plain
 from flowrun.sheet.copy import Copy, paragraph
-from flowrun.text import excerpt
+from flowrun.text import abridged, excerpt
 
 _TITLE, _CREDIT, _HEADER = 18, 7, 8
 _LOGO_HEIGHT = 28
@@ -118,7 +118,7 @@ def surround(matter: Matter, paper: Paper, folio: str = "", size: float = LEAST_
     credit = [*matter.credit, *_line(theme.footer, BOLD)]
     foot = [notice(credit, _CREDIT, left, 0, width, faint)] if credit else []
     foot = [each._replace(y=bottom + 1 - each.rect.height) for each in foot]
-    gap = 6 if size == LEAST_TYPE else 12
+    gap = 6 if size == LEAST_TYPE and not folio else 12
     room = Rect(left, below() + gap, right, foot[0].y + 2 - gap if foot else bottom)
     return Surround(paper, [*top, *header, *corner, *foot], room, logo)
 
@@ -132,6 +132,19 @@ def with_key(around: Surround, key: str, look: Look, size: float) -> Surround:
         left, _, _, bottom = notice.rect
         clear = all(each.rect.right < left - 12 or each.rect.bottom < y + 0.1 or each.y > bottom for each in top)
         if clear and left > title.x and bottom < around.room.top:
+            return around._replace(notices=[*around.notices, notice])
+    return around
+
+
+def with_name(around: Surround, name: str, look: Look) -> Surround:
+    """With the page's own name after the title, or as much of it as there is room for."""
+    title, *others = around.notices
+    left, size = title.rect.right + 10, 0.7 * title.size
+    right = min((each.x for each in others if each.x > left and each.y < title.rect.bottom), default=around.room.right)
+    for length in range(len(name), min(len(name), 12) - 1, -4):
+        words = words_of(abridged(name, length), 0, look).set(inf)
+        notice = Notice(words, left, title.y + BASELINE * (title.size - size) / TYPE, size, look.theme.colours.faint)
+        if notice.rect.right < right - 10:
             return around._replace(notices=[*around.notices, notice])
     return around
 

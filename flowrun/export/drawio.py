@@ -57,7 +57,8 @@ class _Drawer:
         for band in self.drawing.bands:
             self._band(band)
         for key, box in self.drawing.figure.boxes.items():
-            self._box(key, box, self.drawing.frames[key], self.drawing.rects[key])
+            draw = self._connector if box.shape == "connector" else self._box
+            draw(key, box, self.drawing.frames[key], self.drawing.rects[key])
         self._arrows()
 
     def _surround(self) -> None:
@@ -117,6 +118,15 @@ class _Drawer:
             self.cells.shape(strip, label, style | self._flush(_PADDING, 0) | {"flowrun": "banner"}, id)
         self._tags(frame.head, rect, id)
 
+    def _connector(self, key: str, box: Box, frame: Frame, rect: Rect) -> None:
+        style = {**self.type, **self._connector_style(), "flowrun": "connector"}
+        style |= {"flowrunTo": self.ids[box.ways[0].target or key]}
+        self.cells.shape(self.pen.on_page(rect), self._words(frame.rows[0].tags[0].words), style, id=self.ids[key])
+
+    def _connector_style(self) -> Style:
+        accent = self.colours.emphasis
+        return {"fillColor": self.colours.box, "strokeColor": accent, "fontColor": accent, **self._corners(4)}
+
     def _outline(self, box: Box, frame: Frame, rect: Rect) -> Style:
         if box.listed:
             head = {"startSize": self._length(frame.rows[0].top), "swimlaneFillColor": self.colours.box}
@@ -152,7 +162,7 @@ class _Drawer:
             if kind == "mark":
                 style = {"fillColor": accent, "strokeColor": "none", "fontColor": ground}
             elif kind == "connector":
-                style = {"fillColor": ground, "strokeColor": accent, "fontColor": accent, **self._corners(4)}
+                style = self._connector_style()
             elif kind != "icon":
                 label, style = f"{_SIGNS[kind]} {label}", {**_BARE, "fontColor": self.colours.paint(kind).sign}
             else:

@@ -6,12 +6,13 @@ from math import sqrt
 from typing import Any
 
 from flowrun import limits
-from flowrun.chart.cutting import Cutter, Sketches, area_of
+from flowrun.chart.cutting import area_of
 from flowrun.chart.drawing import draw
 from flowrun.chart.figure import Figure
 from flowrun.chart.folding import figure_of
 from flowrun.chart.geometry import Rect
 from flowrun.chart.layout import laid_out
+from flowrun.chart.parts import Cutter, Sketches
 from flowrun.chart.pen import Canvas, Pen
 from flowrun.chart.spacing import Drawing
 from flowrun.chart.spots import spots_of

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from flowrun.chart.cutting import Sketches
 from flowrun.chart.geometry import Rect
 from flowrun.chart.pages import pages_of, sketch_of
+from flowrun.chart.parts import Sketches
 from flowrun.chart.spots import spots_of
 from flowrun.chart.svg import Page, ids_of, picture, size_of
 from flowrun.export import Job

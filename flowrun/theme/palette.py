@@ -38,6 +38,7 @@ class Palette(NamedTuple):
 
     def paint(self, shape: str) -> Paint:
         usual = {"start": (self.accent, self.accent), "step": (self.box, self.arrow)}
+        usual["connector"] = self.box, self.emphasis
         fill, line = self.shapes.get(shape) or usual[shape]
         if (ink := self.ink_on(fill)) == self.ink:
             row, sign = mixed(fill, self.box, 0.75), line

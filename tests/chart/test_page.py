@@ -5,7 +5,7 @@ import re
 from functools import cache
 
 import pytest
-from drawn import Drawn, commands
+from drawn import Drawn, commands, line_of, words_of
 from pdfs import Printed
 from PIL import Image
 from procedures import procedure
@@ -76,11 +76,53 @@ def test_random_procedures(seed, boxes, characters, groups):
 
 def test_a_light_chart_is_classic_large_and_runs_straight_down():
     chart = drawn(FORK.format("", "", ""))
-    labels = sorted((float(label[0].get("x")), "".join(label.itertext()).strip()) for label in chart.of_class("label"))
-    assert [words for _, words in labels] == ["Yes", "No"]
+    assert sorted(map(words_of, chart.of_class("label"))) == ["No", "Yes"]
     assert (chart.type_size, len(chart.boxes), chart.crossings) == (14, 6, set())
     (x, top), (to_x, bottom) = next(points for _, points in chart.arrows if chart.source_of(points) == "b1")
     assert (x == to_x, top < bottom) == (True, True)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_choices_keep_their_order_across_or_else_down(seed):
+    chart = drawn(procedure(seed, 12, 500, rejoining=0.3))
+    starts = {}
+    for label in chart.of_class("label"):
+        nearest = min((points for _, points in chart.arrows), key=lambda points: gap(line_of(label[0]), points[0]))
+        starts[chart.source_of(nearest), words_of(label)] = nearest[0]
+    pairs = [(start, starts[box, "No"]) for (box, words), start in starts.items() if words == "Yes"]
+    assert pairs
+    assert all(yes[0] < no[0] or yes[1] < no[1] for yes, no in pairs)
+
+
+def gap(rect, point):
+    return max(rect.left - point[0], point[0] - rect.right, 0) + max(rect.top - point[1], point[1] - rect.bottom, 0)
+
+
+def test_a_ladder_of_questions_runs_straight_down_whichever_answer_comes_first():
+    rungs = "".join(
+        f":: Q{n}\nIs it {n}? [[Yes->A{n}]] [[No->Q{n + 1}]]\n:: A{n} [end]\nIt is {n}.\n" for n in range(6)
+    )
+    chart = drawn(":: Start\nGo. [[Continue->Q0]]\n" + rungs + ":: Q6 [end]\nNone.")
+    questions = [chart.boxes[chart.box_saying(f"Is it {n}?")] for n in range(6)]
+    assert (len({round(box.left + box.right) for box in questions}), chart.crossings) == (1, set())
+
+
+def test_a_wide_fan_is_one_box_with_its_plain_outcomes_in_its_rows():
+    suits = ["Clubs", "Diamonds", "Hearts", "Spades"]
+    steps = "".join(f":: {suit}\nScore the {suit.lower()}. [[Continue->Done]]\n" for suit in suits)
+    links = "".join(f"[[{suit}]]" for suit in suits)
+    chart = drawn(f":: Start\nDraw. [[Continue->Ask]]\n:: Ask\nWhich suit? {links}\n{steps}:: Done [end]\nDone.")
+    assert {chart.box_saying(f"Score the {suit.lower()}") for suit in suits} == {chart.box_saying("Which suit?")}
+
+
+def test_a_list_that_was_only_typed_as_one_hangs_from_its_numbers():
+    words = "the card that has been in your hand for the longest time, if any has been there for a whole round or more"
+    chart = drawn(f":: Start [end]\nDiscard:\n1. {words}\n2. {words}", paper="100x100mm")
+    lines = [(float(text.get("x")), words_of(text)) for text in chart.groups[chart.box_saying("Discard")][1:]]
+    edges = [
+        {x for x, words in lines if words and (words in ("Discard:", "1.", "2.")) == outer} for outer in (True, False)
+    ]
+    assert (len(edges[0]), len(edges[1]), min(edges[0]) < min(edges[1])) == (1, 1, True)
 
 
 def test_kinds_of_box_differ_in_outline():

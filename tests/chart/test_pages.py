@@ -51,9 +51,56 @@ def test_it_is_cut_between_groups(large):
 def test_a_connector_names_its_box_and_page(large):
     chart, _ = large
     away = [(to, found) for to, words in chart.jumps if (found := re.fullmatch(r"(\d+) · .*, p\. (\d+)", words))]
-    assert away
+    marks = sorted({int(found[1]) for _, found in away})
+    assert marks == list(range(1, len(marks) + 1)) != []
     for to, found in away:
         assert (found[1] in chart.words[to].split(), int(found[2])) == (True, page_of(chart, to))
+
+
+def test_each_page_is_headed_by_what_it_holds(large):
+    headings = [text for text in large[0].root if text.tag.endswith("text") and float(text.get("y")) % 841.89 < 50]
+    names = [words for text in headings if re.match("Overview|Phase", words := "".join(text.itertext()))]
+    assert (names[0], ", ".join(names[1:])) == ("Overview", "Phase0, Phase1, Phase2, Phase3, Phase4")
+
+
+def rounds(count):
+    """Each round is a ring of 10 boxes with one way in and one way out. They are written interleaved."""
+    steps = [
+        f":: R{n}s{at}\nRound{n}x, step {at}: is it so? [[Yes->R{n}s{(at + 1) % 10}]] [[No->R{n}s{(at + 2) % 10}]]\n"
+        for at in range(9)
+        for n in range(count)
+    ]
+    lasts = [f":: R{n}s9\nRound{n}x: again? [[Yes->R{n}s0]] [[No->R{n + 1}s0]]\n" for n in range(count)]
+    return ":: Start\nGo. [[Continue->R0s0]]\n" + "".join(steps + lasts) + f":: R{count}s0 [end]\nDone."
+
+
+@pytest.fixture(scope="module")
+def in_rounds():
+    return Drawn(rendered(rounds(3), "svg", paper="a5")[0])
+
+
+def test_with_no_groups_it_is_cut_where_one_arrow_passes(in_rounds):
+    chart = in_rounds
+    homes = {
+        (found[1], chart.boxes[id].top // 595.28)
+        for id, words in chart.words.items()
+        if (found := re.search(r"Round(\d)x", words))
+    }
+    assert sorted(homes) == [("0", 1), ("1", 2), ("2", 3)]
+    assert [words for _, words in chart.jumps if "p." in words] == ["1 · R1s0, p. 3", "2 · R2s0, p. 4"]
+
+
+def test_a_classic_arrow_leads_to_a_connector_that_stands_alone(in_rounds):
+    chart = in_rounds
+    connector = chart.box_saying("R1s0, p. 3")
+    assert chart.words[connector] == "1 · R1s0, p. 3"
+    sources = [chart.words[chart.source_of(points)] for to, points in chart.arrows if to == connector]
+    assert (sources, chart.faults()) == (["Round0x: again?"], {})
+
+
+def test_a_row_does_not_say_a_name_twice():
+    twee = ":: Start\nWhich? [[Cellar]] [[Attic]] [[Climb->Roof]] [[Leave]]\n:: Leave [end]\nOut.\n:: Attic [end]\nDust.\n:: Cellar [chart-page]\nDark. [[Up->Roof]] [[Stay->Cellar]]\n:: Roof [chart-page]\nWind. [[Jump->Cellar]] [[Wait->Roof]]"
+    assert [words for _, words in Drawn(rendered(twee, "svg")[0]).jumps[:2]] == ["1 · p. 3", "2 · Roof, p. 4"]
 
 
 def test_the_paper_that_it_names_holds_it_whole(large):

@@ -57,6 +57,20 @@ def test_a_chart_of_several_pages_reads_back_as_one():
     assert sum("Room" in passage.text.partition("[[")[0] for passage in back.story.passages.values()) == 40
 
 
+@pytest.mark.filterwarnings("ignore:At 9 pt")
+def test_a_connector_that_stands_alone_reads_back_as_part_of_its_arrow():
+    twee = ":: Start\nWell? [[Yes->Two]] [[No->Out]]\n:: Out [end]\nOut.\n:: Two [chart-page]\nAgain? [[Yes->Won]] [[No->Lost]]\n:: Won [end]\nWon.\n:: Lost [end]\nLost."
+    flow = flow_of(twee)
+    assert "flowrun=connector" in flow.render("drawio").decode()
+    assert sorted(label for *_, label in read_back(flow).graph.edges(data="label") if label in ("Yes", "No")) == [
+        "No",
+        "No",
+        "Yes",
+        "Yes",
+    ]
+    assert not [name for name in read_back(flow).graph if "p. 3" in name.replace("\xa0", " ")]
+
+
 def test_awkward_text_stays_text():
     back = read_back(flow_of(awkward_twee()))
     texts = " ".join(back.varied(start=name).walk().text for name in back.program.places)

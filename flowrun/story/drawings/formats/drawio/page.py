@@ -107,6 +107,8 @@ class Page:
         words, label, drawing = Words.joined([*parts[1:], parts[0]]), "", self.drawing
         if cell.role == "choice" and words and words.lines[0][0].bold:
             label, words = words.lines[0][0].text.strip().rstrip(".:"), words.without_first_span()
+        if cell.role == "connector":
+            words = Words()  # With no words and one way on, it is part of the arrows into it.
         if cell.role == "list":
             rect = rect._replace(bottom=rect.top + coordinate(cell.style.get("startSize", "")))
         marked = cell.style.get("flowrunShape")

@@ -1,0 +1,134 @@
+"""Placements of a figure on several grids, and what each promises before its arrows are routed."""
+
+from collections.abc import Sequence
+from functools import partial
+from math import sqrt
+from typing import NamedTuple
+
+from flowrun.chart.connectors import lettered, restarts, with_jumps
+from flowrun.chart.figure import UNTITLED, Figure
+from flowrun.chart.frames import Framer
+from flowrun.chart.geometry import LEADING, LEAST_TYPE, TYPE, TYPICAL_WIDTH, Point
+from flowrun.chart.placement import Placement, bulk_of, placed
+from flowrun.chart.sizing import gutters_guessed, sized
+from flowrun.chart.stacking import STACK_GAP, stacked
+from flowrun.progress import checkpoint
+
+# In points of text: a figure whose boxes hold less on average is light, and is expected to look classic.
+_LIGHT = 480
+# In all: a longer figure is not worth cramping for the sake of comfortable type.
+_SHORT = 7000
+_MOVES_FOR_A_BOX = 320
+
+
+class Plan(NamedTuple):
+    figure: Figure
+    framers: dict[str, Framer]
+    placement: Placement
+    room: int
+    type_size: float
+    widths: tuple[float, ...]
+
+    @property
+    def promise(self) -> float:
+        links = max(1, sum(len(box.ways) for box in self.figure.boxes.values()))
+        # Rows of prose read badly in narrow columns, and very wide ones make a list of a chart.
+        cramp = 0.2 * max(0, 170 - min(self.widths), min(self.widths) - 250)
+        cramp *= not self.figure.classic and self.type_size >= LEAST_TYPE
+        return _merit(self, self.type_size) - 5 * self.placement.cost / links - 3 * self.placement.disorder - cramp
+
+
+def plans_for(figures: Sequence[Figure], rooms: Sequence[Point], effort: float, *, by_size: bool) -> list[Plan]:
+    """Each figure is placed in haste on grids of several widths, and then with care on those that promise most."""
+    plans: dict[tuple[int, int], list[Plan]] = {}
+    annealers = []
+    for index, whole in enumerate(figures):
+        figure = lettered(with_jumps(whole, restarts(whole)))
+        framers = {key: Framer(box, figure) for key, box in figure.boxes.items()}
+        frames = [framer.at(TYPICAL_WIDTH) for framer in framers.values()]
+        bulks = [frame.height / LEADING for frame in frames] if by_size else list(map(bulk_of, figure.boxes.values()))
+        annealers.append(partial(_annealed, figure, framers, bulks, rooms))
+        area = sum((frame.width + 24) * (frame.height + 24) for frame in frames)
+        if index and area * (LEAST_TYPE / TYPE) ** 2 > 0.8 * rooms[0][0] * rooms[0][1]:
+            continue
+        ratios = (0.55, 0.72, 0.9, 1.15, 1.5) if effort >= 0.3 else (0.65, 0.85) if effort >= 0.1 else (0.85,)
+        for columns in sorted({max(1, round(sqrt(len(framers)) * ratio)) for ratio in ratios}):
+            plans[index, columns] = [annealers[index](columns, 0.45 if effort >= 0.1 else 1.5, min(effort, 0.25), 0)]
+    if effort >= 0.3:
+        for index, columns in sorted(plans, key=lambda key: -hope(plans[key][0]))[: 3 - by_size]:
+            hasty = plans[index, columns][0]
+            roomy = (0.1, 0.3 if hasty.figure.classic else 0.6)
+            for seed, thrift in enumerate(roomy if hasty.type_size > hasty.figure.comfortable else (0.9, 0.35), 1):
+                plans[index, columns].append(annealers[index](columns, thrift, effort, seed))
+    return sorted((plan for some in plans.values() for plan in some), key=lambda plan: -plan.promise)
+
+
+def stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float, seed: int) -> list[Plan]:
+    """The two numbers of columns that need least height. There can be no bands, so a group titles its first box."""
+    firsts = {box.group: key for key, box in reversed(list(whole.boxes.items())) if not box.group.startswith(UNTITLED)}
+    titles = {key: group for group, key in firsts.items()}
+    boxes = {key: box._replace(group="", title=box.title or titles.get(key, "")) for key, box in whole.boxes.items()}
+    figure = lettered(with_jumps(whole._replace(boxes=boxes, classic=False), restarts(whole)))
+    framers = {key: Framer(box, figure) for key, box in figure.boxes.items()}
+    width, height = (side * TYPE / LEAST_TYPE for side in rooms[0])
+    options: list[tuple[float, int, list[float]]] = []
+    narrowest = max(100, *(framer.narrowest for framer in framers.values()))
+    for columns in range(max(1, int(width / 260)), int(width / 100) + 2):
+        if (each := ((width - 12) / columns - 24) // 6 * 6) >= narrowest - 6 or not options:
+            heights = [framer.at(each).height for framer in framers.values()]
+            options.append(((sum(heights) + STACK_GAP * len(heights)) / columns, columns, heights))
+    # Of those that leave room to spare, the fewest columns have the fewest gutters to cross.
+    options.sort(key=lambda option: (max(option[0], 0.86 * height), option[1]))
+    moves = round(_MOVES_FOR_A_BOX * len(boxes) * effort)
+    plans = [
+        planned(
+            figure,
+            framers,
+            stacked(figure, heights, columns, max(least, min(1.1 * least, 0.92 * height)), moves, seed),
+            rooms[:1],
+        )
+        for least, columns, heights in options[:2]
+    ]
+    return sorted(plans, key=lambda plan: -plan.promise)
+
+
+def hope(plan: Plan) -> float:
+    """Care usually gains a little type."""
+    return plan._replace(type_size=min(plan.figure.largest, 1.07 * plan.type_size)).promise
+
+
+def _annealed(
+    figure: Figure,
+    framers: dict[str, Framer],
+    bulks: list[float],
+    rooms: Sequence[Point],
+    columns: int,
+    thrift: float,
+    effort: float,
+    seed: int,
+) -> Plan:
+    moves = round(_MOVES_FOR_A_BOX * len(framers) * effort * (2 if figure.classic and seed else 1))
+    return planned(figure, framers, placed(figure, bulks, columns, thrift, moves, seed), rooms)
+
+
+def planned(figure: Figure, framers: dict[str, Framer], placement: Placement, rooms: Sequence[Point]) -> Plan:
+    checkpoint()
+    gutters = gutters_guessed(placement, framers)
+    sizes = [sized(placement, framers, gutters, room, figure.largest, finely=False) for room in rooms]
+    plans = (Plan(figure, framers, placement, at, each.scale * TYPE, each.widths) for at, each in enumerate(sizes))
+    return max(plans, key=lambda plan: plan.promise)
+
+
+def _merit(plan: Plan, type_size: float) -> float:
+    """Legible type comes first, then comfortable type, then the look that suits the flow."""
+    comfortable = plan.figure.comfortable
+    merit = 0.7 * type_size + 5 * min(type_size, comfortable) + 40 * min(type_size, LEAST_TYPE)
+    length = sum(framer.length for framer in plan.framers.values())
+    merit += 8 * (type_size >= comfortable and length < _SHORT) + 30 * (type_size >= LEAST_TYPE) - 1.5 * plan.room
+    if plan.figure.classic:
+        boxes = plan.figure.boxes.values()
+        light = length < _LIGHT * len(boxes)
+        merit += (
+            (18 if type_size >= comfortable else 6) * light * (1 - 2.5 * sum(box.listed for box in boxes) / len(boxes))
+        )
+    return merit

@@ -1,0 +1,57 @@
+"""What an arrow costs, by the side of its box that it leaves and the cell that it leads to."""
+
+from functools import cache
+from itertools import permutations
+
+from flowrun.chart.figure import Box
+from flowrun.chart.geometry import Side
+
+# The sides that labelled arrows may leave by. Read across or else down, the choices keep their order.
+_SIDES: dict[int, list[tuple[Side, ...]]] = {
+    1: [("bottom",), ("right",), ("left",)],
+    2: [("bottom", "right"), ("left", "bottom"), ("left", "right"), ("right", "bottom")],
+    3: [("left", "bottom", "right"), ("left", "right", "bottom")],
+}
+_BEND, _MAIN_PATH, RETURN = 0.7, 1.5, 0.55
+
+
+def sides_of(box: Box) -> list[tuple[Side, ...]]:
+    """One label among bare arrows has no order to keep."""
+    if len(box.ways) > 1 == sum(bool(way.cue) and not way.evident for way in box.ways):
+        return list(permutations(_SIDES[3][0], len(box.ways)))
+    return _SIDES[len(box.ways)]
+
+
+def _price(side: str, back: bool, main: bool, across: int, down: int) -> float:
+    """The cost of an arrow that leaves by a side, or from a "row", or "anywhere", for a box that far away."""
+    if side == "anywhere":
+        return min(
+            _price(each, back, main, across, down) + 0.2 * (each != "bottom") for each in ("bottom", "left", "right")
+        )
+    outward = -across if side == "left" else abs(across) if side == "row" else across
+    if side == "bottom":
+        bends = (0 if across == 0 else 1.6) if down > 0 else 4
+    elif side == "row":
+        bends = (0.6 if down == 0 else 1) if across else 1.3
+    else:
+        bends = (0 if down == 0 else 1) if outward > 0 else 4 if outward == 0 else 9
+    cost = abs(across) + abs(down) + _BEND * bends
+    if back:
+        return RETURN * cost
+    against = 3.5 - down if down < 0 else 0.5 + 1.2 * main if down == 0 and across < 0 else 0
+    return cost + against
+
+
+@cache
+def prices_of(side: str, back: bool, main: bool, stride: int, rows: int, lower: int) -> list[float]:
+    """By the difference of two cells' numbers, where a negative one counts from the end.
+
+    From a tall box, the arrow may start some rows `lower` than the box's own cell.
+    """
+    prices = [0.0] * (2 * stride * (rows + 1))
+    for down in range(-rows, rows + 1):
+        for across in range(1 - stride // 2, stride // 2):
+            sideways = 0.5 * (across != 0 and side != "row")
+            price = _price(side, back, main, across, down - lower)
+            prices[down * stride + across] = _MAIN_PATH * price + sideways if main else price
+    return prices
