@@ -62,12 +62,12 @@ class Typesetter:
 
     def _patiently(self, work: Callable[[], Result]) -> Result:
         """Typst works in one long call. On a thread of its own it leaves this one to show progress and hear Ctrl-C."""
-        results: list[Result | RuntimeError] = []
+        results: list[Result | Exception] = []
 
         def run() -> None:
             try:
                 results.append(work())
-            except RuntimeError as error:
+            except Exception as error:
                 results.append(error)
 
         worker = Thread(target=run, daemon=True)
@@ -80,4 +80,6 @@ class Typesetter:
                 self._progress(f"setting the pages, {seconds} s")
         if isinstance(results[0], RuntimeError):
             raise FlowError(f"The pages could not be set: {results[0]}")
+        if isinstance(results[0], Exception):
+            raise results[0]
         return results[0]

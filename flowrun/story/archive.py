@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from html import escape
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from flowrun import limits
 from flowrun.errors import FlowError, Location
@@ -23,7 +23,10 @@ def read_html(text: str, file: str) -> list[Story]:
     if text.count("<tw-passagedata") > limits.PASSAGES:
         raise too_many(text, "<tw-passagedata", file)
     _refuse_open_tags(text, file)
-    page = LexborHTMLParser(text)
+    try:
+        page = LexborHTMLParser(text)
+    except SelectolaxError:
+        raise MemoryError from None  # Any text is HTML, so nothing else can stop the parser.
     elements = page.css("tw-storydata")
     if not elements:
         old = page.css_first("#storeArea, #store-area")

@@ -99,13 +99,14 @@ _PLACED_RULES = {
     "flowrun=«role»¦flowrunTo=«id»¦flowrunShape=start",
     "role": "list¦choice¦step¦note¦banner¦decor",
     "stroke": "¦¦edgeStyle=x¦endArrow=none¦startArrow=x¦dashed=1¦exitX=nan;exitY=1¦entryX=0.5;entryY=0",
-    "canvas": '{"nodes":[{"id":"a",«card»},\n{"id":"b",«card»},\n{"id":"c",«card»},{"id":"g",«card»}],"edges":[«join*»{}]}¦'
+    "canvas": '{"nodes":[{"id":"a",«card»},\n{"id":"b",«card»},\n{"id":"c",«card»},{"id":"g",«card»}],"edges":[«join*»«stray»]}¦'
     '{"nodes":[{"id":"a",«card»},{"id":"b",«card»},{"id":"«id»",«card»}],"edges":[«join*»{"fromNode":"a","toNode":"b"}]}',
     "card": '«kind»,"x":«place»,"y":«place»,"width":«size»,"height":«size»',
     "kind": '"text":"«note»"¦"text":"«note»\\n«note»"¦"type":"group","label":"«words»"¦"file":"x/«words».md","subpath":"#a"¦'
     '"url":"«words»"¦"text":[]',
     "note": "«markup»¦«markup»¦# «note»¦- «note»¦> «note»¦1. «note»¦*«note»*¦`«note»`¦[«note»](x)¦![[a|«words»]]",
     "join": '{"fromNode":"«card_id»","toNode":"«card_id»"«more»},\n',
+    "stray": '{}¦{}¦{"id":[]}¦null¦[]¦"a"',
     "card_id": "a¦b¦c¦g",
     "more": '¦,"label":"«markup»"¦,"toEnd":"none"¦,"fromEnd":"arrow"¦,"id":«place»',
     "graphml": '<graphml><key id="d" attr.name="label"/><graph>«part*»«part*»</graph></graphml>',

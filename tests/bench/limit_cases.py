@@ -9,6 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from games import DUEL, WALK
+from shapes import story
 
 from flowrun import limits
 
@@ -22,7 +23,8 @@ PAGE, THEMED = "export a.twee -o out.html", "export a.twee -o out.pdf --theme a.
 class Case(NamedTuple):
     """`files` makes a.twee, or files by name. Where it `says` nothing, the work must go on past the limit too.
 
-    The two `sizes` are the limit and one more, unless others are given. If it `fits`, it must work in 1 GB.
+    The two `sizes` are the limit and one more, unless others are given. `slow` names a side, "within" or
+    "past", that takes long, and `too_big` one that docs/limits.md says needs over 1 GB.
     """
 
     limit: str
@@ -30,9 +32,9 @@ class Case(NamedTuple):
     files: Callable[[int], str | dict[str, str | bytes]]
     command: str
     says: str
-    given_sizes: tuple[int, int] | None = None
+    given_sizes: tuple[int, ...] | None = None
     slow: str = ""
-    fits: bool = True
+    too_big: str = ""
 
     @property
     def sizes(self):
@@ -164,13 +166,15 @@ def font(size):
 # fmt: off
 CASES = [
     Case("FILE_BYTES", "Twee", prose, CHECK, "a.twee .*limit of 256 MB"),
-    Case("FILE_BYTES", "Twee with an emoji", lambda n: prose(n, "😀"), CHECK, "a.twee .*limit of 256 MB", fits=False),
+    Case("FILE_BYTES", "Twee with an emoji", lambda n: prose(n, "😀"), CHECK, "a.twee .*limit of 256 MB", too_big="within"),
     Case("FILE_BYTES", "a folder", lambda n: {"a/a.tw": prose(n // 2), "a/b.css": " " * (n - n // 2)}, "check a", "a .*limit of 256 MB"),
     Case("FILE_BYTES", "draw.io, unpacked", lambda n: {"a.drawio": packed(n)}, "check a.drawio", LINE + "limit of 256 MB"),
     Case("PASSAGES", "Twee", chain, CHECK, LINE + "limit of 500,000"),
     Case("PASSAGES", "an archive", lambda n: {"a.html": archive(n)}, "check a.html", LINE + "limit of 500,000"),
     Case("PASSAGES", "JSON", lambda n: {"a.json": as_json(n)}, "check a.json", LINE + "limit of 500,000"),
     Case("PASSAGES", "Mermaid", lambda n: {"a.mmd": mermaid(n)}, "check a.mmd", LINE + "limit of 500,000", slow="within"),
+    Case("PASSAGES", "a check, with logic in each", lambda n: story("sugarcube", n, 1), CHECK, "", (100_000,), slow="within", too_big="within"),
+    Case("PASSAGES", "a page, with 60 words to each", lambda n: story("mixed", n, 1), PAGE, "", (100_000,), slow="within"),
     Case("ARROWS", "Mermaid", lambda n: {"a.mmd": bundles(n)}, "export a.mmd -o out.twee", LINE + "limit of 1,000,000", slow="within"),
     Case("HEAPED_SHAPES", "draw.io", lambda n: {"a.drawio": heap(n)}, "export a.drawio -o out.twee", ""),
     Case("OPEN_TAGS", "HTML", lambda n: {"a.html": "<div>" * n + archive(2)}, "check a.html", LINE + "limit of 20,000"),
@@ -205,18 +209,18 @@ CASES = [
     Case("DICE_RESULTS", "thousands", lambda n: rolled(f"1d{n // 1000}*1000+1d1000"), ODDS + " --of r", LINE + "limit of 100,000", (100_000, 101_000)),
     Case("CUT_OFF_DIGITS", "exploding coins", lambda n: rolled(f"{n}d2!"), ODDS + " --of r", "", (1, 100)),
     Case("TRIES_OF_AN_OLD_WALK", "digits left out", old_walk, "test a.twee a.walk", "FAIL .*" + LINE, (2, 6)),
-    Case("SEARCH_STEPS", "texts of so many answers", texts, CHECK, LINE + "limit of 1,000,000 steps", (12, 30), slow="past"),
+    Case("SEARCH_STEPS", "texts of so many answers", texts, CHECK, LINE + "limit of 1,000,000 steps", (12, 30)),
     Case("SEARCH_SECONDS", "slow steps", busy, CHECK, LINE + "limit of 60 seconds", (4, 12), slow="past"),
     Case("DIAGRAM_NODES", "products of inputs", products, CHECK, LINE + "limit of", (30, 100_000), slow="past"),
-    Case("RECKONED_MOVES", "a duel's hit points", lambda _: DUEL + ENDS, ODDS + " --set n={}", "limit of", (600, 1000), slow="past"),
-    Case("FRACTION_BYTES", "a duel's hit points", lambda _: DUEL + ENDS, ODDS + " --json --set n={}", "limit of", (130, 400), slow="past"),
+    Case("RECKONED_MOVES", "a duel's hit points", lambda _: DUEL.replace("1000", "2000") + ENDS, ODDS + " --set n={}", "limit of", (1000, 1500), too_big="within"),
+    Case("FRACTION_BYTES", "a duel's hit points", lambda _: DUEL + ENDS, ODDS + " --json --set n={}", "limit of", (400, 700), slow="within", too_big="within"),
     Case("STEPS_FOR_A_PASSAGE", "a chain", chain, ODDS, "", (33_333, 100_000)),
     Case("ODDS_ERROR", "a long walk", lambda _: WALK + ENDS, ODDS + " --set n={}", "", (500, 5000)),
     Case("NEGLIGIBLE", "a count with no end", lambda n: counting("9999999", f'<<roll "$r" "1d{n}" "R">>').replace("$n lt 9999999", "$r gt 1"), ODDS + " --of n", "", (2, 100)),
     Case("ODDS_ROWS", "one input", lambda _: start('<<ask "$n" 1 20000 "N">>'), ODDS + " --set n=1..{}", "limit of 10,000"),
     Case("PRINTED_PASSAGES", "a chart as PDF", chain, PDF, "limit of 20,000", slow="within"),
     Case("PRINTED_PASSAGES", "a book as PDF", chain, PDF + " --layout book", "limit of 20,000", slow="within"),
-    Case("PRINTED_PASSAGES", "a site", chain, "site a.twee -o out", "limit of 20,000", slow="within"),
+    Case("PRINTED_PASSAGES", "a site", chain, "site a.twee -o out", "limit of 20,000", slow="within", too_big="within"),
     Case("PICTURED_PASSAGES", "a map as PNG", chain, "export a.twee -o out.png --layout map", "limit of 1,000 "),
     Case("PICTURED_PASSAGES", "cards to cut out", chain, PDF + " --layout cards --card poker", "limit of 1,000 "),
     Case("WRITTEN_OUT", "includes", lambda n: start('<<include "A">>' * n) + ":: A\nA word.", PDF + " --layout book", LINE + "most 2,000"),

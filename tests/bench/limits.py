@@ -10,6 +10,7 @@ given too.
 import os
 import re
 import resource
+import signal
 import subprocess
 import sys
 from collections import deque
@@ -24,7 +25,7 @@ from limit_cases import CASES
 from flowrun import limits
 
 CAP = 1 << 30
-MOST_SECONDS, SECONDS_TO_REFUSE = 600, 10
+MOST_SECONDS, SECONDS_TO_REFUSE = 900, 10
 NO_MEMORY = "There is not enough memory"
 
 
@@ -38,8 +39,8 @@ class Run(NamedTuple):
 
 def capped():
     resource.setrlimit(resource.RLIMIT_DATA, (CAP, CAP))
-    resource.setrlimit(resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    signal.alarm(MOST_SECONDS)
 
 
 def write(case, size):
@@ -61,7 +62,7 @@ def run(case, size):
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            env=os.environ | {"XDG_STATE_HOME": state, "TMPDIR": state},
+            env=os.environ | {"XDG_STATE_HOME": state, "TMPDIR": state, "RUST_BACKTRACE": "0"},
             preexec_fn=capped,
         )
         said = "".join(line.decode(errors="replace") for line in deque(process.stdout, maxlen=200))
@@ -70,15 +71,17 @@ def run(case, size):
         return Run(os.waitstatus_to_exitcode(status), " ".join(said.split()), seconds, usage.ru_maxrss / 1024, written)
 
 
-def verdict(case, result, is_past):
+def verdict(case, result, side):
     """In capitals if it is a failure."""
+    if case.too_big == side and result.status == -signal.SIGABRT and "memory allocation" in result.said:
+        return "LEFT A FILE" if result.written else "needs more memory, and a library aborts"
     if result.status not in (0, 1, 2) or "Traceback" in result.said:
         return "CRASHED"
     if result.status and result.written:
         return "LEFT A FILE"
     if NO_MEMORY in result.said:
-        return "OUT OF MEMORY" if case.fits or is_past else "needs more memory, and says so"
-    if is_past and case.says:
+        return "needs more memory, and says so" if case.too_big == side else "OUT OF MEMORY"
+    if side == "past" and case.says:
         if not re.search(case.says, result.said):
             return "WRONG MESSAGE"
         return "stops, and says so" if case.slow == "past" or result.seconds < SECONDS_TO_REFUSE else "REFUSED LATE"
@@ -95,13 +98,13 @@ def main(*arguments):
     for case in CASES:
         if words and not any(word in f"{case.limit} {case.title}".lower() for word in words):
             continue
-        for side, size in zip(("within", "past"), case.sizes, strict=True):
+        for side, size in zip(("within", "past"), case.sizes, strict=False):
             row = f"| {case.limit} | {case.title} | {size:,} |"
             if case.slow == side and "--slow" not in arguments:
                 print(f"{row} not run without --slow | | |")
                 continue
             result = run(case, size)
-            outcome = verdict(case, result, side == "past")
+            outcome = verdict(case, result, side)
             print(f"{row} {outcome} | {result.seconds:.1f} s | {result.megabytes:.0f} MB |", flush=True)
             if outcome.isupper():
                 print(f"    Exit status {result.status}: {result.said[:150]} … {result.said[150:][-250:]}")

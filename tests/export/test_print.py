@@ -173,3 +173,16 @@ def test_a_long_document_is_bound_with_live_links_and_running_page_numbers(layou
         1,
     )
     assert content == flow.render("pdf", layout)
+
+
+def test_running_out_of_memory_while_pages_are_set_reaches_the_caller(monkeypatch):
+    class Starved:
+        def __init__(self, *_, **__):
+            pass
+
+        def compile(self, **_):
+            raise MemoryError
+
+    monkeypatch.setattr("typst.Compiler", Starved)
+    with pytest.raises(MemoryError):
+        flow_of(":: Start [end]").render("pdf", "book")

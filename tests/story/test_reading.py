@@ -1,7 +1,8 @@
 import json
+import sys
 
 import pytest
-from support import flow_of, found
+from support import flow_of, found, run
 
 import flowrun
 from flowrun import FlowError, limits
@@ -165,3 +166,12 @@ def test_a_file_whose_only_header_has_one_colon_says_so(write):
 
 def test_a_colon_that_opens_a_line_of_text_and_a_comma_in_a_number_are_no_slips():
     assert found(flow_of(":: Start [end costs-1,000]\nTerm\n: Start of a definition\n:)")) == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds a process to this cap")
+def test_running_out_of_memory_in_html_is_said_plainly(write):
+    import resource
+
+    path = write("<br/>" * 2_000_000 + HTML, "a.html")
+    result = run("check", path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (100 << 20, 100 << 20)))
+    assert (result.returncode, result.stderr) == (2, "flowrun: There is not enough memory for this.\n")
