@@ -112,4 +112,19 @@ def _without_bare_choices(line: list[Cell]) -> list[Cell]:
             has_choices = True
         elif not span.style & REASON and any(map(str.isalnum, span.text)):
             return line
-    return [[span for span in spans if span.style & REASON]] if has_choices else line
+    return [_reasons_in(spans)] if has_choices else line
+
+
+def _reasons_in(spans: Cell) -> Cell:
+    """Paper names values in this style too, so what parts two of them stays, as in "Hit points / Maximum"."""
+    kept: Cell = []
+    between: Cell | None = None
+    for span in spans:
+        if span.style & REASON:
+            kept += (*(between or ()), span)
+            between = []
+        elif span.style & CHOICE:
+            between = None
+        elif between is not None:
+            between.append(span)
+    return kept

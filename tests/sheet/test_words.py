@@ -257,3 +257,8 @@ def test_includes_that_multiply_are_refused():
 def test_no_fraction_falls_between_two_ranges(before, subject, first):
     text = f'<<ask "$hp" 1 30 "HP">>{before}<<if {subject} gt 9>>[[Live]]<<else>>[[Dead]]<</if>>'
     assert [line.when for line in copy(text).sections["Start"].lines] == [first, "9 or less"]
+
+
+def test_what_parts_two_values_stays_on_a_line_with_choices():
+    text = '<<ask "$hp" 0 9 "HP">><<ask "$top" 1 9 "Most">>$hp/$top: [[Live]] | [[Dead]]'
+    assert words(copy(text).sections["Start"].text) == "HP/Most"
