@@ -8,6 +8,8 @@ from flowrun.sheet.phrases import Phrases
 from flowrun.sheet.rolls import roll_in_words
 from flowrun.sheet.wording import Wording
 
+_READ_AS_DIGITS = (Const(66), Const(666))
+
 
 def clears(node: Set, words: Wording) -> bool:
     """Whether the reader only rubs something out."""
@@ -85,8 +87,8 @@ def change(node: Change, words: Wording) -> str:
 def drawn(node: Question, words: Wording) -> str:
     """The die for a hidden roll."""
     low, high = map(words.part, node.arguments)
-    from_one = node.arguments[0] == Const(1)
-    return f"d{high}" if from_one else words.say("a random number from {low} to {high}", low=low, high=high)
+    is_a_die = node.arguments[0] == Const(1) and node.arguments[1] not in _READ_AS_DIGITS
+    return f"d{high}" if is_a_die else words.say("a random number from {low} to {high}", low=low, high=high)
 
 
 def question(node: Question, words: Wording) -> str:

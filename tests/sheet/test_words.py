@@ -262,3 +262,7 @@ def test_no_fraction_falls_between_two_ranges(before, subject, first):
 def test_what_parts_two_values_stays_on_a_line_with_choices():
     text = '<<ask "$hp" 0 9 "HP">><<ask "$top" 1 9 "Most">>$hp/$top: [[Live]] | [[Dead]]'
     assert words(copy(text).sections["Start"].text) == "HP/Most"
+
+
+def test_one_of_66_numbers_is_not_called_a_d66():
+    assert "a random number from 1 to 66" in words(copy("<<set $n to random(1, 66)>>$n").sections["Start"].text)
