@@ -6,7 +6,7 @@ from typing import NamedTuple
 from flowrun.program import operators as op
 from flowrun.program.expressions import Const, Expr, Op, Var, is_op, negated, variables
 from flowrun.program.values import Answer, shown, truthy
-from flowrun.sheet.comparisons import common_subject, simplified
+from flowrun.sheet.comparisons import common_subject, simplified, subject_of
 from flowrun.sheet.knowledge import value_of
 from flowrun.sheet.model import NEXT, Branch, Case
 from flowrun.sheet.wording import Wording
@@ -56,8 +56,16 @@ def headings_of(
     subject = common_subject(given) if len(cases) > 1 else None
     if exclusive and not subject and len(cases) > 1 and is_op(given[-1], op.AND, op.OR):
         tests[-1] = None  # Exactly one applies, so the last need not be spelled out.
-    exclusive |= bool(subject) and all(is_op(test, op.IS, op.AMONG) for test in given)
+    exclusive |= bool(subject) and _are_apart(given)
     return subject, [_heading(test, subject, index, exclusive, words) for index, test in enumerate(tests)]
+
+
+def _are_apart(tests: list[Expr]) -> bool:
+    """Whether each test names fixed values of the subject, and no two name the same one."""
+    if not all(is_op(test, op.IS, op.AMONG) for test in tests):
+        return False
+    values = [each for test in tests if isinstance(test, Op) for each in test.operands if each != subject_of(test)]
+    return all(isinstance(each, Const) for each in values) and len(set(values)) == len(values)
 
 
 def _heading(test: Expr | None, subject: Expr | None, index: int, exclusive: bool, words: Wording) -> Heading:

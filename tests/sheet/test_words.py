@@ -266,3 +266,15 @@ def test_what_parts_two_values_stays_on_a_line_with_choices():
 
 def test_one_of_66_numbers_is_not_called_a_d66():
     assert "a random number from 1 to 66" in words(copy("<<set $n to random(1, 66)>>$n").sections["Start"].text)
+
+
+@pytest.mark.parametrize(
+    ("branching", "second"),
+    [
+        ("<<switch $r>><<case 1 2>>[[Live]]<<case 3 4>>[[Dead]]<</switch>>", "3 or 4"),
+        ("<<switch $r>><<case 1 2>>[[Live]]<<case 2 3>>[[Dead]]<</switch>>", "otherwise, 2 or 3"),
+        ("<<if $r is 2>>[[Live]]<<elseif $r is $n>>[[Dead]]<</if>>", "otherwise, N"),
+    ],
+)
+def test_a_case_that_an_earlier_one_could_take_says_so(branching, second):
+    assert copy(f'<<ask "$r" 1 6 "R">><<ask "$n" 1 6 "N">>{branching}').sections["Start"].lines[1].when == second
