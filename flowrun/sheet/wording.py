@@ -148,6 +148,9 @@ class Wording:
             case Op(op.OR, operands):
                 clauses = (f"({self.condition(o)})" if is_op(o, op.AND) else self.condition(o) for o in operands)
                 return f", {say('or')} ".join(clauses)
+            case Op(op.WHETHER, (first, one, other)):
+                one_way, other_way = (f"({self.condition(each)})" for each in (one, other))
+                return say.applied(op.WHETHER, self.condition(first), one_way, other_way)
             case Op(op.NOT, (Op(op.DEFINED, (inner,)),)):
                 return say("{name} is not noted", name=self.value(inner))
             case Op(op.NOT, (Var(name),)) if name in self.blanks.flags:

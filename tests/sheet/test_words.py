@@ -278,3 +278,11 @@ def test_one_of_66_numbers_is_not_called_a_d66():
 )
 def test_a_case_that_an_earlier_one_could_take_says_so(branching, second):
     assert copy(f'<<ask "$r" 1 6 "R">><<ask "$n" 1 6 "N">>{branching}').sections["Start"].lines[1].when == second
+
+
+def test_a_test_that_depends_on_another_is_told_as_tests():
+    text = '<<ask "$a" 0 9 "A">><<ask "$b" 0 9 "B">><<if $a gt 3 ? $b gt 2 : $b gt 4>>[[Live]]<<else>>[[Dead]]<</if>>'
+    assert (
+        copy(text).sections["Start"].lines[0].when
+        == "if (B is 3 or more) if A is 4 or more, otherwise (B is 5 or more)"
+    )
