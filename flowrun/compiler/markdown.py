@@ -9,9 +9,9 @@ from markdown_it.rules_core import StateCore
 
 from flowrun.compiler.code import STRING, unquoted
 from flowrun.compiler.fields import Fields
+from flowrun.compiler.holes import FIRST_HOLE, HOLE
 from flowrun.compiler.html import HtmlMarkup
 from flowrun.compiler.markup import Markup
-from flowrun.compiler.printing import FIRST_HOLE, HOLE
 from flowrun.compiler.scanner import Match
 from flowrun.errors import Location
 from flowrun.patterns import pattern

@@ -1,29 +1,27 @@
 """What every story format's markup has in common: one pass over a passage's text, which needs no other passage."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple, Self
+from collections.abc import Iterator, Mapping
+from typing import ClassVar, NamedTuple, Self
 
-from flowrun.compiler.blocks import BlockStack
-from flowrun.compiler.code import Assignment, Code, Part, Refused, Understood
-from flowrun.compiler.effects import Effects, has_effects, is_single
-from flowrun.compiler.printing import FIRST_HOLE, HOLE, filled, joined_pieces
+from flowrun.compiler.code import Refused
+from flowrun.compiler.effects import is_single
+from flowrun.compiler.holes import FIRST_HOLE, HOLE, filled, joined_pieces
 from flowrun.compiler.scanner import Match, any_rule
-from flowrun.compiler.scripts import calls_out, is_harmless, markup_in, names_in, restarts, scripted_links, written_by
+from flowrun.compiler.scripts import markup_in
+from flowrun.compiler.statements import UNASKED, Statements
 from flowrun.compiler.timers import TIMER, waiting
 from flowrun.compiler.vocabulary import Vocabulary
 from flowrun.errors import Location
 from flowrun.patterns import pattern
 from flowrun.program import operators as op
 from flowrun.program.exits import exits_of
-from flowrun.program.expressions import OPAQUE, Const, Expr, Op, applied, is_op
-from flowrun.program.nodes import Action, Arm, Body, Cause, If, Link, Print, Unsupported
+from flowrun.program.expressions import Const, Expr, Op, applied, is_op
+from flowrun.program.nodes import Arm, Body, If, Link, Print, Unsupported
 from flowrun.program.prose import BREAK, CHOICE, CODE, ITALIC, PICTURE, Layout, Text
 from flowrun.program.values import shown
 from flowrun.story.model import Passage
 
 WEB_ADDRESS = pattern(r"(?i)(?:https?://|mailto:)\S")
-_UNASKED = "flowrun does this only when the player takes a link."
 _LOCAL_FILE = pattern(r"(?![A-Za-z][\w+.-]+:|//)[^\n]{1,500}\.[A-Za-z]{3,4}")
 _URL = pattern(r"(?i)\w+://|mailto:|tel:|www\.|\.{0,2}/|[^\s.]+\.(?:html?|pdf|png|jpe?g|gif|mp[34]|zip)$")
 
@@ -41,7 +39,7 @@ class Parsed(NamedTuple):
     errors: Mapping[Location, str]
 
 
-class Markup(BlockStack):
+class Markup(Statements):
     """Subclasses list their `RULES`, a pattern by name, and give each a method `on_<name>`."""
 
     RULES: ClassVar[dict[str, str]] = {
@@ -53,15 +51,12 @@ class Markup(BlockStack):
     # A passage with none of these is only text and links.
     LOGIC_SIGNS: ClassVar[tuple[str, ...]] = ()
     STYLES: ClassVar[dict[str, int]] = {}
-    PARSER: ClassVar[type[Code]] = Code
 
     def __init__(self, passage: Passage, vocabulary: Vocabulary, *, quoted: bool = False) -> None:
         """Markup that is `quoted` stands in a label or a string, and any that it quotes in turn is left as text."""
-        super().__init__(passage)
-        self.vocabulary, self.quoted = vocabulary, quoted
+        super().__init__(passage, vocabulary)
+        self.quoted = quoted
         self.rules = any_rule(self.OPENERS, *self.RULES.items())
-        self.aliases: Mapping[str, str] = {}
-        self.hidden_variables = 0
         self.heading: str | None = None
         self.declares = False
         self.warnings: dict[Location, str] = {}
@@ -92,78 +87,6 @@ class Markup(BlockStack):
         piece = self.passage._replace(text=text, text_line=at.line, text_column=at.column)
         return type(self)(piece, self.vocabulary, quoted=quoted)
 
-    # Code
-
-    def code(self, source: str) -> Code:
-        return self.PARSER(source, self.vocabulary, self.aliases)
-
-    def understood(self, source: str, rule: Callable[[Any], Part]) -> Understood[Part]:
-        """The code as one of the parser's methods reads it."""
-        known, key = self.vocabulary.understood, (source, rule, *self.aliases.items())
-        if (found := known.get(key)) is None:
-            code = self.code(source)
-            found = known[key] = Understood(rule(code), code.warning)
-        return found
-
-    def expression(self, source: str, at: Location) -> Expr:
-        """The expression, after any hidden rolls and changes that it needs; or OPAQUE, after a note of why."""
-        expr = self.as_written(source, at)
-        return self.hoisted([expr], at)[0] if has_effects(expr) else expr
-
-    def as_written(self, source: str, at: Location) -> Expr:
-        try:
-            return self.understood(source, Code.whole_expression).result
-        except Refused as refusal:
-            self.refuse(refusal, at, written_by(source))
-            return OPAQUE
-
-    def hoisted(self, exprs: Sequence[Expr], at: Location) -> tuple[Expr, ...]:
-        effects = Effects(at, self.hidden_variables)
-        pure = effects.in_order(exprs)
-        self.take_nodes(effects)
-        return pure
-
-    def run(self, statements: Sequence[Assignment | Expr], at: Location) -> None:
-        effects = Effects(at, self.hidden_variables)
-        for statement in statements:
-            effects.statement(statement)
-        self.take_nodes(effects)
-
-    def take_nodes(self, effects: Effects) -> None:
-        self.out += effects.nodes
-        self.hidden_variables = effects.next_name
-
-    def assign(self, source: str, at: Location) -> None:
-        try:
-            self.run(self.understood(source, Code.all_statements).result, at)
-        except Refused as refusal:
-            if restarts(source) or (calls_out(source) and self.is_harmless(source)):
-                return self.script(source, at)
-            cause: Cause = "script" if refusal.cause == "foreign" and calls_out(source) else refusal.cause
-            self.out.append(Unsupported(refusal.reason, at, scripted_links(source, at), cause, written_by(source)))
-        return None
-
-    def setter(self, source: str, at: Location) -> Body:
-        with self.aside() as nodes:
-            if source.strip():
-                self.assign(source, at)
-        return tuple(nodes)
-
-    def script(self, code: str, at: Location) -> None:
-        if restarts(code):
-            self.unasked("restart", at)
-        elif code.strip() and not self.is_harmless(code):
-            self.out.append(Unsupported("It is a script.", at, scripted_links(code, at), "script", names_in(code)))
-
-    def is_harmless(self, code: str) -> bool:
-        """Where the story has a script, anything that the code calls may be that script's."""
-        return not self.vocabulary.script and is_harmless(code) and not re.search(r"(?<![\w$.])(?:_\w|setup\b)", code)
-
-    def unasked(self, action: Action, at: Location) -> None:
-        """A restart or an undo. It is run only as the whole work of a link, which `offer` sees to."""
-        link = Link(Const(action.title()), None, at, action=action)
-        self.out.append(Unsupported(_UNASKED, at, (link,)))
-
     def sole_timer(self, body: Body, at: Location) -> Link | None:
         """Of several timers in a passage, the first to run out might stop the others."""
         return waiting(body, at) if len(TIMER.findall(self.text)) == 1 else None
@@ -176,8 +99,6 @@ class Markup(BlockStack):
             for way in ways
             if way.target and way.target in self.vocabulary.passages
         )
-
-    # Text and links
 
     def printed(self, expr: Expr, source: str, at: Location) -> None:
         body = self.as_markup(expr, at)
@@ -259,7 +180,7 @@ class Markup(BlockStack):
 
     def offer(self, link: Link) -> None:
         """Add a choice. Its label also stands in the text, where it may be part of a sentence."""
-        match link.body and [node for node in link.body if isinstance(node, Unsupported) and node.reason == _UNASKED]:
+        match link.body and [node for node in link.body if isinstance(node, Unsupported) and node.reason == UNASKED]:
             case [Unsupported(body=[Link(action=action)])] if not any(exits_of(link.body)):
                 link = Link(link.label, None, link.at, action=action)
         if link.target is None or not self.is_web(link.target):
