@@ -5,6 +5,8 @@ from fractions import Fraction
 from typing import TypeAlias
 
 Number: TypeAlias = Fraction | float
+# The greatest float below 1, so that rounding never makes a chance look certain.
+ALL_BUT_SURE = 1 - 2**-53
 
 
 def fraction_text(value: Fraction) -> str:

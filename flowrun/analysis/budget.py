@@ -14,7 +14,7 @@ from flowrun.progress import Progress, Stage
 _STEPS_FOR_A_STATE = 4
 _BYTES_FOR_A_STEP = 200
 _BYTES_FOR_AN_ITEM = 12
-_JUMPS_FOR_A_STEP = 4
+JUMPS_FOR_A_STEP = 4
 _CHOICES_FOR_A_STEP = 20
 _STEPS_BETWEEN_GLANCES = 50
 
@@ -60,7 +60,7 @@ class Budget:
 
     def count_work(self, state: State) -> None:
         """A step that jumps on and on, or offers a great many choices, counts as several."""
-        self.spent += state.work // _JUMPS_FOR_A_STEP + len(state.choices) // _CHOICES_FOR_A_STEP
+        self.spent += state.work // JUMPS_FOR_A_STEP + len(state.choices) // _CHOICES_FOR_A_STEP
 
     def keep(self, state: State) -> None:
         values = state.values.values()

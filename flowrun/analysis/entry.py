@@ -31,6 +31,8 @@ from flowrun.program.nodes import (
 )
 from flowrun.text import capitalised
 
+# What the ids of a lead-in's nodes start with.
+LEAD_IN = "#skipped"
 # A value that is always made within so many steps of a passage belongs to the way there, and a jump makes it afresh.
 _NEAR, _MOST_NEAR = 3, 16
 _DEEPEST = 3
@@ -42,7 +44,7 @@ def with_lead_in(program: Program) -> Program:
     lead_in = entries.lead_in(program.start, afresh=False)
     made = {name for node in logic_in(lead_in) for name in assigned_by(node)}
     stale = (name for name in entries.needs(program.start) if name in made and entries.is_replaced(name, program.start))
-    opening = program.frame.opening + numbered((*(Set(name, None, at) for name in stale), *lead_in), "#skipped")
+    opening = program.frame.opening + numbered((*(Set(name, None, at) for name in stale), *lead_in), LEAD_IN)
     return replace(program, frame=program.frame._replace(opening=opening))
 
 

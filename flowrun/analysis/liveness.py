@@ -60,7 +60,7 @@ from flowrun.program.visits import asked_by
 # The variable of a hidden roll that only a search makes, to take stock before a branch or at the top of a passage.
 PAUSE = "_#pause"
 # Before a variable's name, the setting that is to answer its questions.
-GIVEN = "#given "
+SETTING = "#given "
 _NEEDED, _STEERS = 1, 3
 _MOST_INCLUDES_TRACED = 2000
 
@@ -93,7 +93,7 @@ class Liveness:
         self.program, self.forgettable, self.text_matters = program, forgettable, text_matters
         self.counted = program.counted
         names = [*sorted(program.written), PREVIOUS, LAST, HISTORY, *(f"{VISITS}{name}" for name in self.counted)]
-        names += [GIVEN + name for name in given]
+        names += [SETTING + name for name in given]
         self.shift = {name: 2 * index for index, name in enumerate(names)}
         captures = (node.variables for node in program.every(Capture))
         self.capturable = self.bits({ARGUMENTS}.union(*captures), _STEERS)
@@ -120,7 +120,7 @@ class Liveness:
             name, place = prompt.question.variable, prompt.question.id
             if name == PAUSE:
                 return self.at_node.get(place, 0) if place else self.at_entry.get(state.passage, 0)
-            return self._without(self.at_node.get(place, 0), name) | self.bits([GIVEN + name], _STEERS)
+            return self._without(self.at_node.get(place, 0), name) | self.bits([SETTING + name], _STEERS)
         live = 0
         for choice in prompt.choices if isinstance(prompt, Menu) else ():
             live |= (
@@ -232,7 +232,7 @@ class Liveness:
                 kept = live | self.bits([name], _NEEDED) if skippable else self._without(live, name)
                 only_offers = node.kind == "write" and self._level(live, name) != _STEERS
                 read = self._uses(node.arguments[0], False) if only_offers else self._steered_by(node)
-                return kept | read | self.bits([GIVEN + name], _STEERS)
+                return kept | read | self.bits([SETTING + name], _STEERS)
             case If(arms):
                 steers = self.text_matters or not only_shows((node,))
                 passed = 0 if node.exclusive or (arms and arms[-1].test is None) else live

@@ -93,10 +93,13 @@ class Markup(Statements):
 
     def links_in_strings(self, source: str, at: Location) -> Body:
         texts = () if self.quoted else markup_in(source)
-        ways = (way for text in texts for way in exits_of(self.inner(text, at, quoted=True).parse().body))
+        return tuple(link for text in texts for link in self.links_in(text, at))
+
+    def links_in(self, text: str, at: Location) -> Body:
+        """Of markup that is not run, a link to each passage that it is seen to lead to."""
         return tuple(
             Link(Const(way.label or way.target), Const(way.target), at)
-            for way in ways
+            for way in exits_of(self.inner(text, at, quoted=True).parse().body)
             if way.target and way.target in self.vocabulary.passages
         )
 

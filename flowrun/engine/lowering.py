@@ -42,6 +42,7 @@ from flowrun.program.nodes import (
     Table,
     Unsupported,
     Widget,
+    not_run,
 )
 from flowrun.program.prose import NOTICE, REASON, Piece, Text
 from flowrun.program.values import Value, truthy
@@ -144,7 +145,7 @@ class Lowering:
             case Capture():
                 return self.capture(node, after, scope)
             case Unsupported():
-                notice = () if self.status else (Text(" "), Text(node.notice, NOTICE), Text(" "))
+                notice = () if self.status else _marked(node.notice)
                 return self.text(notice, self.chain(node.body, after, scope), scope)
         assert_never(node)
 
@@ -171,9 +172,7 @@ class Lowering:
                 if error.fault.code not in self.dialect.skips:
                     raise
                 run.skipped, run.failed_at = run.skipped or error.fault, error.fault.at
-                return self.text(
-                    (Text(" "), Text(f"[not run: {error.fault.at.source}]", NOTICE), Text(" ")), after, scope
-                )
+                return self.text(_marked(not_run(error.fault.at)), after, scope)
 
         return attempt
 
@@ -308,6 +307,10 @@ class Lowering:
         if run.hops > self.most_hops:
             message = f"Play moves on more than {limits.JUMPS:,} times without waiting for the player."
             raise Broken("endless", message, at)
+
+
+def _marked(notice: str) -> tuple[Text, ...]:
+    return Text(" "), Text(notice, NOTICE), Text(" ")
 
 
 def _capturing(scope: Scope, names: Sequence[str]) -> Scope:

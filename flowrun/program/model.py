@@ -237,6 +237,11 @@ class Program:
         used = (part for part in parts(*self.expressions) if not isinstance(part, Const))
         return {part.name if isinstance(part, Var) else part.operator for part in used}
 
+    @cached_property
+    def read(self) -> set[str]:
+        """The variables that its expressions read, less the engine's and the compiler's own."""
+        return {name for name in self.mentioned if isinstance(name, str) and "#" not in name}
+
     @property
     def title(self) -> str:
         return self.story.title or self.name

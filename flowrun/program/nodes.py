@@ -271,7 +271,11 @@ class Unsupported(NamedTuple):
 
     @property
     def notice(self) -> str:
-        return f"[not run: {self.at.source}]" if self.reason else ""
+        return not_run(self.at) if self.reason else ""
+
+
+def not_run(at: Location) -> str:
+    return f"[not run: {at.source}]"
 
 
 Leaf: TypeAlias = Print | Set | Change | Assert | Question | Goto | Include | Skip | Call

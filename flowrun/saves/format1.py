@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from flowrun.analysis.entry import Entries
+from flowrun.analysis.entry import LEAD_IN, Entries
 from flowrun.engine.lines import attempt
 from flowrun.engine.machine import Machine
 from flowrun.engine.migration import follow_format_1
@@ -27,13 +27,13 @@ def edition_in_format_1(program: Program) -> str:
 def skipped_in_format_1(entries: Entries, passage: str) -> Body:
     """An entry midway then asked the first question about each variable that it needed, and worked nothing out."""
     firsts = (asked[0] for name, asked in entries.program.questions.items() if name in entries.needs(passage))
-    return numbered(tuple(each._replace(once=True) for each in firsts if fixed_query(each)), "#skipped")
+    return numbered(tuple(each._replace(once=True) for each in firsts if fixed_query(each)), LEAD_IN)
 
 
 def as_in_format_1(program: Program) -> Program:
     if not program.starts_midway:
         return program
-    own = tuple(node for node in program.frame.opening if not getattr(node, "id", "").startswith("#skipped"))
+    own = tuple(node for node in program.frame.opening if not getattr(node, "id", "").startswith(LEAD_IN))
     program = replace(program, frame=program.frame._replace(opening=own))
     opening = own + skipped_in_format_1(Entries(program), program.start)
     return replace(program, frame=program.frame._replace(opening=opening))

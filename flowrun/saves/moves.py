@@ -81,9 +81,9 @@ def answer_to(state: State, move: Move) -> Answer | None:
 
 def jump_to(machine: Machine, passage: str) -> Choice:
     """The game master's jump, which first runs the lead-in to the passage."""
-    from flowrun.analysis.entry import Entries
+    from flowrun.analysis.entry import LEAD_IN, Entries
 
-    lead_in = machine.asking(numbered(Entries(machine.program).lead_in(passage, afresh=True), "#skipped"))
+    lead_in = machine.asking(numbered(Entries(machine.program).lead_in(passage, afresh=True), LEAD_IN))
 
     def arrive(run: Run) -> Instruction:
         run.passage = passage

@@ -21,7 +21,7 @@ def never_read(program: Program) -> Iterator[Finding]:
     unread = {name for name in program.written - program.mentioned if "#" not in name}
     papers = (node for group in program.every(Group) if unread for node in logic_in(group.paper or ()))
     unread.difference_update(*(variables(*expressions_of(node)) for node in papers))
-    read = sorted(name for name in program.mentioned if unread and isinstance(name, str) and "#" not in name)
+    read = sorted(program.read) if unread else []
     by_form = {form: name for name in read for form in _forms(name)}
     for node in program.every(Set) if unread else ():
         if node.variable in unread and node.expr:

@@ -213,10 +213,9 @@ class Structure:
 
 def stands_alone(program: Program) -> bool:
     """Whether a story is whole, where a module leans on its flow for a start, a passage, a widget or a variable."""
-    read = {name for name in program.mentioned if isinstance(name, str) and "#" not in name}
     return (
         program.start in program.story.passages
-        and read <= program.written
+        and program.read <= program.written
         and not any(finding.stops_search for finding in program.findings)
         and not any(Structure(program).broken_links())
     )

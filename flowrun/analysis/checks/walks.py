@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from flowrun.analysis.budget import Budget, Exhausted
+from flowrun.analysis.budget import JUMPS_FOR_A_STEP, Budget, Exhausted
 from flowrun.analysis.checks.plan import EveryPlay
 from flowrun.engine.machine import Machine
 from flowrun.engine.state import Query, State
@@ -13,7 +13,6 @@ from flowrun.program.values import Answer
 _SHARE_OF_THE_LIMIT = 5
 _FEWEST_WALKS = 12
 _FEWEST_STEPS = 12_000
-_JUMPS_FOR_A_STEP = 4
 
 
 class DeepWalks:
@@ -37,7 +36,7 @@ class DeepWalks:
                 steps.append((state, answer := self._answer(state, answers, habits)))
                 state = self.machine.step(state, answer)
                 self.entered.update(state.entered)
-                self._steps_left -= 1 + state.work // _JUMPS_FOR_A_STEP
+                self._steps_left -= 1 + state.work // JUMPS_FOR_A_STEP
                 try:
                     self._budget.report("making deep walks", 1 - self._steps_left / self._steps)
                 except Exhausted:

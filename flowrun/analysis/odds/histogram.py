@@ -7,7 +7,7 @@ from math import inf
 from typing import Literal, NamedTuple
 
 from flowrun.analysis.odds.results import Distribution, Odds, Result, varying_inputs
-from flowrun.numbers import Number
+from flowrun.numbers import ALL_BUT_SURE, Number
 from flowrun.program.values import shown
 
 # A tail that holds less than this is gathered into one bin.
@@ -29,7 +29,7 @@ class Bin(NamedTuple):
         held = sum((distribution.values.get(result, 0) for result in self.results), Fraction(0))
         if self.is_last and distribution.mean is not None:
             held += distribution.beyond
-        return min(held, 1 - 2**-53) if isinstance(held, float) and len(distribution.values) > 1 else held
+        return min(held, ALL_BUT_SURE) if isinstance(held, float) and len(distribution.values) > 1 else held
 
     def at_least(self, distribution: Distribution) -> Number | None:
         if isinstance(low := self.results[0], str):

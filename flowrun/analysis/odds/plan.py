@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cache
 
-from flowrun.analysis.liveness import GIVEN, Liveness
+from flowrun.analysis.liveness import SETTING, Liveness
 from flowrun.analysis.merging import Merging
 from flowrun.analysis.odds.policy import Policy
 from flowrun.engine.answers import described
@@ -70,7 +70,7 @@ class ToAnOutcome:
             return self._starts(machine)
         firsts = ((row, machine.start(starting_values(self.program, row))) for row in self.settings)
         return [
-            first._replace(values={**first.values, **{GIVEN + name: row[name] for name in self._varying}})
+            first._replace(values={**first.values, **{SETTING + name: row[name] for name in self._varying}})
             for row, first in firsts
         ]
 
@@ -80,7 +80,7 @@ class ToAnOutcome:
         assert isinstance(query, Query)
         question = query.question
         if (name := question.variable) in self.settings[0]:
-            return [setting_for(query, state.values.get(GIVEN + name, self.settings[0][name]))]
+            return [setting_for(query, state.values.get(SETTING + name, self.settings[0][name]))]
         if not self.liveness.answer_steers(question) or (len(query.listed) == 1 and question.kind != "write"):
             return [any_answer(query)]
         if question.kind not in ("roll", "draw"):

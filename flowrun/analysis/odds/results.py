@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from flowrun.analysis.odds.chance import Bounds, Chance, bounds, spanned
 from flowrun.analysis.odds.solver import NEVER
-from flowrun.numbers import Number, percent
+from flowrun.numbers import ALL_BUT_SURE, Number, percent
 from flowrun.program.values import Answer
 
 # A number, or in words any other value.
@@ -46,7 +46,7 @@ class Distribution(NamedTuple):
                 chances[value] = total = total + chance
                 least = value
         if isinstance(total, float):  # Rounding must not make a chance look certain, or the reverse.
-            chances = {value: min(chance, 1 - 2**-53) for value, chance in chances.items()}
+            chances = {value: min(chance, ALL_BUT_SURE) for value, chance in chances.items()}
             chances |= {least: 1.0} if self.mean is not None else {}
         return dict(reversed(chances.items()))
 

@@ -8,10 +8,9 @@ from typing import NamedTuple
 from flowrun.analysis.odds.chain import Picks
 from flowrun.analysis.odds.chance import Bounds, Chance
 from flowrun.analysis.odds.reckoner import Imprecise, Reckoner, Reward, System
-from flowrun.numbers import Number
+from flowrun.numbers import ALL_BUT_SURE, Number
 
 NEVER = "never"
-_ALL_BUT_SURE = 1 - 2**-53
 _MOST_IMPROVEMENTS = 1000
 
 
@@ -86,7 +85,7 @@ class Solver:
 def _told_apart(chances: dict[Hashable, Number]) -> dict[Hashable, Number]:
     """In floating point too, a chance is 1 just when there is no other."""
     return {
-        stop: chance if isinstance(chance, Fraction) else min(chance, _ALL_BUT_SURE) if len(chances) > 1 else 1.0
+        stop: chance if isinstance(chance, Fraction) else min(chance, ALL_BUT_SURE) if len(chances) > 1 else 1.0
         for stop, chance in chances.items()
     }
 

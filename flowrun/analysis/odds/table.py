@@ -17,6 +17,7 @@ from flowrun.engine.settings import checked, settable, starting_values
 from flowrun.engine.state import Menu, State
 from flowrun.engine.walk import Walk
 from flowrun.errors import FlowError, suggestion
+from flowrun.numbers import ALL_BUT_SURE
 from flowrun.program.model import Program
 from flowrun.program.values import Answer
 from flowrun.text import listed, quoted
@@ -104,7 +105,7 @@ def _remade(walk: Walk, machine: Machine) -> State | None:
 def in_decimals(part: Any) -> Any:
     """Odds, or any part of them, with a float for each fraction. Only 0 and 1 become 0.0 and 1.0."""
     if isinstance(part, Fraction):
-        return min(max(float(part), 5e-324), 1 - 2**-53) if 0 < part < 1 else float(part)
+        return min(max(float(part), 5e-324), ALL_BUT_SURE) if 0 < part < 1 else float(part)
     if isinstance(part, dict):
         return {key: in_decimals(value) for key, value in part.items()}
     if isinstance(part, list):

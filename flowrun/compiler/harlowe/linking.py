@@ -14,7 +14,7 @@ from flowrun.program.nodes import Body, Goto, If, Node, Set, expressions_of, num
 
 def linked(program: Program) -> Program:
     """In Harlowe a variable is 0 until it is set."""
-    read = {name for name in program.mentioned if isinstance(name, str) and name[0] not in "_#"}
+    read = {name for name in program.read if name[0] != "_"}
     zeroes = (Set(name, Const(0), program.story.top) for name in sorted(read - set(_set_first(program))))
     frame = program.frame._replace(opening=numbered((*zeroes, *program.frame.opening), "#opening"))
     is_plain = program.mentioned.isdisjoint((op.IS_BOOLEAN, op.IS_NOT))

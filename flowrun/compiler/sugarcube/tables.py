@@ -14,7 +14,6 @@ from flowrun.compiler.sugarcube.text import LINK
 from flowrun.errors import Location
 from flowrun.patterns import pattern
 from flowrun.program import operators as op
-from flowrun.program.exits import exits_of
 from flowrun.program.expressions import Const, Expr, Op, Var, applied
 from flowrun.program.nodes import Arm, Body, Group, If, Link, Print, Table, Unsupported
 from flowrun.program.prose import BOLD, BREAK, Text
@@ -52,13 +51,8 @@ class Tables(Questions):
         try:
             self.out.append(self.table(macro, list(self.rows(start, start + len(inside)))))
         except Refused as refusal:  # Its links are kept, or one slip would make all that they lead to unreachable.
-            ways = exits_of(self.inner(inside, macro.at, quoted=True).parse().body)
-            links = (
-                Link(Const(way.target), Const(way.target), macro.at)
-                for way in ways
-                if way.target and way.target in self.vocabulary.passages
-            )
-            self.out.append(Unsupported(refusal.reason, refusal.at or macro.at, tuple(links), refusal.cause))
+            links = self.links_in(inside, macro.at)
+            self.out.append(Unsupported(refusal.reason, refusal.at or macro.at, links, refusal.cause))
 
     def rows(self, start: int, end: int) -> Iterator[Row]:
         lines = list(_LINE.finditer(self.text, start, end))
