@@ -12,7 +12,7 @@ from support import flow_of, run
 
 import flowrun
 from flowrun import FlowError, RuleError
-from flowrun.analysis.odds import dense, stretches
+from flowrun.analysis.odds import dense, sparse
 from flowrun.analysis.odds.table import odds_from
 
 DUEL = """
@@ -83,7 +83,7 @@ def test_a_large_game_is_the_same_in_fractions_and_in_floating_point():
 @pytest.mark.parametrize("most_factoring", [0, 2e9])
 def test_a_game_that_is_all_one_loop(most_factoring, monkeypatch):
     """A gambler's ruin, made two-dimensional by a count that has no bearing on it."""
-    monkeypatch.setattr(stretches, "_MOST_FACTORING", most_factoring)
+    monkeypatch.setattr(sparse, "_MOST_FACTORING", most_factoring)
     (odds,) = flow_of("""
         :: StoryInit
         <<set $x to 10, $y to 0>>

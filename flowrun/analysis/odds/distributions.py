@@ -7,8 +7,8 @@ from flowrun import limits
 from flowrun.analysis.budget import Budget
 from flowrun.analysis.explorer.points import BEYOND
 from flowrun.analysis.explorer.search import is_pause
+from flowrun.analysis.odds.arithmetic import Arithmetic, System, Vector
 from flowrun.analysis.odds.chain import Block, Chain, Picks
-from flowrun.analysis.odds.reckoner import Reckoner, System, Vector
 from flowrun.analysis.odds.results import Distribution, Result
 from flowrun.engine.state import Query
 from flowrun.numbers import Number
@@ -50,13 +50,13 @@ def added(first: Distribution, counts: Distribution) -> Distribution:
 
 
 def times_in(
-    reckoner: Reckoner, picks: Picks, system: System, endless: Sequence[Number], budget: Budget, blocks: list[Block]
+    arithmetic: Arithmetic, picks: Picks, system: System, endless: Sequence[Number], budget: Budget, blocks: list[Block]
 ) -> list[Distribution]:
     """One for each start. Where there is no most, it goes on until what is left over is negligible."""
     negligible = limits.ODDS_ERROR / 2 if system.recurs(blocks) else 0
     rows: list[dict[Result, Number]] = [{} for _ in endless]
     left = [1 - chance for chance in endless]
-    for visits, chances in zip(count(), reckoner.visits(picks, blocks)):
+    for visits, chances in zip(count(), arithmetic.visits(picks, blocks)):
         for row, chance in enumerate(chances):
             if chance and left[row] > negligible:
                 rows[row][visits] = chance

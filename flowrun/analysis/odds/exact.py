@@ -6,9 +6,9 @@ from functools import cached_property
 
 from flowrun.analysis.budget import Budget
 from flowrun.analysis.graph import groups_of, reversed_edges
+from flowrun.analysis.odds.arithmetic import Reward, Vector
 from flowrun.analysis.odds.chain import Block, Chain, Picks
 from flowrun.analysis.odds.equations import Equations, Lists, Scaled
-from flowrun.analysis.odds.reckoner import Reward, Vector
 from flowrun.numbers import Number
 
 

@@ -15,10 +15,10 @@ from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from flowrun import limits
 from flowrun.analysis.budget import Budget
+from flowrun.analysis.odds.arithmetic import Imprecise, Reward, Vector
 from flowrun.analysis.odds.chain import Block, Chain, Picks
 from flowrun.analysis.odds.exact import Exact
-from flowrun.analysis.odds.reckoner import Imprecise, Reward, Vector
-from flowrun.analysis.odds.stretches import Stretches
+from flowrun.analysis.odds.sparse import Stretches
 from flowrun.numbers import Number
 
 _CLEARLY_BETTER = 1e-14

@@ -11,13 +11,13 @@ from flowrun.analysis.budget import Budget, Exhausted
 from flowrun.analysis.explorer.points import BEYOND
 from flowrun.analysis.explorer.search import Search, explore
 from flowrun.analysis.graph import groups_of
+from flowrun.analysis.odds.arithmetic import Imprecise, System
 from flowrun.analysis.odds.chain import Picks, chain_of, is_cut_off
 from flowrun.analysis.odds.chance import Chance
 from flowrun.analysis.odds.distributions import added, entries_to, pauses_for, times_in, values_of
 from flowrun.analysis.odds.equations import LARGEST_INVERTED
 from flowrun.analysis.odds.exact import Exact
 from flowrun.analysis.odds.plan import MissingInputs, ToAnOutcome
-from flowrun.analysis.odds.reckoner import Imprecise, System
 from flowrun.analysis.odds.results import Odds, Strategy, difference
 from flowrun.analysis.odds.solver import NEVER, Solver
 from flowrun.errors import FlowError, RuleError
@@ -141,7 +141,7 @@ class Reckoning:
         ends = solver.ends(system)
         rows = [self._odds(each.chances)._replace(rolls=each.rolls) for each in ends]
         endless = system.expected([{None: 1}])[0] if wants.of or wants.visits else []
-        counted = partial(times_in, solver.reckoner, picks, system, endless, self.budget)
+        counted = partial(times_in, solver.arithmetic, picks, system, endless, self.budget)
         for name in wants.visits:
             counts = counted(entries_to(name, chain))
             rows = [row._replace(visits={**row.visits, name: each}) for row, each in zip(rows, counts, strict=True)]
@@ -157,12 +157,12 @@ class Reckoning:
         from flowrun.analysis.odds.strategy import ShortForms
 
         goals, tried = self.chain.stopping_at([goal]), dict[tuple[str, ...], list[Any]]()
-        rough = solver.guide.reckoner.system(picks) if solver.guide else system
+        rough = solver.guide.arithmetic.system(picks) if solver.guide else system
         forms = ShortForms(self.plan.merging, picks, rough.chances(goals))
         for index, start in enumerate(self.chain.starts):
             lines, short = forms.for_play(rough.arrivals(start))
             if tuple(lines) not in tried:
-                tried[tuple(lines)] = solver.ends(solver.reckoner.system(short))
+                tried[tuple(lines)] = solver.ends(solver.arithmetic.system(short))
             best = rows[index].chance(goal)
             chance = tried[tuple(lines)][index].chances.get(goal, Fraction(0))
             assert not isinstance(best, tuple)

@@ -5,9 +5,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
+from flowrun.analysis.odds.arithmetic import Arithmetic, Imprecise, Reward, System
 from flowrun.analysis.odds.chain import Picks
 from flowrun.analysis.odds.chance import Bounds, Chance
-from flowrun.analysis.odds.reckoner import Imprecise, Reckoner, Reward, System
 from flowrun.numbers import ALL_BUT_SURE, Number
 
 NEVER = "never"
@@ -22,10 +22,10 @@ class Ends(NamedTuple):
 
 
 class Solver:
-    """A quicker `guide` finds the best choices first, so that the reckoner has only to confirm them."""
+    """A quicker `guide` finds the best choices first, so that the arithmetic has only to confirm them."""
 
-    def __init__(self, reckoner: Reckoner, guide: "Solver | None" = None) -> None:
-        self.reckoner, self.chain, self.guide = reckoner, reckoner.chain, guide
+    def __init__(self, arithmetic: Arithmetic, guide: "Solver | None" = None) -> None:
+        self.arithmetic, self.chain, self.guide = arithmetic, arithmetic.chain, guide
 
     def ends(self, system: System) -> list[Ends]:
         chain = self.chain
@@ -55,8 +55,8 @@ class Solver:
         stops = list(stops)
         picks, goals = self._first_picks(stops, sign), self.chain.stopping_at(stops)
         for _ in range(_MOST_IMPROVEMENTS + self.chain.size):
-            system = self.reckoner.system(picks)
-            if not picks or (better := self.reckoner.improved(picks, system.worth(goals), sign)) is picks:
+            system = self.arithmetic.system(picks)
+            if not picks or (better := self.arithmetic.improved(picks, system.worth(goals), sign)) is picks:
                 return picks, system
             picks = better
             del system  # Before the next is built, as each can be most of the memory.
@@ -73,13 +73,13 @@ class Solver:
         if not (picks and self._can_linger):
             return picks
         goals = self.chain.stopping_at(self.chain.stops if sign > 0 else stops)
-        return self.reckoner.improved(picks, self.reckoner.distances(goals, evading=sign < 0), -sign)
+        return self.arithmetic.improved(picks, self.arithmetic.distances(goals, evading=sign < 0), -sign)
 
     @cached_property
     def _can_linger(self) -> bool:
         if self.guide:
             return self.guide._can_linger
-        return self.chain.size in self.reckoner.distances(self.chain.stopping_at(self.chain.stops), evading=True)
+        return self.chain.size in self.arithmetic.distances(self.chain.stopping_at(self.chain.stops), evading=True)
 
 
 def _told_apart(chances: dict[Hashable, Number]) -> dict[Hashable, Number]:

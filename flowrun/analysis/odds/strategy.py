@@ -11,8 +11,8 @@ from operator import eq, ge, le
 from typing import Any, NamedTuple
 
 from flowrun.analysis.merging import Merging
+from flowrun.analysis.odds.arithmetic import Vector
 from flowrun.analysis.odds.chain import Block, Picks
-from flowrun.analysis.odds.reckoner import Vector
 from flowrun.program.exits import exits_of
 from flowrun.program.model import Program
 from flowrun.program.values import shown

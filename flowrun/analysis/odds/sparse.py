@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import reverse_cuthill_mckee
 from scipy.sparse.linalg import bicgstab, splu
 
 from flowrun.analysis.budget import Budget
-from flowrun.analysis.odds.reckoner import Imprecise, Vector
+from flowrun.analysis.odds.arithmetic import Imprecise, Vector
 
 _LARGEST_SMALL_GROUP = 48
 _STATES_IN_A_STRETCH = 4096

@@ -40,7 +40,7 @@ class System(Protocol):
         """Whether play may be in these blocks any number of times."""
 
 
-class Reckoner(Protocol):
+class Arithmetic(Protocol):
     chain: Chain
 
     def system(self, picks: Picks) -> System: ...
