@@ -1,7 +1,7 @@
 /* The flowchart, with the path taken and the present step lit. The game master can jump from it. */
 /** @import { Table } from "./table.js" */
 /** @import { Diagram, Frame, Sheet, Spot } from "./types.js" */
-import { Atlas, outline, shape } from "./atlas.js";
+import { Chart, outline, shape } from "./chart.js";
 import { closeDialog } from "./dialogs.js";
 import { byId, element, fill } from "./dom.js";
 import { found } from "./finding.js";
@@ -11,18 +11,18 @@ import { say } from "./words.js";
 /* In points: how far a finger may miss a connector, and the room that is left beside a box. */
 const [REACH, MARGIN] = [5, 12];
 
-/** @type {Atlas | undefined} */
+/** @type {Chart | undefined} */
 let opened;
 
 export function showDiagram(/** @type {Table} */ table) {
   const { walk, rules } = table;
-  const atlas = (opened ??= new Atlas(/** @type {Diagram} */ (table.shelf.flow.diagram), rules));
-  const path = [...walk.log.slice(0, walk.past).map((entry) => entry.passage), ...walk.play.path, walk.play.passage].filter((name) => atlas.places.has(name));
+  const chart = (opened ??= new Chart(/** @type {Diagram} */ (table.shelf.flow.diagram), rules));
+  const path = [...walk.log.slice(0, walk.past).map((entry) => entry.passage), ...walk.play.path, walk.play.passage].filter((name) => chart.places.has(name));
   const visited = new Set(path);
   const steps = new Set(path.map((name, at) => `${path[at - 1]}\n${name}`));
   const came = (/** @type {Spot} */ { name, after }) => (after === undefined ? visited.has(name) : steps.has(`${after}\n${name}`));
   const last = path.at(-1) ?? rules.program.start;
-  const [first, here] = atlas.locate(last, path.findLast((name) => name !== last));
+  const [first, here] = chart.locate(last, path.findLast((name) => name !== last));
   const field = /** @type {HTMLInputElement} */ (byId("find"));
   let sheet = first;
 
@@ -49,7 +49,7 @@ export function showDiagram(/** @type {Table} */ table) {
 
   /** @type {(name: string, before?: string) => void} */
   const goTo = (name, before) => {
-    const [wanted, spot] = atlas.locate(name, before);
+    const [wanted, spot] = chart.locate(name, before);
     turnTo(wanted, spot.frame);
     choose(spot);
   };
@@ -57,7 +57,7 @@ export function showDiagram(/** @type {Table} */ table) {
   const view = new Viewport(byId("diagram"), (across, down) => {
     const isUnder = (/** @type {Frame} */ [x, y, width, height], reach = 0) => across >= x - reach && across <= x + width + reach && down >= y - reach && down <= y + height + reach;
     const [, home] = sheet.connectors.find(([frame]) => isUnder(frame)) ?? sheet.connectors.find(([frame]) => isUnder(frame, REACH)) ?? [];
-    if (home) turnTo(atlas.sheets[home[0]], home[1]);
+    if (home) turnTo(chart.sheets[home[0]], home[1]);
     const under = sheet.spots.filter(({ frame }) => (home ? `${frame}` === `${home[1]}` : isUnder(frame)));
     const [spot] = under.sort((a, b) => a.frame[3] - b.frame[3]);
     field.value = spot?.name ?? "";
@@ -66,7 +66,7 @@ export function showDiagram(/** @type {Table} */ table) {
   });
 
   field.oninput = () => {
-    const names = found(field.value, [...atlas.places], rules);
+    const names = found(field.value, [...chart.places], rules);
     fill(byId("names"), names.map((value) => element("option", { value })));
     if (names.length) goTo(names[0]);
     else choose(undefined, field.value.trim() && say`Nothing matches.`);

@@ -19,7 +19,7 @@ export const shape = (tag, attributes, text) => {
 /** @type {(frame: Frame, className: string, name?: string) => Element} */
 export const outline = ([x, y, width, height], className, name = "") => shape("rect", { x, y, width, height, rx: 4, class: className, "data-name": name });
 
-export class Atlas {
+export class Chart {
   /**
    * @param {Diagram} diagram
    * @param {Rules} rules
