@@ -47,10 +47,10 @@ def fixed_query(question: Question) -> Query | None:
 
 
 def fixed_options(question: Question) -> Sequence[Answer] | None:
-    """Its answers, if they are fixed, single values, and not too many."""
+    """Its answers, if they are fixed, single values, and not too many. Exploding dice have no last one."""
     query = None if question.faces else fixed_query(question)
     try:
-        return query and query.options
+        return query.options if query and (not query.dice or query.dice.exact) else None
     except FlowError:
         return None
 

@@ -286,3 +286,8 @@ def test_a_test_that_depends_on_another_is_told_as_tests():
         copy(text).sections["Start"].lines[0].when
         == "if (B is 3 or more) if A is 4 or more, otherwise (B is 5 or more)"
     )
+
+
+def test_the_totals_of_an_exploding_die_have_no_end():
+    text = '<<roll "$r" "1d6!" "Trait">><<if $r gte 4>>[[Live]]<<else>>[[Dead]]<</if>>'
+    assert [line.when for line in copy(text).sections["Start"].lines] == ["4 or more", "3 or less"]
