@@ -29,6 +29,7 @@ from flowrun.sheet.model import (
     Unsaid,
     When,
     logic_of,
+    with_items,
     within,
     written_by,
 )
@@ -194,7 +195,8 @@ class Teller:
         words, say, self.totals = self.words, self.say, {}
         if isinstance(loop, Repeat):
             lead = say("While {condition}", condition=words.condition(loop.test))
-            first, inner = self.pieces(loop.before), loop.items + loop.step + loop.before
+            between = loop.step + loop.before
+            first, inner = self.pieces(loop.before), _before_skips(between, loop.items) + between
         else:
             lead = say(
                 "For each {item} in {list}, with its place or name as {key}"
@@ -289,3 +291,14 @@ class Teller:
             if isinstance(item, Set | Change | When | Repeat | Every):
                 return False
         return False
+
+
+def _before_skips(between: Items, items: Items) -> Items:
+    """What is done between two rounds is told at the end of one, so a skip to the next round must tell it too."""
+    told: list[Item] = []
+    for item in items:
+        if isinstance(item, Skip) and not item.leaves:
+            told += between
+        is_a_loop = isinstance(item, Repeat | Every)
+        told.append(item if is_a_loop else with_items(item, lambda inner: _before_skips(between, inner)))
+    return tuple(told)

@@ -291,3 +291,8 @@ def test_a_test_that_depends_on_another_is_told_as_tests():
 def test_the_totals_of_an_exploding_die_have_no_end():
     text = '<<roll "$r" "1d6!" "Trait">><<if $r gte 4>>[[Live]]<<else>>[[Dead]]<</if>>'
     assert [line.when for line in copy(text).sections["Start"].lines] == ["4 or more", "3 or less"]
+
+
+def test_a_round_that_is_cut_short_is_still_counted():
+    text = "<<for _i to 0; _i lt 3; _i++>><<if _i is 1>><<continue>><</if>>Hit.<</for>>"
+    assert "[If I is 1: Add 1 to I. Go on to the next round.]" in words(copy(text).sections["Start"].text)
