@@ -1,6 +1,7 @@
 """The cases of one test in words, under one subject if they share one."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from flowrun.program import operators as op
@@ -91,11 +92,14 @@ def _noted_step(test: Expr | None, words: Wording) -> str:
     return words.say("any other →")
 
 
-def _by_total(tests: list[Expr | None], name: str, totals: Sequence[Answer]) -> list[list[int]]:
-    """Where only the dice decide, the totals that lead to each case are simply listed."""
-    left, spans = [total for total in totals if isinstance(total, int)], []
-    for test in tests:
-        taken = {total: None for total in left if test is None or truthy(value_of(test, {name: total}))}
-        left = [total for total in left if total not in taken]
-        spans.append(list(taken))
-    return spans
+def _by_total(tests: list[Expr | None], name: str, totals: Sequence[Answer]) -> list[list[tuple[int, int]]]:
+    """Where only the dice decide, the ranges that lead to each case. One may span totals that never come up."""
+    left, cases = [total for total in totals if isinstance(total, int)], dict[int, int]()
+    for index, test in enumerate(tests):
+        cases |= {total: index for total in left if test is None or truthy(value_of(test, {name: total}))}
+        left = [total for total in left if total not in cases]
+    ranges: list[list[tuple[int, int]]] = [[] for _ in tests]
+    for case, (*run,) in groupby(sorted([*cases, *left]), cases.get):
+        if case is not None:
+            ranges[case].append((run[0], run[-1]))
+    return ranges

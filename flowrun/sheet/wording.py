@@ -56,10 +56,9 @@ class Wording:
             return self.say("nothing" if value is NULL else "yes" if value else "no")
         return shown(value).replace("-", "−") if isinstance(value, int | float) else shown(value)
 
-    def runs(self, numbers: Iterable[int]) -> str:
-        """Whole numbers as ranges: "1, 3 to 9"."""
-        groups = ([n for _, n in group] for _, group in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
-        return ", ".join(self._range(self.figure(group[0]), self.figure(group[-1])) for group in groups)
+    def runs(self, ends: Iterable[tuple[int, int]]) -> str:
+        """Ranges, such as "1, 3 to 9"."""
+        return ", ".join(self._range(self.figure(low), self.figure(high)) for low, high in ends)
 
     def _range(self, low: str, high: str) -> str:
         return low if low == high else self.say("{low} to {high}", low=low, high=high)

@@ -296,3 +296,9 @@ def test_the_totals_of_an_exploding_die_have_no_end():
 def test_a_round_that_is_cut_short_is_still_counted():
     text = "<<for _i to 0; _i lt 3; _i++>><<if _i is 1>><<continue>><</if>>Hit.<</for>>"
     assert "[If I is 1: Add 1 to I. Go on to the next round.]" in words(copy(text).sections["Start"].text)
+
+
+@pytest.mark.parametrize(("dice", "ranges"), [("3d6*10", ["50 to 180", "30 to 40"]), ("d66", ["41 to 66", "11 to 36"])])
+def test_a_range_spans_the_totals_that_never_come_up(dice, ranges):
+    text = f'<<roll "$r" "{dice}" "R">><<if $r gt 40>>[[Live]]<<else>>[[Dead]]<</if>>'
+    assert [line.when for line in copy(text).sections["Start"].lines] == ranges
