@@ -194,9 +194,9 @@ class Teller:
     def _loop(self, loop: Repeat | Every) -> list[Piece]:
         words, say, self.totals = self.words, self.say, {}
         if isinstance(loop, Repeat):
-            lead = say("While {condition}", condition=words.condition(loop.test))
             between = loop.step + loop.before
             first, inner = self.pieces(loop.before), _before_skips(between, loop.items) + between
+            lead = say("While {condition}", condition=words.condition(loop.test))
         else:
             lead = say(
                 "For each {item} in {list}, with its place or name as {key}"

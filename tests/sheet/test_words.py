@@ -302,3 +302,7 @@ def test_a_round_that_is_cut_short_is_still_counted():
 def test_a_range_spans_the_totals_that_never_come_up(dice, ranges):
     text = f'<<roll "$r" "{dice}" "R">><<if $r gt 40>>[[Live]]<<else>>[[Dead]]<</if>>'
     assert [line.when for line in copy(text).sections["Start"].lines] == ranges
+
+
+def test_a_loops_test_names_the_die_that_it_rolls():
+    assert "While d6 is 4 or more" in words(copy("<<for random(1, 6) gt 3>>Again.<</for>>").sections["Start"].text)
