@@ -17,8 +17,12 @@ def prose_html(text: Iterable[Block], heading: str = "h3", dress: Dress = iter) 
     return Markup("".join([_block(block, heading, dress) for block in text]))
 
 
+def cell_html(cell: Cell, dress: Dress) -> str:
+    return "".join(map(_span, dress(cell)))
+
+
 def _block(block: Block, heading: str, dress: Dress) -> str:
-    lines = [["".join(map(_span, dress(cell))) for cell in line] for line in block.lines]
+    lines = [[cell_html(cell, dress) for cell in line] for line in block.lines]
     match kind := block.kind:
         case "paragraph" | "quote" | "heading":
             tag = "p" if kind == "paragraph" else "blockquote" if kind == "quote" else heading

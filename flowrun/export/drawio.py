@@ -19,7 +19,7 @@ from flowrun.export.drawio_cells import PIXELS, TYPE_SHARE, Cells, Style, family
 from flowrun.export.drawio_map import map_for_drawio
 from flowrun.export.printed import look_within_limits
 from flowrun.program.prose import BOLD, ITALIC, Block, Text
-from flowrun.sheet.copy import paragraph, respelled
+from flowrun.sheet.copy import closed, paragraph, respelled, stop_among
 from flowrun.text import visible
 
 _DECOR = {"flowrun": "decor", "connectable": 0}
@@ -137,7 +137,7 @@ class _Drawer:
 
     def _row(self, box: str, index: int, way: Way, strip: Rect) -> None:
         cue, text = ": ".join(filter(None, (way.total, way.cue))), way.text
-        lead = [Text(cue + "." * bool(text and cue[-1] not in ".!?:…"), BOLD), Text(" ")] if cue else []
+        lead = [Text(closed(cue, stop_among([cue])) if text else cue, BOLD), Text(" ")] if cue else []
         if text and text[0].kind == "paragraph":
             (first, *others), *rest = text[0].lines
             text = [Block("paragraph", [[[*lead, *first], *others], *rest]), *text[1:]]

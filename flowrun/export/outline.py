@@ -6,11 +6,12 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from flowrun.export import Job
+from flowrun.paper.headings import repeats_title
 from flowrun.paper.look import Look, look_of
 from flowrun.program.prose import Block
-from flowrun.sheet.copy import Copy, Line, Section
+from flowrun.sheet.copy import Copy, Line, Section, closed, run_in, stop_among
 from flowrun.sheet.groups import groups_of
-from flowrun.text import repeats_opening, visible
+from flowrun.text import visible
 
 # In characters.
 _NODE_WIDTH, _NOTE_WIDTH = 40, 64
@@ -83,7 +84,7 @@ def _with_rules(copy: Copy, look: Look, edge_width: int) -> Outline:
     ids = {key: f"n{index}" for index, key in enumerate(copy.sections)}
     nodes = [_node(ids[key], section, key == copy.start, look) for key, section in copy.sections.items()]
     edges = [
-        Edge(ids[key], ids[line.target], _wrapped([_told(line)], edge_width, look), "link" if line.label else "goto")
+        Edge(ids[key], ids[line.target], _wrapped(_told(line), edge_width, look), "link" if line.label else "goto")
         for key, section in copy.sections.items()
         for line in section.lines
         if line.target
@@ -94,8 +95,8 @@ def _with_rules(copy: Copy, look: Look, edge_width: int) -> Outline:
 
 
 def _node(id: str, section: Section, is_start: bool, look: Look) -> Node:
-    lines = [*_lines(section.text), *(_told(line) for line in section.lines if not line.target)]
-    title = [] if repeats_opening(section.title, "\n".join(lines)) else [section.title]
+    lines = [*_lines(section.text), *(told for line in section.lines if not line.target for told in _told(line))]
+    title = [] if repeats_title(section) else [section.title]
     return Node(id, _wrapped(title, _NODE_WIDTH, look), _wrapped(lines, _NODE_WIDTH, look), section.shape, is_start)
 
 
@@ -107,9 +108,9 @@ def _lines(text: list[Block]) -> list[str]:
     ]
 
 
-def _told(line: Line) -> str:
-    cue, text = ": ".join(filter(None, (line.condition, line.label))), " ".join(_lines(line.text))
-    return f"{cue}{'.' * bool(re.search('[^.!?:…]$', cue))} {text}".strip() if text else cue
+def _told(line: Line) -> list[str]:
+    cue, text = ": ".join(filter(None, (line.condition, line.label))), _lines(run_in(line.text))
+    return [f"{closed(cue, stop_among([cue]))} {text[0]}".strip(), *text[1:]] if text else [cue]
 
 
 def _wrapped(lines: Iterable[str], width: int, look: Look) -> list[str]:

@@ -5,8 +5,9 @@ from functools import partial
 
 from markupsafe import Markup, escape
 
+from flowrun.paper.headings import headed
 from flowrun.paper.steps import Branch, arranged
-from flowrun.prose_html import Dress, prose_html
+from flowrun.prose_html import Dress, cell_html, prose_html
 from flowrun.sheet.copy import Copy
 from flowrun.text import capitalised
 from flowrun.theme.model import Theme
@@ -29,10 +30,11 @@ def book_sections(copy: Copy, theme: Theme, dress: Dress) -> Iterator[Markup]:
         return f'<li>{told}<a href="#s{number}">{escape(words)}</a></li>'
 
     for number, (_, section, branches) in enumerate(steps, 1):
-        heading = f"<h2>{number}. {escape(section.title)}</h2>"
+        lines, text = headed(section)
+        heading = f"<h2>{number}. {'<br>'.join(cell_html(line, dress) for line in lines)}</h2>"
         ending = the_end if section.ending else ""
         ways = f'<ul class="ways">{"".join(map(item, branches))}</ul>' if branches else ""
-        yield Markup(f'<section id="s{number}">{heading}{prose(section.text)}{ending}{ways}</section>\n')
+        yield Markup(f'<section id="s{number}">{heading}{prose(text)}{ending}{ways}</section>\n')
 
 
 def _followed_by(cue: str, turn: str) -> str:

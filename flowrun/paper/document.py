@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from flowrun.paper.backdrop import backdrop, drawing
+from flowrun.paper.headings import cued, headed
 from flowrun.paper.look import Look
 from flowrun.paper.sizes import Paper
 from flowrun.paper.steps import Branch, Step, arranged, length_of, size_of
 from flowrun.pictures import Picture
 from flowrun.program.prose import PICTURE, Block, Cell, Text, plain
-from flowrun.sheet.copy import Copy, is_filler
+from flowrun.sheet.copy import Copy, closed, has_ended, is_filler, run_in, stop_among
 from flowrun.text import capitalised, excerpt, visible
 from flowrun.theme.model import Margins
 from flowrun.theme.words import Printed
@@ -64,6 +65,7 @@ def front_matter(title: str, look: Look, paper: Paper) -> dict[str, Any]:
         "title": _breakable(excerpt(title, 200)),
         "header": look.line(theme.header),
         "footer": look.line(theme.footer or visible(excerpt(title, 40))),
+        "credited": bool(theme.footer),
         "logo": theme.logo and _picture(theme.logo),
         "ornate": theme.border == "ornate",
         "language": look.tongue,
@@ -97,16 +99,21 @@ class _Setter:
 
     def step(self, step: Step) -> dict[str, Any]:
         key, section, branches = step
-        size, text = length_of(section.title) + size_of(section.text), section.text
+        (heading, text), branches = headed(section), list(map(_told_once, branches))
+        cues = [_cue(branch, alone=len(branches) == 1) for branch in branches]
+        size = sum(length_of(plain(line)) for line in heading) + size_of(text)
+        is_one_line = len(text) == 1 == len(text[0].lines) and text[0].kind == "paragraph"
+        is_named, stop = text is section.text, stop_among(cues)
         pictured = any(map(_has_picture, [text, *(branch.text for branch in branches)]))
         return {
             "number": self._numbers[key],
-            "name": self.words(section.title),
+            "name": list(map(self._spans, heading)),
             "shape": section.shape,
             "text": self.blocks(text),
-            "brief": len(text) == 1 == len(text[0].lines) and text[0].kind == "paragraph" and not pictured and size,
+            "brief": is_one_line and is_named and not pictured and size,
             "ending": section.ending,
-            "branches": list(map(self._branch, branches)),
+            "branches": [self._branch(branch, cue, stop) for branch, cue in zip(branches, cues, strict=True)],
+            "passes": not (text or section.ending) and len(branches) == 1 and _only_leads_on(branches[0]),
             "long": pictured or size + sum(map(_size, branches)) + 40 * len(branches) > _ALWAYS_FITS,
         }
 
@@ -117,14 +124,14 @@ class _Setter:
         parts = [part for block in text for part in (self._narrowed(block) if block.kind == "table" else [block])]
         return [[kind, [list(map(self._spans, line)) for line in lines]] for kind, lines in parts]
 
-    def _branch(self, branch: Branch) -> dict[str, Any]:
-        way, number = branch.way, self._numbers.get(branch.target or "", 0)
-        cue = ": ".join(filter(None, (capitalised(way.when), "" if is_filler(way.label) and way.when else way.label)))
+    def _branch(self, branch: Branch, cue: str, stop: str) -> dict[str, Any]:
+        number = self._numbers.get(branch.target or "", 0)
         onward = "" if is_filler(branch.onward) else branch.onward + "."
         runs_on = (branch.text or onward) and all(block.kind == "paragraph" for block in branch.text)
         return {
-            "cue": self.words(cue + "." * bool(cue and runs_on and cue[-1] not in ".!?:…؟")),
-            "text": self.blocks(branch.text),
+            "cue": self.words(closed(cue, stop) if runs_on else cue),
+            "text": self.blocks(run_in(branch.text)),
+            "stopped": not branch.text or has_ended(branch.text[-1].text),
             "ending": branch.ending,
             "onward": self.words(onward),
             "to": number,
@@ -157,6 +164,21 @@ class _Setter:
         if picture := self._look.gallery.of(span):
             return [span.text, PICTURE, picture.id]
         return [span.text, span.style & ~PICTURE, "" if span.style & PICTURE else span.href[:2000]]
+
+
+def _told_once(branch: Branch) -> Branch:
+    label, text = cued(branch.way.label, branch.text)
+    return branch._replace(way=branch.way._replace(label=label), text=text)
+
+
+def _only_leads_on(branch: Branch) -> bool:
+    return bool(branch.target) and not (branch.text or branch.way.when) and is_filler(branch.way.label)
+
+
+def _cue(branch: Branch, *, alone: bool) -> str:
+    """A filler such as "Continue" is said only where nothing else is."""
+    when, label = capitalised(branch.way.when), branch.way.label
+    return ": ".join(filter(None, (when, "" if is_filler(label) and (when or (alone and branch.text)) else label)))
 
 
 def _has_picture(text: list[Block]) -> bool:

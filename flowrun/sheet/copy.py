@@ -1,13 +1,13 @@
 """The copy: a sheet in its final words, which every printed form and every graph with rules in it is set from."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
 from flowrun.program.prose import BOLD, Block, Cell, Text, plain
 from flowrun.sheet.phrases import ENGLISH, Phrases
 
-_STOPS = tuple(".!?:…。")
+_STOPS = tuple(".!?:…。？！؟")
 TICK_BOX = "☐"
 Mood: TypeAlias = Literal["good", "bad", "plain"]
 
@@ -82,16 +82,38 @@ def joined(*texts: list[Block]) -> list[Block]:
     """Each text runs on from the one before, where both are paragraphs and the first has ended its sentence."""
     result: list[Block] = []
     for text in filter(None, texts):
-        if (
-            result
-            and result[-1].kind == text[0].kind == "paragraph"
-            and plain(result[-1].lines[-1][-1]).rstrip(' )”"').endswith(_STOPS)
-        ):
+        if result and result[-1].kind == text[0].kind == "paragraph" and has_ended(plain(result[-1].lines[-1][-1])):
             *earlier, [*cells, last] = result.pop().lines
             [first, *more], *later = text[0].lines
             text = [Block("paragraph", [*earlier, [*cells, [*last, Text(" "), *first], *more], *later]), *text[1:]]
         result += text
     return result
+
+
+def run_in(text: list[Block]) -> list[Block]:
+    """Paragraphs as one, in as few lines as keep apart what no full stop does. Any other text is left as it is."""
+    if not text or any(block.kind != "paragraph" for block in text):
+        return text
+    lines: list[Cell] = []
+    for line in (cell for block in text for cells in block.lines for cell in cells):
+        if lines and has_ended(plain(lines[-1])):
+            lines[-1] += [Text(" "), *line]
+        else:
+            lines.append(list(line))
+    return [Block("paragraph", [[line] for line in lines])]
+
+
+def has_ended(words: str) -> bool:
+    return words.rstrip(' )”"').endswith(_STOPS)
+
+
+def stop_among(cues: Iterable[str]) -> str:
+    """What parts each cue of a step from its text. "1." and "2." would read as a list, and not as results."""
+    return ":" if any(cue[-1:].isdigit() and not any(map(str.isalpha, cue)) for cue in cues) else "."
+
+
+def closed(cue: str, stop: str) -> str:
+    return cue + stop if cue and not cue.endswith(_STOPS) else cue
 
 
 def respelled_text(change: Callable[[str], str], text: list[Block]) -> list[Block]:

@@ -74,7 +74,10 @@
 #let jump(number, body) = link(if whole { anchor(number) } else { "flowrun:" + str(number) }, body)
 
 // A step's number and name, which is also its bookmark and the target of links to it.
-#let step-heading(step, colour) = [#heading[#text(colour, weight: 700, str(step.number))#h(0.4em)#" "#step.name]#anchor(step.number)]
+#let step-heading(step, colour) = {
+  let number = [#text(colour, weight: 700, str(step.number))#h(0.4em)#" "]
+  [#heading(grid(columns: 2, number, step.name.map(cell).join([#" "#linebreak()])))#anchor(step.number)]
+}
 
 // A tick, a cross or a square, as in the chart.
 #let end-mark(mood, colour: auto, ground: blank) = {
@@ -92,10 +95,11 @@
 #let run-in(branch) = {
   let cue = if branch.cue != "" { text(weight: 650, branch.cue) }
   let last = (if branch.ending != none { end-mark(branch.ending) }, if branch.onward != "" { emph(branch.onward) })
-  last = (last.filter(part => part != none).join([ · ]),)
-  if branch.text.any(((kind, _)) => kind != "paragraph") { return par(cue) + prose(branch.text) + last.join() }
-  let lines = branch.text.map(((_, lines)) => lines.map(line => line.map(cell).join()).join(" "))
-  (cue, ..lines, ..last).filter(part => part != none).join(" ")
+  last = last.filter(part => part != none).join([ · ])
+  if branch.text.any(((kind, _)) => kind != "paragraph") { return par(cue) + prose(branch.text) + last }
+  let lines = branch.text.map(((_, lines)) => lines.map(line => line.map(cell).join()).join(linebreak()))
+  if branch.onward != "" and branch.ending == none and not branch.stopped { last = [· #last] }
+  (cue, ..lines, last).filter(part => part != none).join(" ")
 }
 
 // A rule that tapers to a point, in an ornate theme.
@@ -106,7 +110,7 @@
 
 #let folio = if whole { context counter(page).display("1 / 1", both: true) } else { context doc.pages-before + here().page() }
 
-#let sheet(size, body, small: 9pt, header: doc.header, folio: text(dir: ltr, folio)) = {
+#let sheet(size, body, small: 9pt, clearance: 0pt, header: doc.header, folio: text(dir: ltr, folio)) = {
   let (top, right, bottom, left) = doc.page.margins.pairs().map(((side, room)) => (side, room * 1pt)).to-dict()
   let type(body) = {
     set text(font: fonts, size: size, fill: ink, weight: 400, fallback: false, ligatures: false, hyphenate: false)
@@ -120,18 +124,18 @@
   show heading: it => display(it.body, size: size)
   show "☐": box(inset: (x: 0.12em), baseline: 0.15em, box(width: 0.95em, height: 0.95em, fill: blank, stroke: 0.6pt + faint))
   let head = if header != "" { text(small, faint, header) }
-  let foot = text(small, faint, grid(columns: (1fr, auto), column-gutter: 1em, doc.footer, folio))
+  let foot = text(small, faint, grid(columns: (1fr, auto), column-gutter: 1em, text(weight: if doc.credited { 650 } else { 400 }, doc.footer), folio))
   context {
     let room(body) = if body == none { 0pt } else { measure(body, width: doc.page.width * 1pt - left - right).height + 0.8 * small }
     set page(
       width: doc.page.width * 1pt,
       height: doc.page.height * 1pt,
-      margin: (top: top + room(head), right: right, bottom: bottom + room(foot), left: left),
+      margin: (top: top + room(head), right: right, bottom: bottom + room(foot) + clearance, left: left),
       background: if not doc.bare { context pdf.artifact(drawing(doc.backdrops.at(int(page.flipped)), width: 100%, height: 100%)) },
       header: head,
       header-ascent: 0.8 * small,
       footer: foot,
-      footer-descent: 0.8 * small,
+      footer-descent: 0.8 * small + clearance,
     )
     body
   }
@@ -146,7 +150,7 @@
   with-logo(1.5 * size, display(doc.title, size: size, fill: accent))
   if doc.ornate { flourish } else { v(1pt) }
   prose(doc.summary)
-  par(text(faint, doc.hint))
+  par(text(faint, doc.hint), linebreaks: "optimized")
   if doc.inputs.len() > 0 {
     let space = box(width: 3.2em, height: 1.15em, stroke: (bottom: 0.6pt + ink))
     par(doc.inputs.map(((name, value)) => box[#name:~#if value == "" { space } else if "☐" in value { value.replace(" ☐", "  ☐") } else { strong(value) }]).join([ #h(1em) ]))
