@@ -134,6 +134,7 @@ Medium: TypeAlias = Literal["image", "sound", "video", "embedded page", "media"]
 OnSite: TypeAlias = Literal[
     "Rules to play",
     "Walk a procedure step by step at the table, print it, or see its odds.",
+    "Walk a procedure step by step at the table, or print it.",
     "Compare them: {title}",
     "Made with flowrun. Every figure is computed from the rules that you can play here.",
     "All flows",

@@ -36,6 +36,9 @@ class Survey(NamedTuple):
     outcomes: Sequence[str]
 
 
+NO_SURVEY = Survey({}, ())
+
+
 class Share(NamedTuple):
     """A chance as a bar, which is solid up to `least` and pale from there to `greatest`, of 100."""
 
@@ -59,7 +62,9 @@ def survey(
     for name, varied in modules.items():
         passed = varied.check().passed()
         tables[name] = _table(varied, given, say) if passed else Table(problem=say("Its check does not pass."))
-    return Survey(tables, outcome_names([row for table in tables.values() for row in table.rows]))
+    rows = [row for table in tables.values() for row in table.rows]
+    is_left_to_choice = not any(map(_tells_odds, tables.values())) if rows else not flow.program.questions
+    return NO_SURVEY if is_left_to_choice else Survey(tables, outcome_names(rows))
 
 
 def rivals(case: Case, counts: str, flows: Mapping[str, Flow], say: Phrases = ENGLISH) -> list[Rival]:
@@ -100,6 +105,12 @@ def _table(flow: Flow, given: Mapping[str, Sequence[Answer]], say: Phrases) -> T
         "with": fixed and say(", with {inputs}", inputs=fixed),
     }
     return Table(rows, axes, say("The chance of each outcome{by}, taking the usual choices{with}.", **clauses))
+
+
+def _tells_odds(table: Table) -> bool:
+    """With no dice and no input that matters, each outcome is only "0%", "100%" or "0% to 100%", in every row."""
+    by_chance = any(end not in (0, 1) for row in table.rows for each in row.outcomes.values() for end in bounds(each))
+    return by_chance or any(row.outcomes != table.rows[0].outcomes for row in table.rows)
 
 
 def _guessed_inputs(flow: Flow) -> dict[str, Sequence[Answer]]:

@@ -1,7 +1,7 @@
 """The site's pages. All are made before any is written, so a failure leaves the earlier site as it was."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -24,10 +24,10 @@ from flowrun.program.values import shown
 from flowrun.progress import Progress
 from flowrun.sheet.copy import respelled
 from flowrun.sheet.phrases import Phrases
-from flowrun.site.figures import rivals, survey
+from flowrun.site.figures import NO_SURVEY, Survey, rivals, survey
 from flowrun.site.folder import publish
 from flowrun.site.installing import installing_files, manifest_of
-from flowrun.site.settings import Settings, settings_for
+from flowrun.site.settings import settings_for
 from flowrun.templating import rendered
 from flowrun.text import listed, slug, visible
 from flowrun.theme.model import Theme
@@ -39,7 +39,7 @@ _MOST_SHEETS = 4
 
 
 class Entry(NamedTuple):
-    """The chart has so many `pages`. The first few are `sheets`: each a file, with its size."""
+    """The chart has so many `pages`. The first few are `sheets`: each a file, with its size. `omit` is site.toml's."""
 
     folder: str
     flow: Flow
@@ -48,6 +48,8 @@ class Entry(NamedTuple):
     sheets: Sequence[tuple[str, Point]]
     notes: list[Block]
     size: str
+    survey: Survey
+    omit: Collection[str]
 
 
 class Module(NamedTuple):
@@ -86,8 +88,11 @@ def build_site(
         pages = pages_of(respelled(copy, visible), look, job.size, progress, advising=False)
         job = job._replace(written=copy, pages=pages)
         sheets = [(f"chart-{number}.svg", size_of([page])) for number, page in enumerate(job.pages[:_MOST_SHEETS], 1)]
-        entries[name] = Entry(name, flow, report, len(job.pages), sheets, job.notes(), _size(report, say))
-        files |= {f"{name}/{file}": content for file, content in _flow_files(entries[name], job, its)}
+        modules, size = list(_modules(flow, job)), "" if "check" in its.omit else _size(report, say)
+        varied = {module.name: module.flow for module in modules}
+        odds = NO_SURVEY if "odds" in its.omit else survey(flow, varied, its.charts.get(flow.name), job.say)
+        entries[name] = Entry(name, flow, report, len(job.pages), sheets, job.notes(), size, odds, its.omit)
+        files |= {f"{name}/{file}": content for file, content in _flow_files(entries[name], job, modules)}
     if comparison:
         by_flow = {entry.flow.name: entry for entry in reversed(entries.values())}
         files["compare.html"] = _page("compare", theme, comparison=comparison, cases=cases, entries=by_flow)
@@ -106,15 +111,17 @@ def folder_of(flow: Path) -> str:
     return f"{flow.parent}{os.sep}" if flow.parent.name else "\0"
 
 
-def _flow_files(entry: Entry, job: Job, settings: Settings) -> Iterator[tuple[str, str | bytes]]:
+def _flow_files(entry: Entry, job: Job, modules: Sequence[Module]) -> Iterator[tuple[str, str | bytes]]:
     flow, theme, ids = entry.flow, job.theme, ids_of(job.pages)
     for (file, _), page in zip(entry.sheets, job.pages, strict=False):
         yield file, picture(visible(flow.title), [page], ids, embedding=embedded_faces)
-    yield f"{entry.folder}.twee", render(job, "twee")
-    for layout in _LAYOUTS:
+    if "source" not in entry.omit:
+        yield f"{entry.folder}.twee", render(job, "twee")
+    # The map marks the check's findings.
+    layouts = {layout: words for layout, words in _LAYOUTS.items() if layout != "map" or "check" not in entry.omit}
+    for layout in layouts:
         yield f"{layout}.pdf", render(job._replace(layout=layout), "pdf")
 
-    modules = list(_modules(flow, job))
     variants = {"play.html": flow} | {module.page: module.flow for module in modules}
     titles = {file: _title(variant) for file, variant in variants.items()}
     for file, variant in variants.items():
@@ -124,11 +131,11 @@ def _flow_files(entry: Entry, job: Job, settings: Settings) -> Iterator[tuple[st
         )
     yield from installing_files(titles, theme.colours)
 
-    odds = survey(flow, {module.name: module.flow for module in modules}, settings.charts.get(flow.name), job.say)
+    odds = entry.survey
     for number, (name, table) in enumerate([each for each in odds.tables.items() if each[1].rows], 1):
         title = job.say("With {module}", module=name) if name else flow.title
         yield f"odds-{number}.svg", odds_chart(title, {"": table.rows}, table.axes, odds.outcomes, job.say)
-    values = {"entry": entry, "layouts": _LAYOUTS, "modules": modules, "survey": odds}
+    values = {"entry": entry, "layouts": layouts, "modules": modules, "survey": odds}
     yield (
         "index.html",
         _page("flow", theme, shown=shown, percent_of=percent_of, directory=folder_of(flow.path), **values),

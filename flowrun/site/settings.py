@@ -18,6 +18,7 @@ from flowrun.theme.model import Theme
 from flowrun.theme.reading import theme_named_by
 
 _FILE = "site.toml"
+_PARTS = ("check", "odds", "source")
 
 
 class Case(NamedTuple):
@@ -41,6 +42,7 @@ class Settings(NamedTuple):
     theme: Theme | None = None
     charts: Mapping[str, Mapping[str, Sequence[Answer]]] = {}
     comparison: Comparison | None = None
+    omit: Collection[str] = ()
 
 
 def settings_for(flow: Flow, flows: Sequence[Flow]) -> Settings:
@@ -52,12 +54,13 @@ def settings_for(flow: Flow, flows: Sequence[Flow]) -> Settings:
     built = {each.name: each for each in reversed(flows)} | {flow.name: flow}
     beside = [each.stem for each in sorted(path.parent.glob("[!.]*")) if each.suffix.lower() in ("", *SUFFIXES)]
     names = list(dict.fromkeys([*built, *beside]))
-    entries = read_entries(path).table_of(("theme", "charts", "comparison"))
+    entries = read_entries(path).table_of(("theme", "charts", "comparison", "omit"))
     charts = _by_flow(entries["charts"], names) if "charts" in entries else {}
     return Settings(
         theme_named_by(entries["theme"]) if "theme" in entries else None,
         {name: _inputs(entry, built.get(name), modular=True) for name, entry in charts.items()},
         _comparison(entries["comparison"], names, built) if "comparison" in entries else None,
+        [each.one_of(_PARTS, "part") for each in entries["omit"].items()] if "omit" in entries else (),
     )
 
 

@@ -178,3 +178,37 @@ def test_a_chance_that_hangs_on_a_choice_is_drawn_from_its_least_to_its_greatest
     tracks = ([float(rect.get("width")) for rect in each] for each in ElementTree.fromstring(svg).iterfind("{*}g"))
     ends = [(round(solid / whole, 2), round(pale / whole, 2)) for whole, pale, solid in tracks]
     assert ends == [(0, 0.25), (0, 0.5), (0.75, 1), (0.5, 1)]
+
+
+@pytest.mark.parametrize(
+    ("start", "has_odds"),
+    [
+        ("[[Up]] [[Down]] [[Start]]", False),
+        ("[[Up]]", False),
+        ('<<ask "$n" 1 2 "N">><<if $n is 1>>[[Up]]<<else>>[[Down]]<</if>>', True),
+        ("<<if random(1, 4) is 1>>[[Up]]<<else>>[[Down]]<</if>>", True),
+    ],
+)
+def test_odds_are_shown_only_where_dice_or_inputs_decide(write, start, has_odds):
+    build_site([flowrun.load(write(f":: Start\n{start}\n:: Up [end]\n:: Down [end]", "save.twee"))], Path("out"))
+    index, page = (Path("out", name).read_text(encoding="utf-8") for name in ("index.html", "save/index.html"))
+    shown = ["<h2>Odds" in page, "its odds" in index, Path("out/save/odds-1.svg").exists()]
+    assert shown == [has_odds] * 3
+
+
+@pytest.mark.parametrize(
+    ("part", "words", "files"),
+    [("check", "passages and", {"map.pdf"}), ("source", "save.twee", {"save.twee"}), ("odds", "Odds", {"odds-1.svg"})],
+)
+def test_a_part_that_is_omitted_leaves_the_pages_and_the_folder(built, part, words, files):
+    read = built("")
+    before = {path.name for path in Path("out/save").iterdir()}
+    assert words in read("save/index.html")
+    built(f'omit = ["{part}"]')
+    assert before - {path.name for path in Path("out/save").iterdir()} == files
+    assert [each for each in (words, *files) if each in read("save/index.html") + read("index.html")] == []
+
+
+def test_a_mistyped_part_is_refused(built):
+    with pytest.raises(flowrun.FlowError, match='Did you mean "source"'):
+        built('omit = ["sources"]')
