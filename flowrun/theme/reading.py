@@ -18,7 +18,12 @@ _KEYS = ("base", "logo", "header", "footer", "margins", "border", "language", "f
 # A chart calls an ending that is neither good nor bad "plain".
 _SHAPES = {shape: shape for shape in ("start", "step", "question", "roll", "good", "bad")} | {"ending": "plain"}
 _COLOURS = (*(field for field in Palette._fields if field != "shapes"), *_SHAPES)
-_HOMES = {"above the first table": _KEYS, "under [fonts]": Fonts._fields, "under [colours]": _COLOURS}
+_HOMES = {
+    "above the first table": _KEYS,
+    "under [fonts]": Fonts._fields,
+    "under [colours]": _COLOURS,
+    'in the flow: as StoryTitle, or in Mermaid between two lines of "---" at the top': ("title",),
+}
 _BLANK = Theme(STANDARD, Palette("", "", "", "", "", "", "", "", (), {}), Margins(0, 0, 0, 0))
 
 

@@ -112,3 +112,8 @@ def test_each_graph_of_a_file_is_a_story(write):
 def test_bad_input_names_its_line_and_cause(text, line, cause, capfd):
     said = refusal(text, "dot")
     assert (said[0], cause in said[1], capfd.readouterr().err) == (line, True, ""), said
+
+
+def test_a_class_that_steers_the_chart_is_a_tag():
+    flow = chart('digraph { a -> b; b [class="hot chart-bad"]; subgraph cluster { class="chart-with-x"; a } }', "dot")
+    assert tags(flow) == {"a": "chart-with-x", "b": "chart-bad end"}

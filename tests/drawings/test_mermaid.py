@@ -135,7 +135,7 @@ def test_state_diagrams():
     [
         ("flowchart\nA --> B\nB[open --> C\nC --> D[x]", 3, "not closed"),
         ('flowchart\nA["open] --> C\n', 2, "not closed"),
-        ("flowchart\nA[Roll (d6)]", 2, "double quotes"),
+        ("flowchart\nA[Roll [d6]]", 2, "double quotes"),
         ("flowchart\n\nA -> B", 3, "expected an arrow"),
         ("flowchart\nA -- x\n", 2, "expected an arrow"),
         ("flowchart\nA -->\n\n", 2, "no box after it"),
@@ -220,3 +220,52 @@ def test_markdown_without_a_chart_says_what_it_is():
 def test_a_file_as_windows_saves_it(write):
     path = write("\ufeff\r\n```mermaid\r\nflowchart TD \r\n\tЩит --> 盾[Ωμέγα] \r\n```\r\n", "CHART.MMD")
     assert ways(flowrun.load(path)) == ["Щит -> Ωμέγα"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "flowchart\nA --> B:::chart-bad\nclass A chart",
+        "flowchart\nA:::not-chart-bad --> B[B]:::chart-bad",
+        "flowchart\nclass B , nobody hot,chart-bad;\nA --> B",
+        "flowchart\nA --> B\nclass B chart-bad %% chart-good",
+        "flowchart\nA --> B\nsubgraph g [ ]\nB\nend\nclass g chart-bad",
+        "stateDiagram-v2\nA --> B:::chart-bad",
+        "stateDiagram-v2\nA --> B\nclass B chart-bad",
+        "stateDiagram-v2\nstate B:::chart-bad\nA --> B",
+    ],
+)
+def test_a_class_that_steers_the_chart_is_a_tag(text):
+    assert tags(chart(text)) == {"B": "chart-bad end"}
+
+
+@pytest.mark.parametrize("outline", ["[{}]", "({})", "([{}])", "{{{}}}", "(({}))"])
+@pytest.mark.parametrize("words", ["Roll (2d6)", "Roll (a) or (b) twice"])
+def test_round_brackets_that_are_closed_need_no_quotes(outline, words):
+    assert ways(chart(f"flowchart\nA{outline.format(words)} --> B(Go)")) == [f"{words} -> Go"]
+
+
+@pytest.mark.parametrize(("text", "line"), [("title: Travel\nflowchart\nA", 1), ("flowchart\n  title Travel\nA", 2)])
+def test_a_stray_title_is_shown_its_place(text, line):
+    at, message = refusal(text)
+    assert (at, message.endswith("\n---\ntitle: Travel\n---")) == (line, True)
+
+
+def test_a_box_may_be_called_title():
+    assert ways(chart("flowchart\ntitle --> B\ntitle o--o C"))[0] == "title -B-> B"
+
+
+@pytest.mark.parametrize(
+    ("arrows", "lines"),
+    [
+        ("K --> l", [4]),
+        ("K --> L\nl --> Z", [5]),
+        ("K --> z", [4]),
+        ("K --> l[Lost]", []),
+        ("K --> l --> Z", []),
+        ("K --> Y", []),
+    ],
+)
+def test_an_id_in_the_wrong_case_is_found(arrows, lines):
+    flow = chart(f"flowchart\nA{{Lost?}} -->|No| L[Move on] --> Z\nA -->|Yes| K[Veer]\n{arrows}")
+    assert [line for code, line in found(flow) if code == "mistyped-id"] == lines

@@ -6,7 +6,7 @@ from flowrun.errors import Location
 from flowrun.findings import Finding
 from flowrun.story.drawings.model import Box, Drawing
 from flowrun.story.drawings.phrases import ANSWER, QUESTION
-from flowrun.story.drawings.ways import Way, Ways
+from flowrun.story.drawings.ways import Way, Ways, arrivals
 from flowrun.text import listed, quoted
 
 
@@ -24,6 +24,7 @@ def slips(drawing: Drawing, ways: Ways, names: Mapping[str, str]) -> Iterator[Fi
             message = f'"{at.passage}" has {len(out):,} ways out, and no label on {which}.'
             yield Finding("unlabelled-fork", "warning", at, f"{message} Say on each arrow when to take it.")
         yield from _same_labels(out, at, names)
+    yield from _mistyped_ids(drawing, ways, names)
 
 
 def unclear_start(at: Location, starts: list[str]) -> Finding:
@@ -49,3 +50,15 @@ def _same_labels(out: list[Way], at: Location, names: Mapping[str, str]) -> Iter
             message = f'Two ways out of "{at.passage}" say "{way.label}": to "{names[earlier.target]}"'
             message += f' and to "{names[way.target]}". Change one label.'
             yield Finding("same-label", "warning", at._replace(line=way.line), message)
+
+
+def _mistyped_ids(drawing: Drawing, ways: Ways, names: Mapping[str, str]) -> Iterator[Finding]:
+    """A slip in an id makes a new box, which shows that id and lacks a way in or out."""
+    entered = arrivals(ways)
+    suspects = {id for id in ways if drawing.boxes[id].words.text == id and not (ways[id] and entered[id])}
+    meant: dict[str, str] = {}
+    for id in sorted(ways, key=suspects.__contains__):
+        if (other := meant.setdefault(id.casefold(), id)) != id and id in suspects:
+            at = Location(drawing.at.file, drawing.boxes[id].line, names[id])
+            message = f'"{id}" has no label and no way {"in" if ways[id] else "out"}. Did you mean "{other}"?'
+            yield Finding("mistyped-id", "warning", at, f"{message} Ids that differ in case are different boxes.")

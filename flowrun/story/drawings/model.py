@@ -1,5 +1,6 @@
 """A chart as its own tool shows it: boxes, arrows and groups."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -12,6 +13,7 @@ from flowrun.story.drawings.words import Words
 
 # A terminal is a pill, which may be a start or an end. Text has no outline, and a note looks like a slip of paper.
 Shape = Literal["step", "question", "terminal", "start", "end", "text", "note"]
+_STEERING = re.compile(r"(?<![\w-])chart-[\w-]+")
 
 
 class Box(NamedTuple):
@@ -53,7 +55,10 @@ class Arrow(NamedTuple):
 
 @dataclass
 class Drawing:
-    """`notes` are words that are no step of the chart. `fault` says why one chart of several could not be read."""
+    """`notes` are words that are no step of the chart. `fault` says why one chart of several could not be read.
+
+    `tags` are those that classes give, by the id of a box or a group.
+    """
 
     at: Location
     title: str = ""
@@ -63,6 +68,7 @@ class Drawing:
     notes: list[Words] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     fault: FlowError | None = None
+    tags: dict[str, list[str]] = field(default_factory=dict)
 
     def place(self, line: int) -> Location:
         return Location(self.at.file, line)
@@ -85,6 +91,11 @@ class Drawing:
     def add_arrow(self, arrow: Arrow) -> None:
         self.arrows.append(arrow)
         refuse_too_many_arrows(len(self.arrows), self.place(arrow.line))
+
+    def add_classes(self, id: str, classes: str) -> None:
+        """A class that steers the flowchart is a tag. Any other is only styling."""
+        if tags := _STEERING.findall(classes):
+            self.tags.setdefault(id, []).extend(tags)
 
     def groups_around(self, item: Box | Group) -> Iterator[Group]:
         """From the innermost outwards."""

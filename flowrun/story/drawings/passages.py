@@ -79,9 +79,15 @@ class _Writer:
         name, prose = self.names[box.id], sugarcube.prose(box.words)
         heading = sugarcube.heading(name, prose, "" if box.words else self.stand_in(box))
         text = "\n".join(filter(None, [prose, *self.links(box), heading]))
-        titles = (group.words for group in self.drawing.groups_around(box) if group.words)
-        tags = (*dict.fromkeys(tag_for(gist(title)) for title in titles), *["end"] * self.is_ending(box))
+        tags = (*dict.fromkeys(self.tags(box)), *["end"] * self.is_ending(box))
         return Passage(name, text, tags, {}, self.drawing.at.file, box.line, box.line)
+
+    def tags(self, box: Box) -> Iterator[str]:
+        yield from self.drawing.tags.get(box.id, ())
+        for group in self.drawing.groups_around(box):
+            yield from self.drawing.tags.get(group.id, ())
+            if group.words:
+                yield tag_for(gist(group.words))
 
     def links(self, box: Box) -> Iterator[str]:
         """An unlabelled arrow of a fork is known by where it leads."""

@@ -58,6 +58,7 @@ class _Graph:
         for node in _nodes(graph):
             if "invis" not in _attribute(node, "style") or cgraph.agdegree(graph, node, 1, 1):
                 drawing.add_box(self.box(node))
+                drawing.add_classes(_id(node), _attribute(node, "class"))
             edges += _each(cgraph.agfstout(graph, node), partial(cgraph.agnxtout, graph))
         for edge in sorted(edges, key=_offset):
             if "invis" not in _attribute(edge, "style"):
@@ -70,6 +71,7 @@ class _Graph:
                 id, label = f"cluster {len(self.drawing.groups)}", _attribute(inner, "label")
                 own_label = label if label != _attribute(graph, "label") else ""
                 self.drawing.groups[id] = Group(id, _words(own_label, G=_name(inner)), self.drawing.at.line, outer)
+                self.drawing.add_classes(id, _attribute(inner, "class"))
                 for node in _nodes(inner):
                     if self.homes.get(_id(node), "") == outer:
                         self.homes[_id(node)] = id

@@ -44,6 +44,7 @@ def read_block(text: str, at: Location) -> list[Drawing]:
         message = f"This is a Mermaid {kind[1]} diagram ({kind[0]}). flowrun reads flowcharts and state diagrams."
         raise OtherDiagram(message, drawing.at)
     else:
+        scanner.refuse_stray_title()
         found = f'not "{excerpt(scanner.rest_of_line, 30)}"' if scanner.rest_of_line else "and this one is empty"
         raise FlowError(f'A Mermaid chart starts with "flowchart TD" or "stateDiagram-v2", {found}.', drawing.at)
     return [drawing]

@@ -5,7 +5,7 @@ from itertools import product
 
 from flowrun import limits
 from flowrun.errors import FlowError
-from flowrun.story.drawings.formats.mermaid.scanner import STYLING, Scanner, label
+from flowrun.story.drawings.formats.mermaid.scanner import Scanner, label
 from flowrun.story.drawings.model import Arrow, Box, Drawing, Group, Shape, refuse_too_many_arrows, too_deep
 from flowrun.story.drawings.words import Words, from_text
 
@@ -41,8 +41,10 @@ _BRACKETS: list[tuple[str, str, Shape]] = [
     ("{", "}", "question"),
     (">", "]", "step"),
 ]
+# Mermaid itself wants quotes round "Roll (2d6)", but round brackets that are closed can mean nothing else.
+_BARE_WORDS = r"(?:[^\[\](){}]|\([^\[\](){}\n]*+\))*?"
 _OUTLINES = [
-    (opener, re.compile(rf'{re.escape(opener)}\s*+(?:"([^"]*+)"|(?!"))([^\[\](){{}}]*?){re.escape(closer)}'), shape)
+    (opener, re.compile(rf'{re.escape(opener)}\s*+(?:"([^"]*+)"|(?!"))({_BARE_WORDS}){re.escape(closer)}'), shape)
     for opener, closer, shape in _BRACKETS
 ]
 _OUTLINE_START = re.compile(r"[ \t]*+(?=[\[({>])")
@@ -73,7 +75,8 @@ class Flowchart:
                 self.open_group()
             elif scanner.take(_END):
                 self.close_group()
-            elif not scanner.take(STYLING):
+            elif not scanner.take_styling(self.drawing):
+                scanner.refuse_stray_title()
                 self.chain()
         if self.open_groups:
             unclosed = self.drawing.place(self.open_groups[-1][0].line)
@@ -88,9 +91,9 @@ class Flowchart:
         line, name = self.scanner.line, self.scanner.take(_SUBGRAPH_NAME)
         id = _text(name).strip() if name else ""
         words = self.outline()[0] if self.scanner.take(_OUTLINE_START) else label(id)
-        self.scanner.take(_CLASS)
-        self.scanner.end_statement("the end of the line after a subgraph's title")
         group = Group(id or f"subgraph at {self.scanner.position}", words, line)
+        self.take_class(group.id)
+        self.scanner.end_statement("the end of the line after a subgraph's title")
         self.mention(group.id)
         self.open_groups.append((group, []))
         if len(self.open_groups) > limits.NESTING:
@@ -156,14 +159,18 @@ class Flowchart:
             words, shape = self.outline()
             box = Box(id, words, line, shape)
         box = box or Box(id, from_text(id), line)
-        scanner.take(_CLASS)
+        self.take_class(id)
         if details := scanner.take(_DETAILS):
             box = _with_details(box, details[1], line)
-            scanner.take(_CLASS)
+            self.take_class(id)
         if id not in self.link_ids:
             self.drawing.add_box(box)
             self.mention(id)
         return id
+
+    def take_class(self, id: str) -> None:
+        if found := self.scanner.take(_CLASS):
+            self.drawing.add_classes(id, found[0])
 
     def outline(self) -> tuple[Words, Shape]:
         scanner = self.scanner
@@ -171,7 +178,7 @@ class Flowchart:
             if scanner.text.startswith(opener, scanner.position) and (found := scanner.take(pattern)):
                 return label(_text(found)), shape
         raise FlowError(
-            f"Mermaid syntax error: the box at {scanner.rest_of_line[:30]} is not closed. "
+            f"Mermaid syntax error: the box at {scanner.rest_of_line[:30]} is not closed, or holds a bracket. "
             "Close it, and put words that hold brackets in double quotes.",
             scanner.at,
         )

@@ -3,15 +3,18 @@
 import re
 
 from flowrun.errors import FlowError, Location
+from flowrun.story.drawings.model import Drawing
 from flowrun.story.drawings.words import Words, from_html, from_markdown
 from flowrun.text import excerpt
 
-STYLING = re.compile(
+_STYLING = re.compile(
     r"""acc(?:Title|Descr)\s*+:.*|accDescr\s*+\{[^}]*+\}|direction[ \t]++(?:T[BD]|BT|LR|RL)\b"""
     r"""|(?:classDef|class|style|linkStyle|click)[ \t]++(?![-=~&:])(?:"[^"\n]*+"|;(?=[ \t]*+[\w-]++:\S)|[^\n;])*+"""
 )
+_CLASSES = re.compile(r"class[ \t]++((?:[^\s,]++[ \t]*+,[ \t]*+)*+\S++)(.*)")
 _BETWEEN_STATEMENTS = re.compile(r"(?:[\s;]++|%%.*)*+")
 _STATEMENT_END = re.compile(r"[^\S\n]*+(?:[\n;]|%%|\Z)")
+_STRAY_TITLE = re.compile(r"""title(?:[ \t]*+[:=])?[ \t]++(?![xo]?[-=]{2})([\w"'].*)""", re.IGNORECASE)
 _ENTITY = re.compile(r"(?<!&)#(?:([0-9]{1,7})|(\w{1,30}));")
 _ICON = re.compile(r"\bfa[bklrs]?:fa-[\w-]++")
 # Only where it can be nothing else: 2*3*4 and hit_point_max are text.
@@ -43,6 +46,19 @@ class Scanner:
         if found:
             self.position = found.end()
         return found
+
+    def take_styling(self, drawing: Drawing) -> bool:
+        """Whether the statement is one of styling, of which only the classes are kept."""
+        styling = self.take(_STYLING)
+        if styling and (classes := _CLASSES.match(styling[0].partition("%%")[0])):
+            for id in classes[1].split(","):
+                drawing.add_classes(id.strip(), classes[2])
+        return bool(styling)
+
+    def refuse_stray_title(self) -> None:
+        if title := _STRAY_TITLE.match(self.text, self.position):
+            lines = f"---\ntitle: {excerpt(title[1])}\n---"
+            raise FlowError(f"In Mermaid, a title takes three lines at the very top:\n{lines}", self.at)
 
     def skip_to_statement(self) -> bool:
         """Whether there is another."""

@@ -4,16 +4,16 @@ import re
 
 from flowrun import limits
 from flowrun.errors import FlowError
-from flowrun.story.drawings.formats.mermaid.scanner import STYLING, Scanner, label
+from flowrun.story.drawings.formats.mermaid.scanner import Scanner, label
 from flowrun.story.drawings.model import Arrow, Box, Drawing, Group, Shape, too_deep
 from flowrun.story.drawings.words import Words, from_text
 
 _NAME = r"""(?:[^\s:;{}"<\[%-]|-(?![->]))++"""
-_STATE = re.compile(rf"[ \t]*+(\[\*\]|{_NAME})(?::::(?:\w|-(?!-))++)?")
+_STATE = re.compile(rf"[ \t]*+(\[\*\]|{_NAME})(:::(?:\w|-(?!-))++)?")
 _TRANSITION = re.compile(r"[ \t]*+-->")
 _DESCRIPTION = re.compile(r"[ \t]*+:(.*)")
 _DECLARATION = re.compile(
-    rf"""state[ \t]++(?:"([^"]*+)"[ \t]*+as[ \t]++)?({_NAME})(?::::[\w-]++)?"""
+    rf"""state[ \t]++(?:"([^"]*+)"[ \t]*+as[ \t]++)?({_NAME})(:::[\w-]++)?"""
     r"""[ \t]*+(?:(?:<<|\[\[)(choice|fork|join)(?:>>|\]\]))?""",
     re.IGNORECASE,
 )
@@ -57,10 +57,11 @@ class StateDiagram:
             if not self.open_groups:
                 raise FlowError("Mermaid syntax error: this } closes no state.", scanner.at)
             self.open_groups.pop()
-        elif not (scanner.take(STYLING) or scanner.take(_LAYOUT)):
+        elif not (scanner.take_styling(self.drawing) or scanner.take(_LAYOUT)):
             self.state_or_transition()
 
-    def declare(self, description: str, id: str, kind: str) -> None:
+    def declare(self, description: str, id: str, classes: str, kind: str) -> None:
+        self.drawing.add_classes(id, classes)
         box = self.state(id)._replace(line=self.scanner.line)
         if kind:
             self.drawing.add_box(box._replace(words=Words(), shape="question" if kind.lower() == "choice" else "step"))
@@ -90,6 +91,7 @@ class StateDiagram:
         if not (name := self.scanner.take(_STATE)):
             raise self.scanner.expected(expected)
         if name[1] != "[*]":
+            self.drawing.add_classes(name[1], name[2] or "")
             return self.state(name[1]).id
         id = f"{star} of {self.group or 'the diagram'}"
         if id not in self.drawing.boxes:
