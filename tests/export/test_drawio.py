@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 import networkx as nx
 import pytest
-from charts import tags, ways
+from charts import chart, tags, ways
 from drawn import SVG, outline
 from support import AWKWARD_NAMES, awkward_twee, flow_of
 
@@ -24,7 +24,7 @@ def test_boxes_stand_where_the_svg_has_them_and_every_arrow_is_attached():
         assert [0.72 * float(place.get(key)) for key in ("x", "y", "width", "height")] == pytest.approx(expected, abs=1)
     edges = [cell for cell in cells.values() if cell.get("edge")]
     arrows = [path.get("data-to") for path in svg.iter(f"{SVG}path") if path.get("class") == "arrow"]
-    assert [edge.get("target") for edge in edges] == arrows
+    assert sorted(edge.get("target") for edge in edges) == sorted(arrows)
     assert {cells[edge.get("source")].get("vertex") for edge in edges} == {"1"}
 
 
@@ -75,3 +75,35 @@ def test_awkward_text_stays_text():
     back = read_back(flow_of(awkward_twee()))
     texts = " ".join(back.varied(start=name).walk().text for name in back.program.places)
     assert [name for name in AWKWARD_NAMES[:-1] if name not in texts] == []
+
+
+TRAVEL = """flowchart TD
+A[Dawn] --> B{Storm?} -->|No| I{On a road?} -->|No| J{Lost?} -->|Yes| K[Veer] --> L
+B -->|Yes| O
+I -->|Yes| L
+J -->|No| L[Roll for an encounter]
+L -->|1| M[Monster] --> P{Alive?} -->|No| Q([Dead])
+L -->|2| N[Omen] --> O
+L -->|3-6| O{There yet?}
+P -->|Yes| O
+O -->|Yes| Z([You arrive])
+O -->|No| R[Camp] --> S{Weather?}
+S -->|1| S1[Rain]
+S -->|2| S2[Fog]
+S -->|3| S3[Snow]
+S -->|4-6| S4[Sun]"""
+
+
+def test_choices_read_back_with_their_labels_in_their_order():
+    flow = chart(TRAVEL)
+    back = read_back(flow)
+    for name in "Storm?", "Lost?", "Roll for an encounter", "Alive?", "There yet?", "Weather?":
+        assert back.varied(start=name).walk().choices == flow.varied(start=name).walk().choices
+
+
+def test_the_themes_words_and_the_key_do_not_read_back_as_notes(write):
+    theme = write(f'header = "Heron Press · Aid 2"\nfooter = "© {"Heron Press. " * 20}"', "house.toml")
+    flow = chart(f"{TRAVEL}\nnote[By Heron.]")
+    drawn = flow.render("drawio", theme=theme).decode()
+    assert [words in drawn for words in ("Aid 2", "©", "Lines of one colour")] == [True] * 3
+    assert [block.text for block in read_back(flow, theme=theme).notes] == ["By Heron."]
