@@ -7,9 +7,13 @@ from flowrun.program.model import Program
 from flowrun.sheet.copy import Mood
 
 _NOT_A_GROUP = re.compile(r"end|nobr|outcome-.*|chart-.*")
+# Only the players: "The dragon is dead" is no bad ending.
+_PLAYERS = (
+    r"(?:(?:you|everyone|(?:(?:the|your) )?(?:party|hero(?:es)?|(?:player|character|pc)s?)) )?(?:(?:is|are|has|have) )?"
+)
 _MOODS: dict[Mood, re.Pattern[str]] = {
-    "good": re.compile(r"(?:you )?(?:alive|awake|lives?|survives?|success|victory|wins?|won|safe|unharmed|healed)"),
-    "bad": re.compile(r"(?:you )?(?:are )?(?:dead|death|dies?|killed|defeat|lose|loss|failure|game over)"),
+    "good": re.compile(rf"{_PLAYERS}(?:alive|awake|lives?|survives?|success|victory|wins?|won|safe|unharmed|healed)"),
+    "bad": re.compile(rf"{_PLAYERS}(?:dead|death|die[sd]?|killed|defeat|loses?|loss|failure|game over)"),
     "plain": re.compile(".*"),
 }
 
