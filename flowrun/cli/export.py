@@ -1,7 +1,6 @@
 """flowrun export, and flowrun site."""
 
 import sys
-from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -76,14 +75,24 @@ def export(
         else:
             raise FlowError(f"Standard output has no suffix to go by. Add --format with one of {', '.join(FORMATS)}.")
     if FORMATS.get((format or format_for(Path(output))).lower(), "") != "twine":
-        _mention_broken_links(flow)
+        _mention_faults(flow)
 
 
-def _mention_broken_links(flow: Flow) -> None:
+def _mention_faults(flow: Flow) -> None:
+    """Those that need no search: each broken link, and one line for the rest."""
     from flowrun.analysis.checks.structure import Structure
 
-    for finding in islice(Structure(flow.program).broken_links(), _MOST_MENTIONED):
+    found = (*flow.program.findings, *Structure(flow.program).findings())
+    # Where a link is computed, only a search can tell what is out of reach.
+    faults = [each for each in found if each.severity != "note" and each[:2] != ("unreachable", "warning")]
+    broken = [each for each in faults if each.code == "broken-link"][:_MOST_MENTIONED]
+    for finding in broken:
         say(f"{finding.at}: {finding.message}")
+    told = (*broken, flow.story.guessed_start)
+    if rest := [each for each in faults if each not in told]:
+        first = min(rest, key=lambda each: each.at[:2])
+        more = f", and {len(rest) - 1:,} more" * (len(rest) > 1)
+        say(f"{first.at}: {first.severity} {first.code}{more}. Run flowrun check before you publish.")
 
 
 def _publish(flow: Flow, output: str, story_format: Path, *, plain: bool) -> None:

@@ -226,3 +226,13 @@ def test_bars_make_room_for_spans_of_odds(write):
 def test_a_line_of_bars_is_headed_by_its_range_though_one_bar_holds_it_all(write):
     twee = ':: Start [end]\n<<ask "$n" 1 2 "N">><<set $x to random(1, 1000) gt 1 ? 50 : random(1, 30)>>'
     assert "median  1 to 50" in run("odds", write(twee), "--of", "x", "--set", "n=1,2").stdout
+
+
+def test_export_says_in_one_line_that_a_check_has_warnings(write):
+    slips = write("flowchart\nA{Hit?} -->|Yes| B{Hurt?} -->|Yes| b", "slips.mmd")
+    said = run("export", slips, "-o", "slips.dot")
+    assert (said.returncode, said.stderr) == (
+        0,
+        f"{slips}:2: warning one-way-question, and 2 more. Run flowrun check before you publish.\n",
+    )
+    assert run("export", write("flowchart\nA --> B --> Z\nB -->|Again| A", "loop.mmd"), "-o", "loop.dot").stderr == ""
