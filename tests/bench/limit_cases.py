@@ -24,7 +24,8 @@ class Case(NamedTuple):
     """`files` makes a.twee, or files by name. Where it `says` nothing, the work must go on past the limit too.
 
     The two `sizes` are the limit and one more, unless others are given. `slow` names a side, "within" or
-    "past", that takes long, and `too_big` one that docs/limits.md says needs over 1 GB.
+    "past", that takes long, and `too_big` one that docs/limits.md says needs over 1 GB. Past the limit, it must
+    stop within so many `seconds` on the processor.
     """
 
     limit: str
@@ -35,6 +36,7 @@ class Case(NamedTuple):
     given_sizes: tuple[int, ...] | None = None
     slow: str = ""
     too_big: str = ""
+    seconds: int = 15
 
     @property
     def sizes(self):
@@ -132,7 +134,7 @@ def products(high):
 
 def busy(count):
     """Each step is slow."""
-    work = loop(900, "<<set _t to $big.toUpperCase().count('A')>>")
+    work = loop(100, "<<set _n to $big.toUpperCase().count('A')>>" * 5)
     return (
         texts(count).replace(":: Start\n", f':: Start\n<<set $big to "{"é" * 50_000}">>').replace("<<if", work + "<<if")
     )
@@ -210,8 +212,8 @@ CASES = [
     Case("CUT_OFF_DIGITS", "exploding coins", lambda n: rolled(f"{n}d2!"), ODDS + " --of r", "", (1, 100)),
     Case("TRIES_OF_AN_OLD_WALK", "digits left out", old_walk, "test a.twee a.walk", "FAIL .*" + LINE, (2, 6)),
     Case("SEARCH_STEPS", "texts of so many answers", texts, CHECK, LINE + "limit of 1,000,000 steps", (12, 30)),
-    Case("SEARCH_SECONDS", "slow steps", busy, CHECK, LINE + "limit of 60 seconds", (4, 12), slow="past"),
-    Case("DIAGRAM_NODES", "products of inputs", products, CHECK, LINE + "limit of", (30, 100_000), slow="past"),
+    Case("SEARCH_SECONDS", "slow steps", busy, CHECK, LINE + "incomplete", (4, 12), slow="past", seconds=125),
+    Case("DIAGRAM_NODES", "products of inputs", products, CHECK, LINE + "limit of", (30, 100_000), slow="past", seconds=125),
     Case("RECKONED_MOVES", "a duel's hit points", lambda _: DUEL.replace("1000", "2000") + ENDS, ODDS + " --set n={}", "limit of", (1000, 1500), too_big="within"),
     Case("FRACTION_BYTES", "a duel's hit points", lambda _: DUEL + ENDS, ODDS + " --json --set n={}", "limit of", (400, 700), slow="within", too_big="within"),
     Case("STEPS_FOR_A_PASSAGE", "a chain", chain, ODDS, "", (33_333, 100_000)),

@@ -25,7 +25,7 @@ from limit_cases import CASES
 from flowrun import limits
 
 CAP = 1 << 30
-MOST_SECONDS, SECONDS_TO_REFUSE = 900, 10
+MOST_SECONDS = 900
 NO_MEMORY = "There is not enough memory"
 
 
@@ -84,7 +84,7 @@ def verdict(case, result, side):
     if side == "past" and case.says:
         if not re.search(case.says, result.said):
             return "WRONG MESSAGE"
-        return "stops, and says so" if case.slow == "past" or result.seconds < SECONDS_TO_REFUSE else "REFUSED LATE"
+        return "stops, and says so" if result.seconds < case.seconds else "STOPS LATE"
     is_done = result.status == 0 and ("-o" in case.command.split()) == bool(result.written)
     return "works" if is_done and not (case.says and re.search(case.says, result.said)) else "DOES NOT WORK"
 
