@@ -65,6 +65,7 @@ def _options(
 def _guarded(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def guarded(**options: Any) -> None:
+        reserve = bytes(8 << 20)  # Never touched. Letting it go makes room to say that memory has run out.
         try:
             try:
                 command(**options)
@@ -77,6 +78,7 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
             say("\nflowrun: Interrupted.")
             raise typer.Exit(2) from None
         except MemoryError:
+            del reserve
             say("flowrun: There is not enough memory for this.")
             raise typer.Exit(2) from None
         except OSError as error:

@@ -169,9 +169,14 @@ def test_a_colon_that_opens_a_line_of_text_and_a_comma_in_a_number_are_no_slips(
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds a process to this cap")
-def test_running_out_of_memory_in_html_is_said_plainly(write):
+@pytest.mark.parametrize(
+    ("name", "piece", "count"),
+    [("a.html", "<br/>", 2_000_000), ("a.twee", ":: {0}\n<<set $a to {0}>><<if $a>>[[{0}]]<</if>>\n", 60_000)],
+    ids=["in a library", "in many small objects"],
+)
+def test_running_out_of_memory_is_said_plainly(write, name, piece, count):
     import resource
 
-    path = write("<br/>" * 2_000_000 + HTML, "a.html")
-    result = run("check", path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (100 << 20, 100 << 20)))
+    path = write("".join(map(piece.format, range(count))), name)
+    result = run("check", path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (80 << 20, 80 << 20)))
     assert (result.returncode, result.stderr) == (2, "flowrun: There is not enough memory for this.\n")
