@@ -20,6 +20,7 @@ _LONG_WORD = re.compile(r"[^\s\u2e80-\U0010ffff]{21,}")
 _NUMBERED_NAME = re.compile(r"\b([A-Z]\w{0,11}) (?=\d{1,3}\b)")
 # In characters: a step with more may not fit on one page, and is allowed to run on to the next.
 _ALWAYS_FITS = 1500
+_ALWAYS_ONE_LINE = 24
 # The width that a column aims at, in points, and that of a character of a table, in ems.
 _COLUMN, _CHARACTER = 265, 0.505
 # Sizes of type for a flow that has room to spare on one page.
@@ -108,6 +109,7 @@ class _Setter:
         return {
             "number": self._numbers[key],
             "name": list(map(self._spans, heading)),
+            "wraps": len(heading) > 1 or any(length_of(plain(line)) > _ALWAYS_ONE_LINE for line in heading),
             "shape": section.shape,
             "text": self.blocks(text),
             "brief": is_one_line and is_named and not pictured and size,

@@ -34,7 +34,7 @@ def repeats_title(section: Section) -> bool:
 
 def _end_of_repeat(title: str, blocks: list[Block], *, is_name: bool) -> int:
     """Where the sentence or line that holds the last of the title ends, if the text opens with the title."""
-    if not (title and blocks and blocks[0].kind in ("paragraph", "heading")):
+    if not (title and blocks and _is_running_text(blocks[0])):
         return 0
     text, letters = blocks[0].text, _letters(without_copy_number(title))
     if not _letters(text[: 2 * len(title) + _LONGEST]).startswith(letters):
@@ -44,6 +44,10 @@ def _end_of_repeat(title: str, blocks: list[Block], *, is_name: bool) -> int:
     if title.endswith("…") or _squeezed(opening) in (_squeezed(title), _squeezed(without_copy_number(title))):
         return end
     return end if is_name and (_letters(opening) == letters or repeats_opening(title, text)) else 0
+
+
+def _is_running_text(block: Block) -> bool:
+    return block.kind in ("paragraph", "heading") and all(len(line) == 1 for line in block.lines)
 
 
 def _lifted(text: list[Block], end: int) -> tuple[list[Cell], list[Block]]:

@@ -76,7 +76,9 @@
 // A step's number and name, which is also its bookmark and the target of links to it.
 #let step-heading(step, colour) = {
   let number = [#text(colour, weight: 700, str(step.number))#h(0.4em)#" "]
-  [#heading(grid(columns: 2, number, step.name.map(cell).join([#" "#linebreak()])))#anchor(step.number)]
+  let name = step.name.map(cell).join([#" "#linebreak()])
+  // A grid hangs further lines under the name. It is slow, so a name that cannot wrap does without.
+  [#heading(if step.wraps { grid(columns: 2, number, name) } else { number + name })#anchor(step.number)]
 }
 
 // A tick, a cross or a square, as in the chart.
@@ -150,7 +152,7 @@
   with-logo(1.5 * size, display(doc.title, size: size, fill: accent))
   if doc.ornate { flourish } else { v(1pt) }
   prose(doc.summary)
-  par(text(faint, doc.hint), linebreaks: "optimized")
+  context par(text(faint, calc.min(text.size, 10pt), doc.hint))
   if doc.inputs.len() > 0 {
     let space = box(width: 3.2em, height: 1.15em, stroke: (bottom: 0.6pt + ink))
     par(doc.inputs.map(((name, value)) => box[#name:~#if value == "" { space } else if "☐" in value { value.replace(" ☐", "  ☐") } else { strong(value) }]).join([ #h(1em) ]))

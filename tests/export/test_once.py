@@ -10,7 +10,7 @@ from pdfs import Printed
 from support import flow_of
 
 from flowrun.paper.headings import cued, headed
-from flowrun.program.prose import ITALIC, Text, blocks, lines_of, plain
+from flowrun.program.prose import ITALIC, Block, Text, blocks, lines_of, plain
 from flowrun.sheet.copy import Section, paragraph
 
 LONG = "Does the shortest path for the fellowship lead by way of a stronghold of the shadow?"
@@ -95,3 +95,16 @@ def test_a_section_that_only_leads_on_is_one_line_and_has_a_bookmark():
     content = chart(TRAVEL).render("pdf", "book", "a5")
     assert "1 Dawn: break camp turn to 2" in [" ".join(line.split()) for line in lines_in(content)]
     assert Printed(content).reader.outline[0].title == "1 Dawn: break camp"
+
+
+def test_cells_are_never_lifted_into_a_heading():
+    text = [Block("paragraph", [[[Text("Hit")], [Text("Miss")]]])]
+    assert headed(Section("", "Hit Miss", text, [])) == ([[Text("Hit Miss")]], text)
+
+
+def test_the_credit_is_bold_in_every_layout(write):
+    theme, flow = write('footer = "© Heron"', "house.toml"), flow_of(":: Start\n''Q'' plain [[End]]\n:: End")
+    for layout in "chart", "cards", "book":
+        (letters,) = Printed(flow.render("pdf", layout, theme=theme)).letters
+        fonts = {letter["text"]: letter["fontname"] for letter in letters}
+        assert fonts["©"] != fonts["p"], layout

@@ -116,3 +116,8 @@ def test_no_file_outside_the_themes_folder_is_read(key, name):
 def test_toml_of_any_shape_is_refused_at_its_line(text, line, words):
     at, message = refusal(text)
     assert (at, words in message) == (line, True), message
+
+
+def test_a_title_is_shown_its_place(write):
+    with pytest.raises(FlowError, match="It belongs in the flow: as StoryTitle"):
+        load_theme(write('title = "Travel"', "house.toml"))
