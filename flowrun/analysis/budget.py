@@ -17,6 +17,7 @@ _BYTES_FOR_AN_ITEM = 12
 JUMPS_FOR_A_STEP = 4
 _CHOICES_FOR_A_STEP = 20
 _STEPS_BETWEEN_GLANCES = 50
+_HEADROOM = 33 << 20  # So large that it is only mapped, and never filled.
 
 
 class Exhausted(Exception):
@@ -48,6 +49,7 @@ class Budget:
         if self.spent >= self._next_glance:
             if self.spent > self.most:
                 raise Exhausted
+            bytes(_HEADROOM)  # With its very last byte gone, Python may abort before a MemoryError can be caught.
             self._next_glance = min(self.spent + _STEPS_BETWEEN_GLANCES, self.most + 1)
             self.report(f"{self.spent:,} steps searched", max(self.spent / self.most, self.elapsed / self.seconds))
 
