@@ -6,18 +6,26 @@ from random import Random
 from flowrun.chart.grid import Grid
 
 # It starts hotter, the more moves there are for each box.
-_WARM, _HOT, _AMPLE_MOVES, _COOLING = 1.5, 4, 600, 0.085
+_WARM, _HOT, _AMPLE_MOVES = 1.5, 4, 600
+_POLISH, _COOLING = 0.6, 0.12
 
 
 def anneal(grid: Grid, moves: int, random: Random) -> None:
+    """The best that a long cooling meets is then polished at a low heat."""
+    heat = _WARM + (_HOT - _WARM) * min(1, moves / len(grid.at) / _AMPLE_MOVES)
+    _cool(grid, heat, moves - moves // 5, random)
+    _cool(grid, _POLISH, moves // 5, random)
+
+
+def _cool(grid: Grid, heat: float, moves: int, random: Random) -> None:
     """The grid is left in the cheapest arrangement that was met."""
     at, shapes, stride = grid.at, grid.shapes, grid.stride
     last = (grid.rows - max(grid.spans)) * stride + grid.columns
     taken = sum(shape << cell for shape, cell in zip(shapes, at, strict=True))
     occupant = {cell: box for box, cell in enumerate(at)}
-    own, shared = list(map(grid.own_cost, range(len(at)))), grid.shared_cost(taken)
+    own, aims = map(list, zip(*map(grid.own_cost, range(len(at))), strict=True))
+    shared = grid.shared_cost(taken, aims)
     best, best_at = sum(own) + shared, at.copy()
-    heat = _WARM + (_HOT - _WARM) * min(1, moves / len(at) / _AMPLE_MOVES)
     for turn in range(moves if grid.links else 0):
         move = _move(grid, random, occupant)
         if grid.twins and turn % 2:
@@ -34,13 +42,13 @@ def anneal(grid: Grid, moves: int, random: Random) -> None:
             before = {box: at[box] for box in move}
             for box, cell in move.items():
                 at[box] = cell
-            costs = {each: 0.0 for box in move for each in grid.affected[box]}
+            costs, new_aims = {each: 0.0 for box in move for each in grid.affected[box]}, aims.copy()
             for box in costs:
-                costs[box] = grid.own_cost(box)
+                costs[box], new_aims[box] = grid.own_cost(box)
                 allowed -= costs[box] - own[box]
             # The shared cost is slow to find, and seldom falls by much.
-            if allowed > -3 - 6 * grid.thrift and (cost := grid.shared_cost(after)) - shared <= allowed:
-                taken, shared, occupant = after, cost, {cell: box for box, cell in enumerate(at)}
+            if allowed > -3 - 6 * grid.thrift and (cost := grid.shared_cost(after, new_aims)) - shared <= allowed:
+                taken, shared, aims, occupant = after, cost, new_aims, {cell: box for box, cell in enumerate(at)}
                 for box, cost in costs.items():
                     own[box] = cost
                 if sum(own) + shared < best - 1e-6 and not grid.breaches(taken):

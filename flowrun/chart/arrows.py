@@ -18,7 +18,9 @@ _ROOM_TO_HOP = 10
 
 def colours_of(drawing: Drawing) -> dict[str, str]:
     """For the boxes that most lead to. Blocks, whose arrows share narrow gutters, are coloured sooner."""
-    links = dict.fromkeys((arrow.source, arrow.target) for arrow in drawing.paths if arrow.source != arrow.target)
+    links = dict.fromkeys(
+        (arrow.source, arrow.target) for arrow in drawing.figure.arrows() if arrow.source != arrow.target
+    )
     least = _BUSY_FROM - (not drawing.figure.classic)
     busy = drawing.figure.look.theme.colours.arrows
     arrivals = Counter(target for _, target in links).most_common(len(busy))

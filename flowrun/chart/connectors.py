@@ -8,7 +8,7 @@ from flowrun.text import abridged
 
 # Within a page, at most one arrow in this many is replaced.
 ONE_IN = 8
-_NAME_LENGTH = 30
+_NAME_IN_A_ROW, _NAME_ALONE = 30, 60
 _LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ"
 
 
@@ -48,10 +48,9 @@ def lettered(figure: Figure) -> Figure:
     """Give words to the connectors that have none yet, and a letter to each box that they lead to."""
     boxes = dict(figure.boxes)
     wanted = {way.target for box in boxes.values() for way in box.ways if way.jumps and not way.connector}
-    used = sum(box.mark[:1].isalpha() for box in boxes.values())
+    used = figure.marks_before + sum(bool(box.mark) for box in boxes.values())
     for index, key in enumerate([key for key in boxes if key in wanted and not boxes[key].mark], used):
-        rounds, letter = divmod(index, len(_LETTERS))
-        boxes[key] = boxes[key]._replace(mark=_LETTERS[letter] + str(rounds or ""))
+        boxes[key] = boxes[key]._replace(mark=mark_for(index))
     for key, box in boxes.items():
         ways = (
             way._replace(
@@ -65,9 +64,14 @@ def lettered(figure: Figure) -> Figure:
     return figure._replace(boxes=boxes)
 
 
+def mark_for(index: int) -> str:
+    rounds, letter = divmod(index, len(_LETTERS))
+    return _LETTERS[letter] + str(rounds or "")
+
+
 def connector_to(box: Box, way: Way, say: Phrases, page: int = 0, *, afresh: bool = False) -> str:
     """The box's mark, its name unless the row has just said it, and its page."""
-    name = say("Start again") if afresh else abridged(box.name, _NAME_LENGTH)
+    name = say("Start again") if afresh else abridged(box.name, _NAME_IN_A_ROW if way.cue or way.text else _NAME_ALONE)
     is_said = page and not way.text and way.cue.casefold().startswith(name.rstrip("…").casefold())
     where = [name] * (not is_said) + [say("p. {page}", page=page).replace(" ", "\xa0")] * bool(page)
     return "\xa0·\xa0".join(filter(None, (box.mark, ", ".join(where))))

@@ -12,7 +12,7 @@ from flowrun.chart.routing import ACROSS, ALONG, Lattice, Port, Route
 
 # The lattice is coarser across than down, where it has to meet every row.
 _ACROSS = 2 * PITCH
-_ENTERED = 4.6 * LEADING
+_ENTERED, _INSIDE_LOOP = 4.6 * LEADING, 40
 TITLE_ROOM = 2 * LEADING + 4
 
 
@@ -148,7 +148,12 @@ class Draft:
             ports = (*self._sides(key, frame.rows[-1].middle, 0), *self._along(key, "bottom", 2, beside=0))
             yield from (port for port in ports if (port.point[0] - middle) * (on_the_right - 0.5) > 1)
         elif frame.rows:
-            yield from self._sides(key, _exit_height(frame.rows[arrow.way], self.figure.boxes[key].ways[arrow.way]), 0)
+            right, left = self._sides(
+                key, _exit_height(frame.rows[arrow.way], self.figure.boxes[key].ways[arrow.way]), 0
+            )
+            # In the last column a loop goes round the outside, where it joins nothing else.
+            loops = arrow.target == key and self.placement.cells[key].column == self.placement.columns - 1
+            yield from (right, left._replace(toll=_INSIDE_LOOP * loops))
             if arrow.way == len(frame.rows) - 1:
                 yield from self._along(key, "bottom", 2)
         else:

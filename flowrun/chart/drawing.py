@@ -4,12 +4,10 @@ from collections.abc import Mapping
 
 from flowrun.chart.arrows import draw_arrows
 from flowrun.chart.figure import ENDINGS, Box, Shape
-from flowrun.chart.frames import ICON, Frame, Panel, Tag
+from flowrun.chart.frames import ICON, POINT, Frame, Panel, Tag
 from flowrun.chart.geometry import LEADING, PITCH, Point, Rect
 from flowrun.chart.pen import Pen
 from flowrun.chart.spacing import Drawing
-
-_POINT = 6
 
 
 def draw(pen: Pen, drawing: Drawing, ids: Mapping[str, str]) -> None:
@@ -37,8 +35,8 @@ def _outline(pen: Pen, shape: Shape, rect: Rect, listed: bool, cut_off: bool = F
     left, top, right, bottom = rect
     middle, foot = (top + bottom) / 2, 0 if cut_off else 2
     if shape == "connector":
-        points = [(left, top), (right - _POINT, top), (right, middle), (right - _POINT, bottom), (left, bottom)]
-        return pen.polygon(points, [2, 0, 0, 0, 2])
+        points = [(left, top), (right, top), (right, bottom - POINT), (rect.centre[0], bottom), (left, bottom - POINT)]
+        return pen.polygon(points, [2, 2, 0, 0, 0])
     if shape == "question" and not listed:
         point = min(11, rect.height / 2)
         return pen.polygon(
@@ -111,7 +109,7 @@ def _panel(pen: Pen, panel: Panel, rect: Rect, ink: str, target: str, centred_in
 
 
 def _tag(pen: Pen, tag: Tag, box: Rect, target: str) -> None:
-    left, top, _, bottom = rect = tag.rect.moved(box.left, box.top)
+    left, top, right, bottom = rect = tag.rect.moved(box.left, box.top)
     middle, accent, ground = (top + bottom) / 2, pen.colours.emphasis, pen.colours.box
     if tag.kind == "mark":
         pen.path(pen.rectangle(rect, 2), accent, ground, 0.5)
@@ -119,9 +117,11 @@ def _tag(pen: Pen, tag: Tag, box: Rect, target: str) -> None:
     elif tag.kind == "connector":
         pen.out.append(f'<g class="jump" data-to="{target}">')
         if tag.rect.left:
-            outline = _outline(pen, "connector", rect._replace(top=top + 0.7, bottom=bottom - 0.2), listed=False)
-            pen.path(outline, ground, accent, 0.7)
-        pen.words(tag.words, left + 1.5, middle - tag.words.height / 2, accent, rect.width - _POINT)
+            upper, lower = top + 0.7, bottom - 0.2
+            points = [(left, upper), (right - POINT, upper), (right, middle), (right - POINT, lower), (left, lower)]
+            pen.path(pen.polygon(points, [2, 0, 0, 0, 2]), ground, accent, 0.7)
+            rect = rect._replace(left=left + 1.5, right=right + 1.5 - POINT)
+        pen.words(tag.words, rect.left, middle - tag.words.height / 2, accent, rect.width)
         pen.out.append("</g>")
     elif tag.kind != "icon":
         _icon(pen, tag.kind, (left + 6, middle), on_light=True)

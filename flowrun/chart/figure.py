@@ -82,7 +82,8 @@ class Arrow(NamedTuple):
 class Figure(NamedTuple):
     """Boxes in reading order. A `classic` figure has a box for each step, and labels on its arrows.
 
-    Its type grows to the `largest`, but beyond the `comfortable` size plain arrows matter more.
+    Its type grows to the `largest`, but beyond the `comfortable` size plain arrows matter more. Its marks go
+    on from those of earlier pages.
     """
 
     boxes: Mapping[str, Box]
@@ -90,6 +91,7 @@ class Figure(NamedTuple):
     look: Look
     comfortable: float = COMFORTABLE_TYPE
     largest: float = MOST_TYPE
+    marks_before: int = 0
 
     def arrows(self) -> Iterator[Arrow]:
         for key, box in self.boxes.items():

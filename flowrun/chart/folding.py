@@ -158,7 +158,7 @@ class _Folder:
             without_copy_number(first.title) if is_copy else first.title,
             shape,
             first.title if first.headed or not text else "",
-            _stressed(text) if shape == "question" and not self.tight else text,
+            _stressed(text, self.classic) if shape == "question" and not self.tight else text,
             tuple(ways),
             listed,
             together or excerpt(first.group, 40),
@@ -204,6 +204,7 @@ class _Folder:
         cue = capitalised(line.cue) + ":" * bool(text and line.cue == line.when) if line.when else line.cue
         cue = "" if passed and not line.when and not line.text and _opens_with(text, cue) else cue
         jumps = self._jumps(section, target)
+        cue = "" if jumps and is_filler(cue) else cue
         return Way(cue, text, target, ending, again, len(passed), jumps=jumps, holds=tuple(passed))
 
     def _jumps(self, source: Section, target: str | None) -> bool:
@@ -275,9 +276,10 @@ def _run_together(text: list[Block]) -> list[Block]:
     return result
 
 
-def _stressed(text: list[Block]) -> list[Block]:
-    """The question that a text ends with is set in bold."""
-    if not (text and text[-1].kind == "paragraph" and text[-1].text.endswith("?")):
+def _stressed(text: list[Block], classic: bool) -> list[Block]:
+    """The question that a text ends with is set in bold, and in a classic box so is a short one with no mark."""
+    is_short = classic and len(text) == 1 and _length(text) <= _ON_AN_ARROW and ". " not in text[0].text
+    if not (text and text[-1].kind == "paragraph" and (is_short or text[-1].text.endswith("?"))):
         return text
     *earlier, [*cells, last] = text[-1].lines
     return [*text[:-1], Block("paragraph", [*earlier, [*cells, list(_last_sentence_bold(last))[::-1]]])]

@@ -12,7 +12,7 @@ from flowrun.program.prose import BOLD, ITALIC, Block, Text
 from flowrun.sheet.copy import Mood, paragraph
 
 TagKind: TypeAlias = Mood | Literal["connector", "mark", "icon"]
-_PADDING = 5
+_PADDING, POINT = 5, 6
 # How far the words keep from each end of a shape, beyond the padding.
 _ENDS = {"start": 7, "question": 8, "good": 4, "bad": 4, "plain": 6}
 ICON, _WITH_ICONS = 12.5, ("roll", "good", "bad")
@@ -106,7 +106,8 @@ class Framer:
         needs += [min(self._sign.length, _LABEL_WIDTH + ICON) + 2 * ICON] if self._sign else []
         # Long text is never set as a sliver.
         self.length = self._head.length + sum(each.prose.length for each in passages)
-        square = min(_WIDEST_SQUARE, sqrt(1.2 * (self.length if classic else self._head.length) * LEADING))
+        aspect = 2 if box.shape == "start" else 1.2
+        square = min(_WIDEST_SQUARE, sqrt(aspect * (self.length if classic else self._head.length) * LEADING))
         # Nor is a list of short lines broken.
         if len(text) > 2 and (unbroken := self._head.set(inf).width) < _WIDEST_SQUARE:
             square = unbroken
@@ -120,16 +121,16 @@ class Framer:
         return self._frames[width]
 
     def filling(self, width: float) -> Frame:
-        """As wide as its column. Only the start and the endings keep to the width of their words."""
-        round_ended = self.box.shape in ("start", *ENDINGS) and not self.box.listed
-        return self._framed(width, filled=not round_ended, final=True)
+        """As wide as its column. Only a start or an ending of few words keeps to their width."""
+        is_a_pill = self.box.shape in ("start", *ENDINGS) and not self.box.listed and self._head.length < 1.4 * width
+        return self._framed(width, filled=not is_a_pill, final=True)
 
     def _framed(self, width: float, *, filled: bool, final: bool = False) -> Frame:
         if self._sign:
             return _signpost(self._sign.set(min(_TAG_WIDTH, width - 2 * ICON)), width * filled)
         box, words = self.box, self._head.set(width - self._margins)
         centred = words.flowing and not box.listed and (self._classic or box.shape == "start")
-        centred &= box.shape == "question" or words.height <= (5 if box.shape == "step" else 8) * LEADING
+        centred &= box.shape != "step" or words.height <= 6 * LEADING
         if centred and final:
             words = self._head.balanced(width - self._margins)
         air = 5.5 if self._classic and not box.listed else PITCH / 2 + 0.8
@@ -181,9 +182,9 @@ def _label(cue: str, look: Look) -> Galley:
 
 def _signpost(words: Galley, least: float) -> Frame:
     """A connector that stands alone."""
-    rect = Rect(0, 0, max(min(least, _TAG_WIDTH - 2 * ICON), words.width + 2 * ICON), words.height + 2 * _PADDING)
+    rect = Rect(0, 0, max(min(least, _TAG_WIDTH - 2 * ICON), words.width + 2 * ICON), words.height + 2 * _PADDING - 2)
     row = Panel(0, rect.height, [], [Tag("connector", words, rect)])
-    return Frame(rect.width, rect.height, row.middle, row._replace(tags=[]), [row], None)
+    return Frame(rect.width, rect.height + POINT, row.middle, row._replace(tags=[]), [row], None)
 
 
 def _under(banner: Galley, frame: Frame) -> Frame:

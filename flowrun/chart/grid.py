@@ -1,15 +1,17 @@
 """Boxes in the cells of a grid, and what an arrangement of them costs."""
 
 from collections import Counter
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, reduce
+from operator import or_
 
 from flowrun.chart.figure import Arrow, Figure
-from flowrun.chart.prices import RETURN, prices_of, sides_of
+from flowrun.chart.geometry import Side
+from flowrun.chart.prices import WEIGHTS, Role, prices_of, sides_of
 from flowrun.chart.tracks import Tracks
 from flowrun.program.prose import Block
 
-_BLOCKED, _CROSSING, _OUT_OF_LINE, _FORBIDDEN = 2.0, 3.0, 3.0, 40.0
+_BLOCKED, _CROSSING, _MISLEADING, _OUT_OF_LINE, _FORBIDDEN = 2.0, 3.0, 3.0, 3.0, 40.0
 # In lines of text.
 _LEAST_ROW, _LEAST_CLASSIC_ROW, _TABLE_ROW = 5.5, 3.2, 0.7
 
@@ -29,14 +31,18 @@ class Grid:
         for arrow in figure.arrows():
             self.arrows[number[arrow.source]].append(arrow)
         self.targets = [[number[arrow.target] for arrow in arrows] for arrows in self.arrows]
-        self.links = [
-            (box, to, 1 if to > box else RETURN)
-            for box, targets in enumerate(self.targets)
-            for to in {*targets} - {box}
-        ]
         self.sources: list[list[int]] = [[] for _ in self.keys]
-        for box, to, _ in self.links:
-            self.sources[to].append(box)
+        for box, targets in enumerate(self.targets):
+            for to in {*targets} - {box}:
+                self.sources[to].append(box)
+        self.below = self._tree()
+        self.roles = [self._roles(box, figure.classic) for box in number.values()]
+        self.links = [
+            (box, to, min(1, WEIGHTS[role]))
+            for box, roles in enumerate(self.roles)
+            for to, role in roles.items()
+            if to != box
+        ]
         typical = max(_LEAST_CLASSIC_ROW if figure.classic else _LEAST_ROW, sorted(bulks)[len(bulks) * 2 // 3])
         self.spans = [max(1, int(bulk / typical + 0.3)) for bulk in bulks]
         self.bulks = [bulk / span for bulk, span in zip(bulks, self.spans, strict=True)]
@@ -52,7 +58,6 @@ class Grid:
         for earlier, later in self.twins:
             self.alike[later] = self.alike[earlier]
             self.alike[earlier].append(later)
-        self.below = self._tree()
         self.rows = sum(self.spans) + 1
         self.sides = [sides_of(box) if box.is_labelled else [] for box in self.boxes]
         self.affected = [
@@ -70,6 +75,21 @@ class Grid:
                 below[max(parents)] += below[box]
         return below
 
+    def _roles(self, box: int, classic: bool) -> dict[int, Role]:
+        """Of the arrow to each of its targets. The main path is the one that most hangs from."""
+        targets = self.targets[box]
+        weights = [(to > box) * len(self.below[to]) for to in targets]
+        main = targets[weights.index(max(weights))] if max(weights, default=0) > (len(targets) > 1) else None
+
+        def role(to: int) -> Role:
+            if to <= box:
+                return "back"
+            if classic and len(self.sources[to]) > 2 and box != max(each for each in self.sources[to] if each < to):
+                return "shared"
+            return "main" if to == main else "branch"
+
+        return {to: role(to) for to in targets}
+
     def _twins(self) -> list[tuple[int, int]]:
         """Boxes that play the same part in groups of the same build."""
         latest: dict[tuple[str, ...], list[int]] = {}
@@ -83,8 +103,6 @@ class Grid:
     def _options(self, box: int) -> list[list[tuple[int, list[float]]]]:
         """For each way of giving sides to the box's arrows: each arrow's target and prices."""
         its, targets = self.boxes[box], self.targets[box]
-        weights = [(to > box) * len(self.below[to]) for to in targets]
-        main = targets[weights.index(max(weights))] if max(weights, default=0) > (len(targets) > 1) else None
         repeats = Counter(targets)
 
         def lower(index: int) -> int:
@@ -94,7 +112,7 @@ class Grid:
         choices: Sequence[Sequence[str]] = self.sides[box] or [["row" if its.listed else "anywhere"] * len(targets)]
         return [
             [
-                (to, prices_of(side, to <= box, to == main, self.stride, self.rows, lower(index)))
+                (to, prices_of(side, self.roles[box][to], self.stride, self.rows, lower(index)))
                 for index, (to, side) in enumerate(zip(targets, sides, strict=True))
                 if not its.listed or (to != box and (repeats[to] == 1 or targets.index(to) == index))
             ]
@@ -136,10 +154,23 @@ class Grid:
             if at[source] >= 0
         )
 
-    def own_cost(self, box: int) -> float:
-        return min(self.option_costs(box))
+    def own_cost(self, box: int) -> tuple[float, int]:
+        """With the cells that its labels point at, though their arrows go elsewhere. Those had better be empty."""
+        if not self.sides[box]:
+            return self._option_costs(box)[0], 0
+        costs, at, aims = self._option_costs(box), self.at, 0
+        least = min(costs)
+        for side, to in zip(self.sides[box][costs.index(least)], self.targets[box], strict=True):
+            ahead = at[box] + (self.stride * self.spans[box] if side == "bottom" else 1 if side == "right" else -1)
+            if ahead >= 0 and ahead != at[to]:
+                aims |= 1 << ahead
+        return least, aims
 
-    def option_costs(self, box: int) -> list[float]:
+    def best_sides(self, box: int) -> tuple[Side, ...]:
+        costs = self._option_costs(box)
+        return self.sides[box][costs.index(min(costs))] if self.sides[box] else ()
+
+    def _option_costs(self, box: int) -> list[float]:
         at, costs = self.at, []
         origin = at[box]
         for option in self.options[box]:
@@ -156,11 +187,11 @@ class Grid:
                 ]
         return costs
 
-    def shared_cost(self, taken: int) -> float:
+    def shared_cost(self, taken: int, aims: Iterable[int]) -> float:
         """What depends on all the boxes: height, arrows that meet boxes or each other, and the rules of groups."""
         at, stride = self.at, self.stride
         blocked, crossings = self._tracks.troubles([(at[box], at[to], weight) for box, to, weight in self.links], taken)
-        cost = _BLOCKED * blocked + _CROSSING * crossings
+        cost = _BLOCKED * blocked + _CROSSING * crossings + _MISLEADING * (reduce(or_, aims) & taken).bit_count()
         rows = 0
         for box in self.by_bulk:
             if fresh := ((1 << self.spans[box]) - 1) << at[box] // stride & ~rows:

@@ -18,7 +18,7 @@ from flowrun.chart.spacing import Drawing, Spacer
 
 _MOST_STACKINGS = 3
 _TYPE_KEPT, _EMPTINESS = 0.95, 12
-_NEARLY = 2
+_MANY_ARROWS, _TANGLED = 120, 5
 _SCORE = attrgetter("score")
 
 
@@ -57,6 +57,9 @@ def laid_out(
     # Fitting the page matters more than keeping still when words change, and then more than rows do.
     if 0.88 * LEAST_TYPE < best.type_size < LEAST_TYPE and effort >= 0.3:
         best = max(best, _best(plans_for(figures, rooms, effort, by_size=True), rooms, effort), key=_SCORE)
+    elif best.plan.is_short and 0.85 < best.type_size / best.plan.figure.comfortable < 1 and effort >= 0.9:
+        plans = plans_for(figures[-1:], rooms, effort, by_size=False, again=True)
+        best = max(best, _best(plans, rooms, effort), key=_SCORE)
     best = _untangled(best, rooms, effort)
     tangled = best.type_size < LEAST_TYPE + 0.5 and best.router.crossings() > len(best.router.routes) / 4
     if (tangled or best.type_size < LEAST_TYPE) and best.type_size > 0.62 * LEAST_TYPE and effort >= 0.3 and tight:
@@ -92,9 +95,15 @@ def reworded(earlier: Layout, figures: Sequence[Figure], rooms: Sequence[Point])
     return None
 
 
-def may_fit(figure: Figure, rooms: Sequence[Point]) -> bool:
-    """A guess from a hasty placement alone, which spares the routing of a hopeless one."""
-    return max(plan.type_size for plan in plans_for([figure], rooms, 0.1, by_size=False)) >= 0.9 * LEAST_TYPE
+def may_fit(figure: Figure, rooms: Sequence[Point], least: float) -> bool:
+    """A guess from a hasty placement alone, which spares the routing of one whose type would be under the `least`,
+    or whose many arrows would be too long to follow.
+    """
+    arrows = sum(1 for _ in figure.arrows())
+    return any(
+        plan.type_size >= least and (arrows < _MANY_ARROWS or plan.placement.cost < _TANGLED * arrows)
+        for plan in plans_for([figure], rooms, 0.1, by_size=False)
+    )
 
 
 def _aired(trial: _Trial, room: Point) -> Layout:
@@ -114,16 +123,12 @@ def _aired(trial: _Trial, room: Point) -> Layout:
 
 
 def _best(plans: list[Plan], rooms: Sequence[Point], effort: float) -> _Trial:
-    """Among those that are nearly as good as any, the size of type has no say, so a few words seldom tip the choice."""
-    different: list[Plan] = []
+    """The most hopeful are routed in haste, and the best of those again with care."""
+    different, hopeless = list[Plan](), max(map(hope, plans)) - 45
     for plan in sorted(plans, key=hope, reverse=True):
-        if plan.promise > plans[0].promise - 45 and all(
-            plan.placement.cells != each.placement.cells for each in different
-        ):
+        if hope(plan) > hopeless and all(plan.placement.cells != each.placement.cells for each in different):
             different.append(plan)
-    trials = [_tried(plan, rooms, effort / 6) for plan in different[: max(1, round(4 * effort))]]
-    good = (trial for trial in trials if trial.score > max(map(_SCORE, trials)) - _NEARLY)
-    best = min(good, key=lambda trial: (trial.router.crossings(), trial.plan.placement.cost))
+    best = max((_tried(plan, rooms, effort / 6) for plan in different[: max(1, round(4 * effort))]), key=_SCORE)
     if best.type_size > LEAST_TYPE - 0.6 and (effort >= 0.3 or best.type_size < LEAST_TYPE):
         best = max(best, _tried(best.plan, rooms, effort, best.gutters), key=_SCORE)
     return best
@@ -153,7 +158,7 @@ def _tried(plan: Plan, rooms: Sequence[Point], effort: float, gutters: Point | N
     type_size, arrows, crossings = _type_size(drawing, rooms[room]), max(1, len(router.routes)), router.crossings()
     bends = sum(route.bends for route in router.routes.values())
     tangle = (
-        (30 + 50 * figure.classic) * crossings / max(arrows, 20)
+        (80 if figure.classic else 45) * crossings / max(arrows, 20)
         + 8 * max(0, crossings - arrows // 4)
         + 5 * bends / arrows
     )
@@ -170,7 +175,7 @@ def _detour(figure: Figure, placement: Placement) -> int:
     """How far an arrow goes to avoid a crossing: further on a dense page, unless there is no room for that."""
     boxes = figure.boxes.values()
     dense = not figure.classic and (placement.stacked or any(box.group for box in boxes))
-    return 60 if dense and not any(box.tight for box in boxes) else 44
+    return 52 if dense and not any(box.tight for box in boxes) else 44
 
 
 def _untangled(trial: _Trial, rooms: Sequence[Point], effort: float) -> _Trial:

@@ -32,7 +32,7 @@ def overview_of(figure: Figure, runs: Sequence[Sequence[str]], first_page: int, 
             others = say("p. {page}", page=_some(map(str, links[page]), 6))
             text.append(paragraph(Text(say("Leads to {pages}", pages=others), ITALIC)))
         ways = tuple(Way("", [], f"\0page {other}") for other in drawn.get(page, ()))
-        boxes[f"\0page {page}"] = Box(title, "step", title, text, ways, starts="row" if drawn else None)
+        boxes[f"\0page {page}"] = Box(title, "step", title, text, ways)
     return figure._replace(boxes=boxes, classic=True)
 
 

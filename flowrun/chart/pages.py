@@ -82,9 +82,9 @@ class _Chart:
         return sum(self.areas[0].values()) / (width * height) if height >= 60 else inf
 
     def _page(self, layout: Layout, around: Surround) -> Page:
-        if len(colours_of(layout.drawing)) > 1:
+        if colours_of(layout.drawing):
             look, size = self.matter.look, min(layout.type_size, COMFORTABLE_TYPE)
-            around = with_key(around, look.say("Lines of one colour lead to one box."), look, size)
+            around = with_key(around, look.say("Coloured lines: each colour leads to one box."), look, size)
         return Page(excerpt(self.matter.title), around, layout)
 
     def _whole(self, paper: Paper, *, hastily: bool = False) -> Page | None:
@@ -101,7 +101,8 @@ class _Chart:
         for effort, size in attempts[hastily:]:
             surrounds = [surround(self.matter, each, size=size) for each in paper.ways_up]
             rooms = list(map(_size, surrounds))
-            if effort < 0.3 and not may_fit(figures[0], rooms):
+            is_in_doubt = effort < 0.3 or len(figures[0].boxes) > _MOST_SKETCHED_WHOLE
+            if is_in_doubt and not may_fit(figures[0], rooms, 0.9 * LEAST_TYPE * (effort < 0.3)):
                 return None
             layout = laid_out(figures, rooms, effort, self.tight)
             if layout.fits:

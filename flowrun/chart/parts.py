@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import partial
+from itertools import count
 from typing import NamedTuple
 
-from flowrun.chart.connectors import connector_box, connector_to
+from flowrun.chart.connectors import connector_box, connector_to, mark_for
 from flowrun.chart.cutting import FULL, Cuts
 from flowrun.chart.figure import Box, Figure, Way, without_lone_groups
 from flowrun.chart.frames import reworded_tag
@@ -13,7 +15,7 @@ from flowrun.chart.layout import Layout, laid_out
 from flowrun.chart.splitting import within_size
 from flowrun.progress import Progress
 
-_HASTE, _MOST_CROSSINGS, _MOST_REPEATED = 0.02, 5, 2
+_HASTE, _MOST_CROSSINGS, _MOST_REPEATED, _MOST_ROUTED_WITH_CARE = 0.02, 5, 2, 45
 # A reader who turns pages gains more from plain ones than from large type, and none should shout beside the others.
 _COMFORTABLE, _LARGEST = 9.5, 12
 # The greatest load that a part may have, if it is laid out with care and saves connectors by it.
@@ -51,15 +53,16 @@ class Cutter:
         cuts, parts, first, marks = self._cuts, list[Part](), 0, 0
         pages = cuts.load(range(len(cuts.keys))) / FULL
         effort = _HASTE if sketches or pages > 20 else 0.8 if pages <= 8 else 0.3
-        lay_out = sketches.of if sketches else lambda figure, room: laid_out([figure], [room], effort)
+        lay_out = sketches.of if sketches else partial(_laid_out, effort=effort)
         most = fullest = FULL if effort == _HASTE else 1.1 if self.figure.classic else _FULLEST
         while first < len(cuts.keys):
             if progress:
                 progress(f"page {len(parts) + 1:,}: {first:,} of {len(cuts.keys):,} boxes placed")
             run = cuts.run_from(first, most)
             layout = lay_out(self._figure(run, marks), self._room)
-            if not layout.fits and len(run) > 1:
-                most = cuts.load(run) * min(0.9, (layout.type_size / LEAST_TYPE) ** 2)
+            is_a_tangle = layout.crossings > max(2 * _MOST_CROSSINGS, len(layout.drawing.paths) / 4)
+            if (is_a_tangle or not layout.fits) and len(run) > 1:
+                most = cuts.load(run) * min(0.6 if is_a_tangle else 0.9, (layout.type_size / LEAST_TYPE) ** 2)
                 continue
             if effort > _HASTE and layout.crossings > _MOST_CROSSINGS:
                 shorter = cuts.run_from(first, 0.8 * cuts.load(run))
@@ -67,7 +70,7 @@ class Cutter:
                     run, layout = shorter, plainer
             keys, boxes = cuts.keys[run.start : run.stop], layout.drawing.figure.boxes
             parts.append(Part(keys, layout))
-            first, marks = run.stop, marks + sum(boxes[key].mark.isdigit() for key in keys)
+            first, marks = run.stop, marks + sum(bool(boxes[key].mark) for key in keys)
             most = min(fullest, most * (1.06 if layout.type_size > _COMFORTABLE else 1))
         return parts
 
@@ -89,22 +92,20 @@ class Cutter:
         return [renumbered(part.layout, page) for page, part in enumerate(parts, first_page)]
 
     def _figure(self, run: range, marks: int) -> Figure:
-        """A box that connectors lead to has a number, counting on from the `marks` of earlier parts."""
-        boxes: dict[str, Box] = {}
+        """A box that connectors lead to has a mark, counting on from the `marks` of earlier parts."""
+        boxes, fresh = dict[str, Box](), map(mark_for, count(marks))
         for index in run:
             key = self._cuts.keys[index]
             entered = self._cuts.is_entered(index, run) or key in self._pinned
-            marks += entered
-            boxes[key] = self.figure.boxes[key]._replace(mark=str(marks) * entered)
-        return self.figure._replace(
-            boxes=without_lone_groups(self._with_connectors(boxes)), comfortable=_COMFORTABLE, largest=_LARGEST
-        )
+            boxes[key] = self.figure.boxes[key]._replace(mark=next(fresh) if entered else "")
+        boxes = without_lone_groups(self._with_connectors(boxes))
+        return self.figure._replace(boxes=boxes, comfortable=_COMFORTABLE, largest=_LARGEST, marks_before=marks)
 
     def _with_connectors(self, own: Mapping[str, Box]) -> dict[str, Box]:
         """A row holds its connector. On a classic page with few, an arrow leads to one that stands alone."""
         leaving = [(box, way) for box in own.values() for way in box.ways if way.target and way.target not in own]
         counts = Counter(way.target for _, way in leaving)
-        shared = {target for target, count in counts.items() if count > _MOST_REPEATED}
+        shared = {target for target, times in counts.items() if times > _MOST_REPEATED}
         alone = sum(not box.listed and way.target not in shared for box, way in leaving) + len(shared)
         are_few = self.figure.classic and alone <= 4 + len(own) / 4
         boxes: dict[str, Box] = {}
@@ -127,7 +128,13 @@ class Cutter:
 
     def _away(self, way: Way) -> Way:
         """With room for any mark and any page."""
-        count = len(self.figure.boxes)
-        target = self.figure.boxes[way.target or ""]._replace(mark="9" * len(str(count)))
-        page = int("9" * len(str(count // 2 + 4)))
+        most = len(self.figure.boxes)
+        target = self.figure.boxes[way.target or ""]._replace(mark="W" + "9" * len(mark_for(most)[1:]))
+        page = int("9" * len(str(most // 2 + 4)))
         return way._replace(jumps=True, connector=connector_to(target, way, self.figure.look.say, page))
+
+
+def _laid_out(figure: Figure, room: Point, effort: float) -> Layout:
+    """Routing takes time as the square of the arrows."""
+    arrows = max(_MOST_ROUTED_WITH_CARE, sum(1 for _ in figure.arrows()))
+    return laid_out([figure], [room], max(_HASTE, effort * (_MOST_ROUTED_WITH_CARE / arrows) ** 2))

@@ -66,11 +66,13 @@ def _placement(grid: Grid) -> Placement:
         key: Cell(columns.index(cell % stride), rows.index(cell // stride), span)
         for key, cell, span in zip(grid.keys, at, grid.spans, strict=True)
     }
-    sides: dict[Arrow, Side] = {}
-    for box, arrows in enumerate(grid.arrows):
-        if grid.sides[box]:
-            costs = grid.option_costs(box)
-            sides.update(zip(arrows, grid.sides[box][costs.index(min(costs))], strict=True))
+    sides = {
+        arrow: side
+        for box, arrows in enumerate(grid.arrows)
+        for arrow, side in zip(arrows, grid.best_sides(box), strict=False)
+    }
+    costs, aims = zip(*map(grid.own_cost, range(len(at))), strict=True)
+    misleading = sum(aim >> cell & 1 for aim in aims for cell in at)
     # A column for the sake of one box leaves a strip of the page empty.
     lone = list(Counter(cell.column for cell in cells.values()).values()).count(1) * (len(rows) > 2 * len(columns))
-    return Placement(cells, sides, sum(map(grid.own_cost, range(len(at)))), grid.disorder() + 0.6 * lone)
+    return Placement(cells, sides, sum(costs), grid.disorder() + 0.6 * (lone + misleading))

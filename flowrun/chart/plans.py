@@ -19,6 +19,8 @@ _LIGHT = 480
 # In all: a longer figure is not worth cramping for the sake of comfortable type.
 _SHORT = 7000
 _MOVES_FOR_A_BOX = 320
+# A classic figure with a greater share of listed boxes has nothing over blocks.
+_MOST_LISTED = 0.4
 
 
 class Plan(NamedTuple):
@@ -30,16 +32,31 @@ class Plan(NamedTuple):
     widths: tuple[float, ...]
 
     @property
+    def length(self) -> float:
+        return sum(framer.length for framer in self.framers.values())
+
+    @property
+    def is_short(self) -> bool:
+        return self.length < _SHORT
+
+    @property
     def promise(self) -> float:
         links = max(1, sum(len(box.ways) for box in self.figure.boxes.values()))
         # Rows of prose read badly in narrow columns, and very wide ones make a list of a chart.
         cramp = 0.2 * max(0, 170 - min(self.widths), min(self.widths) - 250)
         cramp *= not self.figure.classic and self.type_size >= LEAST_TYPE
-        return _merit(self, self.type_size) - 5 * self.placement.cost / links - 3 * self.placement.disorder - cramp
+        # Classic arrows are expected to be short and straight, as a typical one is if it costs about 2.
+        winding = 5 * (cost := self.placement.cost / links) + 8 * (cost - 2.2) * self.figure.classic
+        return _merit(self, self.type_size) - winding - 3 * self.placement.disorder - cramp
 
 
-def plans_for(figures: Sequence[Figure], rooms: Sequence[Point], effort: float, *, by_size: bool) -> list[Plan]:
-    """Each figure is placed in haste on grids of several widths, and then with care on those that promise most."""
+def plans_for(
+    figures: Sequence[Figure], rooms: Sequence[Point], effort: float, *, by_size: bool, again: bool = False
+) -> list[Plan]:
+    """Each figure is placed in haste on grids of several widths, and then with care on those that promise most.
+
+    Done `again`, it starts from other seeds and spares more height.
+    """
     plans: dict[tuple[int, int], list[Plan]] = {}
     annealers = []
     for index, whole in enumerate(figures):
@@ -49,7 +66,8 @@ def plans_for(figures: Sequence[Figure], rooms: Sequence[Point], effort: float, 
         bulks = [frame.height / LEADING for frame in frames] if by_size else list(map(bulk_of, figure.boxes.values()))
         annealers.append(partial(_annealed, figure, framers, bulks, rooms))
         area = sum((frame.width + 24) * (frame.height + 24) for frame in frames)
-        if index and area * (LEAST_TYPE / TYPE) ** 2 > 0.8 * rooms[0][0] * rooms[0][1]:
+        is_heavy = area * (LEAST_TYPE / TYPE) ** 2 > 0.8 * rooms[0][0] * rooms[0][1]
+        if index and (is_heavy or _share_listed(figure) > _MOST_LISTED):
             continue
         ratios = (0.55, 0.72, 0.9, 1.15, 1.5) if effort >= 0.3 else (0.65, 0.85) if effort >= 0.1 else (0.85,)
         for columns in sorted({max(1, round(sqrt(len(framers)) * ratio)) for ratio in ratios}):
@@ -59,8 +77,8 @@ def plans_for(figures: Sequence[Figure], rooms: Sequence[Point], effort: float, 
             hasty = plans[index, columns][0]
             roomy = (0.1, 0.3 if hasty.figure.classic else 0.6)
             for seed, thrift in enumerate(roomy if hasty.type_size > hasty.figure.comfortable else (0.9, 0.35), 1):
-                plans[index, columns].append(annealers[index](columns, thrift, effort, seed))
-    return sorted((plan for some in plans.values() for plan in some), key=lambda plan: -plan.promise)
+                plans[index, columns].append(annealers[index](columns, thrift * (1 + again), effort, seed + 2 * again))
+    return [plan for some in plans.values() for plan in some]
 
 
 def stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float, seed: int) -> list[Plan]:
@@ -80,7 +98,7 @@ def stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float, seed: in
     # Of those that leave room to spare, the fewest columns have the fewest gutters to cross.
     options.sort(key=lambda option: (max(option[0], 0.86 * height), option[1]))
     moves = round(_MOVES_FOR_A_BOX * len(boxes) * effort)
-    plans = [
+    return [
         planned(
             figure,
             framers,
@@ -89,12 +107,13 @@ def stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float, seed: in
         )
         for least, columns, heights in options[:2]
     ]
-    return sorted(plans, key=lambda plan: -plan.promise)
 
 
 def hope(plan: Plan) -> float:
     """Care usually gains a little type."""
-    return plan._replace(type_size=min(plan.figure.largest, 1.07 * plan.type_size)).promise
+    return plan._replace(
+        type_size=min(plan.figure.largest, (1.12 if plan.figure.classic else 1.07) * plan.type_size)
+    ).promise
 
 
 def _annealed(
@@ -121,14 +140,15 @@ def planned(figure: Figure, framers: dict[str, Framer], placement: Placement, ro
 
 def _merit(plan: Plan, type_size: float) -> float:
     """Legible type comes first, then comfortable type, then the look that suits the flow."""
+    classic, length = plan.figure.classic, plan.length
     comfortable = plan.figure.comfortable
-    merit = 0.7 * type_size + 5 * min(type_size, comfortable) + 40 * min(type_size, LEAST_TYPE)
-    length = sum(framer.length for framer in plan.framers.values())
-    merit += 8 * (type_size >= comfortable and length < _SHORT) + 30 * (type_size >= LEAST_TYPE) - 1.5 * plan.room
-    if plan.figure.classic:
-        boxes = plan.figure.boxes.values()
-        light = length < _LIGHT * len(boxes)
-        merit += (
-            (18 if type_size >= comfortable else 6) * light * (1 - 2.5 * sum(box.listed for box in boxes) / len(boxes))
-        )
+    merit = (1.4 if classic else 0.7) * (type_size - LEAST_TYPE) + 5 * min(type_size, comfortable)
+    merit += 40 * min(type_size, LEAST_TYPE) + 30 * (type_size >= LEAST_TYPE) - 1.5 * plan.room
+    merit += 8 * (type_size >= comfortable and plan.is_short)
+    if classic and length < _LIGHT * len(plan.framers):
+        merit += (18 if type_size >= comfortable else 10) * (1 - _share_listed(plan.figure) / _MOST_LISTED)
     return merit
+
+
+def _share_listed(figure: Figure) -> float:
+    return sum(box.listed for box in figure.boxes.values()) / len(figure.boxes)

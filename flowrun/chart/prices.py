@@ -2,6 +2,7 @@
 
 from functools import cache
 from itertools import permutations
+from typing import Literal, TypeAlias
 
 from flowrun.chart.figure import Box
 from flowrun.chart.geometry import Side
@@ -12,7 +13,10 @@ _SIDES: dict[int, list[tuple[Side, ...]]] = {
     2: [("bottom", "right"), ("left", "bottom"), ("left", "right"), ("right", "bottom")],
     3: [("left", "bottom", "right"), ("left", "right", "bottom")],
 }
-_BEND, _MAIN_PATH, RETURN = 0.7, 1.5, 0.55
+# An arrow is on the main path, or branches from it, or shares a line with several others, or goes back.
+Role: TypeAlias = Literal["main", "branch", "shared", "back"]
+WEIGHTS: dict[Role, float] = {"main": 1.5, "branch": 1, "shared": 0.6, "back": 0.55}
+_BEND = 0.7
 
 
 def sides_of(box: Box) -> list[tuple[Side, ...]]:
@@ -22,12 +26,10 @@ def sides_of(box: Box) -> list[tuple[Side, ...]]:
     return _SIDES[len(box.ways)]
 
 
-def _price(side: str, back: bool, main: bool, across: int, down: int) -> float:
+def _price(side: str, role: Role, across: int, down: int) -> float:
     """The cost of an arrow that leaves by a side, or from a "row", or "anywhere", for a box that far away."""
     if side == "anywhere":
-        return min(
-            _price(each, back, main, across, down) + 0.2 * (each != "bottom") for each in ("bottom", "left", "right")
-        )
+        return min(_price(each, role, across, down) + 0.2 * (each != "bottom") for each in ("bottom", "left", "right"))
     outward = -across if side == "left" else abs(across) if side == "row" else across
     if side == "bottom":
         bends = (0 if across == 0 else 1.6) if down > 0 else 4
@@ -35,15 +37,12 @@ def _price(side: str, back: bool, main: bool, across: int, down: int) -> float:
         bends = (0.6 if down == 0 else 1) if across else 1.3
     else:
         bends = (0 if down == 0 else 1) if outward > 0 else 4 if outward == 0 else 9
-    cost = abs(across) + abs(down) + _BEND * bends
-    if back:
-        return RETURN * cost
-    against = 3.5 - down if down < 0 else 0.5 + 1.2 * main if down == 0 and across < 0 else 0
-    return cost + against
+    against = 3.5 - down if down < 0 else 0.5 + 1.2 * (role == "main") if down == 0 and across < 0 else 0
+    return WEIGHTS[role] * (abs(across) + abs(down) + _BEND * bends + against * (role != "back"))
 
 
 @cache
-def prices_of(side: str, back: bool, main: bool, stride: int, rows: int, lower: int) -> list[float]:
+def prices_of(side: str, role: Role, stride: int, rows: int, lower: int) -> list[float]:
     """By the difference of two cells' numbers, where a negative one counts from the end.
 
     From a tall box, the arrow may start some rows `lower` than the box's own cell.
@@ -51,7 +50,6 @@ def prices_of(side: str, back: bool, main: bool, stride: int, rows: int, lower: 
     prices = [0.0] * (2 * stride * (rows + 1))
     for down in range(-rows, rows + 1):
         for across in range(1 - stride // 2, stride // 2):
-            sideways = 0.5 * (across != 0 and side != "row")
-            price = _price(side, back, main, across, down - lower)
-            prices[down * stride + across] = _MAIN_PATH * price + sideways if main else price
+            sideways = 0.5 * (role == "main" and across != 0 and side != "row")
+            prices[down * stride + across] = _price(side, role, across, down - lower) + sideways
     return prices

@@ -67,9 +67,7 @@ class Spacer:
         bands = {group: self._band(group) for group in self.titles}
         extent = bounds([*self.rects.values(), *self.labels.values(), *lines, *bands.values()])
         for group, band in bands.items():
-            rows = {self.cells[key].row for key in draft.groups[group]}
-            beside = [key for key, cell in self.cells.items() if min(rows) - cell.rows < cell.row <= max(rows)]
-            if len(beside) == len(draft.groups[group]):
+            if self._has_its_rows(group):
                 bands[group] = band._replace(left=extent.left - 3, right=extent.right + 3)
         labels = {
             arrow: Caption(rect, words)
@@ -81,6 +79,12 @@ class Spacer:
             draft.figure, draft.frames, self.rects, self.paths, labels, self.titles, [*bands.values()], extent
         )
 
+    def _has_its_rows(self, group: str) -> bool:
+        """With no other box beside it, a band runs right across."""
+        rows = {self.cells[key].row for key in self.draft.groups[group]}
+        beside = sum(min(rows) - cell.rows < cell.row <= max(rows) for cell in self.cells.values())
+        return beside == len(self.draft.groups[group])
+
     def _band(self, group: str) -> Rect:
         band = bounds([self.rects[key] for key in self.draft.groups[group]]).grown(_BAND_MARGIN)
         return band._replace(top=self.titles[group].rect.top - 2) if group in self.titles else band
@@ -88,6 +92,8 @@ class Spacer:
     def _title(self, group: str) -> Caption:
         """Above the group's boxes, in the first gap between arrows that holds it."""
         band, prose = self._band(group).grown(-_BAND_MARGIN), words_of(group, BOLD | DISPLAY, self.draft.figure.look)
+        if self._has_its_rows(group):
+            band = band._replace(left=min(rect.left for rect in self.rects.values()))
         posts = sorted(
             one[0]
             for path in self.paths.values()
@@ -102,6 +108,8 @@ class Spacer:
         gaps = [(left + 5, right - 5) for left, right in pairwise([band.left - 5, *edges, band.right + 5])]
         gaps = [gap for gap in gaps if not any(rect.left < sum(gap) / 2 < rect.right for rect in labels)] or gaps
         left, right = min(gaps, key=lambda gap: max(0, prose.length - gap[1] + gap[0]))
+        # Close beside an arrow, it would be taken for a label.
+        left += min(12, max(0, right - left - prose.length)) * (left > band.left)
         words = prose.set(right - left)
         return Caption(Rect(left, band.top - 2 - words.height, left + words.width, band.top - 2), words)
 

@@ -118,7 +118,7 @@ def surround(matter: Matter, paper: Paper, folio: str = "", size: float = LEAST_
     credit = [*matter.credit, *_line(theme.footer, BOLD)]
     foot = [notice(credit, _CREDIT, left, 0, width, faint)] if credit else []
     foot = [each._replace(y=bottom + 1 - each.rect.height) for each in foot]
-    gap = 6 if size == LEAST_TYPE and not folio else 12
+    gap = 12 if size > LEAST_TYPE or folio else 6 if top[1:] else 9
     room = Rect(left, below() + gap, right, foot[0].y + 2 - gap if foot else bottom)
     return Surround(paper, [*top, *header, *corner, *foot], room, logo)
 
@@ -127,6 +127,7 @@ def with_key(around: Surround, key: str, look: Look, size: float) -> Surround:
     """With a line on how to read the chart, if the top of the page has room for it."""
     words, right = words_of(key, ITALIC, look).set(inf), around.room.right
     title, *others = top = [notice for notice in around.notices if notice.y < around.room.top]
+    size = min((notice.size for notice in others if notice.size >= LEAST_TYPE), default=size)
     for y in (title.y + 8, *(notice.y for notice in others)):
         notice = Notice(words, right - words.width * size / TYPE, y, size, look.theme.colours.faint)
         left, _, _, bottom = notice.rect

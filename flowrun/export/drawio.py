@@ -80,7 +80,7 @@ class _Drawer:
             style = {"shape": "image", "image": logo.address.replace(";base64", ""), **_DECOR}
             self.cells.shape(Pen(Canvas(self.look), 1, (0, self.top), width).on_page(around.logo), "", style)
         theme = self.look.theme
-        furniture = [theme.header, theme.footer, self.look.say("Lines of one colour lead to one box.")]
+        furniture = [theme.header, theme.footer, self.look.say("Coloured lines: each colour leads to one box.")]
         for words, x, y, size, ink in around.notices:
             pen = Pen(Canvas(self.look), size / TYPE, (x, self.top + y), width)
             style = {**_BARE, "fontSize": round(size * TYPE_SHARE * PIXELS, 1), "fontColor": ink or self.colours.ink}

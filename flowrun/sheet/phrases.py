@@ -22,7 +22,7 @@ Sign: TypeAlias = Literal[
     "{name}, continued",
     "More choices",
     "See the table.",
-    "Lines of one colour lead to one box.",
+    "Coloured lines: each colour leads to one box.",
     "Before you start:",
     "At every step:",
     "Result",

@@ -107,6 +107,23 @@ def test_a_ladder_of_questions_runs_straight_down_whichever_answer_comes_first()
     assert (len({round(box.left + box.right) for box in questions}), chart.crossings) == (1, set())
 
 
+def test_the_outcomes_of_a_ladder_stand_beside_their_questions_though_they_meet_again():
+    rungs = "".join(
+        f":: Q{n}\nIs it {n}? [[Yes->A{n}]] [[No->Q{n + 1}]]\n:: A{n}\nTake {n}. [[Continue->Q5]]\n" for n in range(5)
+    )
+    chart = drawn(":: Start\nGo. [[Continue->Q0]]\n" + rungs + ":: Q5 [end]\nDone.")
+    middles = [
+        [round(sum(chart.boxes[chart.box_saying(f"{words} {n}")][1::2])) for n in range(4)]
+        for words in ("Is it", "Take")
+    ]
+    assert (middles[0] == middles[1] == sorted(set(middles[0])), chart.crossings) == (True, set())
+
+
+def test_a_connector_needs_no_filler_before_it():
+    chart = drawn(FORK.format("", "", "").replace(":: Won [end]", ":: Won [end chart-connector]"))
+    assert (chart.jumps, "Continue" in chart.text) == ([(chart.box_saying("Won."), "A · Won")], False)
+
+
 def test_a_wide_fan_is_one_box_with_its_plain_outcomes_in_its_rows():
     suits = ["Clubs", "Diamonds", "Hearts", "Spades"]
     steps = "".join(f":: {suit}\nScore the {suit.lower()}. [[Continue->Done]]\n" for suit in suits)

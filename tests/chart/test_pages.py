@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from random import Random
 
 import pytest
 from drawn import Drawn
@@ -50,9 +51,9 @@ def test_it_is_cut_between_groups(large):
 
 def test_a_connector_names_its_box_and_page(large):
     chart, _ = large
-    away = [(to, found) for to, words in chart.jumps if (found := re.fullmatch(r"(\d+) · .*, p\. (\d+)", words))]
-    marks = sorted({int(found[1]) for _, found in away})
-    assert marks == list(range(1, len(marks) + 1)) != []
+    away = [(to, found) for to, words in chart.jumps if (found := re.fullmatch(r"([A-Z]) · .*, p\. (\d+)", words))]
+    pages = [int(page) for _, page in sorted({found.groups() for _, found in away})]
+    assert pages == sorted(pages) != []
     for to, found in away:
         assert (found[1] in chart.words[to].split(), int(found[2])) == (True, page_of(chart, to))
 
@@ -87,26 +88,34 @@ def test_with_no_groups_it_is_cut_where_one_arrow_passes(in_rounds):
         if (found := re.search(r"Round(\d)x", words))
     }
     assert sorted(homes) == [("0", 1), ("1", 2), ("2", 3)]
-    assert [words for _, words in chart.jumps if "p." in words] == ["1 · R1s0, p. 3", "2 · R2s0, p. 4"]
+    assert [words for _, words in chart.jumps if "p." in words] == ["A · R1s0, p. 3", "B · R2s0, p. 4"]
 
 
 def test_a_classic_arrow_leads_to_a_connector_that_stands_alone(in_rounds):
     chart = in_rounds
     connector = chart.box_saying("R1s0, p. 3")
-    assert chart.words[connector] == "1 · R1s0, p. 3"
+    assert chart.words[connector] == "A · R1s0, p. 3"
     sources = [chart.words[chart.source_of(points)] for to, points in chart.arrows if to == connector]
     assert (sources, chart.faults()) == (["Round0x: again?"], {})
 
 
 def test_a_row_does_not_say_a_name_twice():
     twee = ":: Start\nWhich? [[Cellar]] [[Attic]] [[Climb->Roof]] [[Leave]]\n:: Leave [end]\nOut.\n:: Attic [end]\nDust.\n:: Cellar [chart-page]\nDark. [[Up->Roof]] [[Stay->Cellar]]\n:: Roof [chart-page]\nWind. [[Jump->Cellar]] [[Wait->Roof]]"
-    assert [words for _, words in Drawn(rendered(twee, "svg")[0]).jumps[:2]] == ["1 · p. 3", "2 · Roof, p. 4"]
+    assert [words for _, words in Drawn(rendered(twee, "svg")[0]).jumps[:2]] == ["A · p. 3", "B · Roof, p. 4"]
 
 
 def test_the_paper_that_it_names_holds_it_whole(large):
     paper = re.search(r"--paper (\w+) would hold it whole", large[1])[1]
     svg, message = rendered(LARGE, "svg", paper=paper)
     assert (message, Drawn(svg).type_size >= 9, Drawn(svg).faults()) == ("", True, {})
+
+
+def test_a_tangle_is_cut_into_pages_on_paper_that_has_room_for_it():
+    random = Random(0)
+    links = ("".join(f"[[{way}->P{random.randrange(50)}]]" for way in "ABC") + f"[[D->P{n + 1}]]" for n in range(50))
+    twee = ":: Start\n[[P0]]\n:: P50 [end]\n" + "".join(f":: P{n}\nWell? {each}\n" for n, each in enumerate(links))
+    chart = Drawn(rendered(twee, "svg", paper="a0")[0])
+    assert len(chart.crossings) <= len(chart.arrows) / 4
 
 
 def test_the_author_can_start_a_page_and_its_connectors_are_links():

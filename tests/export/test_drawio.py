@@ -105,5 +105,5 @@ def test_the_themes_words_and_the_key_do_not_read_back_as_notes(write):
     theme = write(f'header = "Heron Press · Aid 2"\nfooter = "© {"Heron Press. " * 20}"', "house.toml")
     flow = chart(f"{TRAVEL}\nnote[By Heron.]")
     drawn = flow.render("drawio", theme=theme).decode()
-    assert [words in drawn for words in ("Aid 2", "©", "Lines of one colour")] == [True] * 3
+    assert [words in drawn for words in ("Aid 2", "©", "Coloured lines")] == [True] * 3
     assert [block.text for block in read_back(flow, theme=theme).notes] == ["By Heron."]
