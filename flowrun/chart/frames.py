@@ -9,7 +9,7 @@ from flowrun.chart.geometry import LEADING, PITCH, Rect
 from flowrun.chart.lettering import Galley, Prose, words_of
 from flowrun.paper.look import Look
 from flowrun.program.prose import BOLD, ITALIC, Block, Text
-from flowrun.sheet.copy import Mood, paragraph
+from flowrun.sheet.copy import Mood, closed, paragraph, stop_among
 
 TagKind: TypeAlias = Mood | Literal["connector", "mark", "icon"]
 _PADDING, POINT = 5, 6
@@ -74,7 +74,8 @@ class Framer:
     def __init__(self, box: Box, figure: Figure) -> None:
         classic, look = figure.classic, figure.look
         self.box, self._classic = box, classic
-        self._rows = [list(_passages(way, look)) for way in box.ways] if box.listed else []
+        stop = stop_among(way.cue for way in box.ways)
+        self._rows = [list(_passages(way, stop, look)) for way in box.ways] if box.listed else []
         self._totals = [words_of(way.total, BOLD, look).set(_TAG_WIDTH) for way in box.ways if way.total]
         self._indent = max((total.width + 2 * _PADDING for total in self._totals), default=0)
         self._banner = Prose(box.banner, look) if box.banner else None
@@ -194,8 +195,8 @@ def _under(banner: Galley, frame: Frame) -> Frame:
     return frame._replace(height=frame.height + down, head=head, rows=rows, banner=strip)
 
 
-def _passages(way: Way, look: Look) -> Iterator[_Passage]:
-    words = Prose(_run_in(way), look)
+def _passages(way: Way, stop: str, look: Look) -> Iterator[_Passage]:
+    words = Prose(_run_in(way, stop), look)
     if way.ending:
         yield _Passage(words, way.ending, words_of(look.say("End"), BOLD, look))
         words = words_of(way.again, ITALIC, look)
@@ -205,7 +206,7 @@ def _passages(way: Way, look: Look) -> Iterator[_Passage]:
         yield _Passage(words)
 
 
-def _run_in(way: Way) -> list[Block]:
+def _run_in(way: Way, stop: str) -> list[Block]:
     """The cue in bold, and then the text on the same line, which must not look like more of it."""
     if not way.cue:
         return way.text
@@ -213,7 +214,7 @@ def _run_in(way: Way) -> list[Block]:
         return [paragraph(Text(way.cue, BOLD)), *way.text]
     (first, *others), *rest = way.text[0].lines
     first = [first[0]._replace(style=first[0].style & ~BOLD), *first[1:]] if first else first
-    cue = Text(way.cue + (" " if way.cue[-1] in ".!?:…" else ". "), BOLD)
+    cue = Text(closed(way.cue, stop) + " ", BOLD)
     return [Block("paragraph", [[[cue, *first], *others], *rest]), *way.text[1:]]
 
 

@@ -104,8 +104,9 @@ def _figure(series: Sequence[Series], axes: list[str]) -> dict[str, Any]:
 
 
 def _tick(each: Bin) -> str:
-    first = each.label.split()[0]
-    return f"≤{first}" if each.label.endswith("less") else f"{first}+" if each.label.endswith("more") else first
+    if each.tail == "low":
+        return f"≤{shown(each.results[-1])}"
+    return shown(each.results[0]) + "+" * (each.tail == "high")
 
 
 def _strip(series: Series, bins: Sequence[Bin], axes: list[str]) -> dict[str, Any]:

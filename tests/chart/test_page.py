@@ -132,6 +132,12 @@ def test_a_wide_fan_is_one_box_with_its_plain_outcomes_in_its_rows():
     assert {chart.box_saying(f"Score the {suit.lower()}") for suit in suits} == {chart.box_saying("Which suit?")}
 
 
+def test_results_in_rows_do_not_read_as_a_numbered_list():
+    steps = "".join(f":: R{n}\nGain {n} gold. [[Continue->Done]]\n" for n in range(1, 5))
+    links = "".join(f"[[{n}->R{n}]]" for n in range(1, 5))
+    assert "2: Gain 2 gold." in drawn(f":: Start\nWhat did you roll? {links}\n{steps}:: Done [end]\nDone.").text
+
+
 def test_a_list_that_was_only_typed_as_one_hangs_from_its_numbers():
     words = "the card that has been in your hand for the longest time, if any has been there for a whole round or more"
     chart = drawn(f":: Start [end]\nDiscard:\n1. {words}\n2. {words}", paper="100x100mm")
