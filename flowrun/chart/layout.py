@@ -12,7 +12,7 @@ from flowrun.chart.frames import Framer
 from flowrun.chart.geometry import LEAST_TYPE, TYPE, Point
 from flowrun.chart.placement import Placement
 from flowrun.chart.plans import Plan, hope, planned, plans_for, stacked_plans
-from flowrun.chart.routing import Router
+from flowrun.chart.routing import Detours, Router
 from flowrun.chart.sizing import gutters_guessed, sized
 from flowrun.chart.spacing import Drawing, Spacer
 
@@ -54,10 +54,11 @@ def laid_out(
     The first room is preferred, and the first figure is the densest. `tight` gives a last resort.
     """
     best = _best(plans_for(figures, rooms, effort, by_size=False), rooms, effort)
+    comfortable = best.plan.figure.comfortable
     # Fitting the page matters more than keeping still when words change, and then more than rows do.
     if 0.88 * LEAST_TYPE < best.type_size < LEAST_TYPE and effort >= 0.3:
         best = max(best, _best(plans_for(figures, rooms, effort, by_size=True), rooms, effort), key=_SCORE)
-    elif best.plan.is_short and 0.85 < best.type_size / best.plan.figure.comfortable < 1 and effort >= 0.9:
+    elif best.plan.is_light and best.plan.is_short and 0.85 < best.type_size / comfortable < 1 and effort >= 0.9:
         plans = plans_for(figures[-1:], rooms, effort, by_size=False, again=True)
         best = max(best, _best(plans, rooms, effort), key=_SCORE)
     best = _untangled(best, rooms, effort)
@@ -124,11 +125,15 @@ def _aired(trial: _Trial, room: Point) -> Layout:
 
 def _best(plans: list[Plan], rooms: Sequence[Point], effort: float) -> _Trial:
     """The most hopeful are routed in haste, and the best of those again with care."""
-    different, hopeless = list[Plan](), max(map(hope, plans)) - 45
+    trials, hopeless = list[_Trial](), max(map(hope, plans)) - 45
     for plan in sorted(plans, key=hope, reverse=True):
-        if hope(plan) > hopeless and all(plan.placement.cells != each.placement.cells for each in different):
-            different.append(plan)
-    best = max((_tried(plan, rooms, effort / 6) for plan in different[: max(1, round(4 * effort))]), key=_SCORE)
+        is_new = all(plan.placement.cells != trial.plan.placement.cells for trial in trials)
+        # Blocks seldom gain much in routing, so those that start too small are tried only if none fits.
+        is_small = not plan.figure.classic and plan.type_size < 0.98 * LEAST_TYPE
+        is_needless = is_small and any(trial.type_size >= LEAST_TYPE for trial in trials)
+        if is_new and not is_needless and hope(plan) > hopeless and len(trials) < max(1, round(4 * effort)):
+            trials.append(_tried(plan, rooms, effort / 6))
+    best = max(trials, key=_SCORE)
     if best.type_size > LEAST_TYPE - 0.6 and (effort >= 0.3 or best.type_size < LEAST_TYPE):
         best = max(best, _tried(best.plan, rooms, effort, best.gutters), key=_SCORE)
     return best
@@ -146,7 +151,7 @@ def _tried(plan: Plan, rooms: Sequence[Point], effort: float, gutters: Point | N
     )
     for tracks in (6, 14, 40):
         draft = Draft(figure, placement, framers, sizes.widths, tracks)
-        router = Router(draft.lattice(), _detour(figure, placement))
+        router = Router(draft.lattice(), _detours(figure, placement))
         if not (stuck := router.route_all()):
             break
     else:
@@ -171,11 +176,12 @@ def _tried(plan: Plan, rooms: Sequence[Point], effort: float, gutters: Point | N
     return _Trial(plan, draft, router, drawing, gutters, type_size, score)
 
 
-def _detour(figure: Figure, placement: Placement) -> int:
-    """How far an arrow goes to avoid a crossing: further on a dense page, unless there is no room for that."""
+def _detours(figure: Figure, placement: Placement) -> Detours:
+    """Longer on a dense page, unless there is no room for that. Between bands, a crossing can keep clear of heads."""
     boxes = figure.boxes.values()
-    dense = not figure.classic and (placement.stacked or any(box.group for box in boxes))
-    return 52 if dense and not any(box.tight for box in boxes) else 44
+    if figure.classic or any(box.tight for box in boxes):
+        return Detours(44)
+    return Detours(48, 16) if any(box.group for box in boxes) else Detours(52 if placement.stacked else 44)
 
 
 def _untangled(trial: _Trial, rooms: Sequence[Point], effort: float) -> _Trial:

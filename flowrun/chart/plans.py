@@ -40,6 +40,10 @@ class Plan(NamedTuple):
         return self.length < _SHORT
 
     @property
+    def is_light(self) -> bool:
+        return self.figure.classic and self.length < _LIGHT * len(self.framers)
+
+    @property
     def promise(self) -> float:
         links = max(1, sum(len(box.ways) for box in self.figure.boxes.values()))
         # Rows of prose read badly in narrow columns, and very wide ones make a list of a chart.
@@ -140,12 +144,11 @@ def planned(figure: Figure, framers: dict[str, Framer], placement: Placement, ro
 
 def _merit(plan: Plan, type_size: float) -> float:
     """Legible type comes first, then comfortable type, then the look that suits the flow."""
-    classic, length = plan.figure.classic, plan.length
-    comfortable = plan.figure.comfortable
+    classic, comfortable = plan.figure.classic, plan.figure.comfortable
     merit = (1.4 if classic else 0.7) * (type_size - LEAST_TYPE) + 5 * min(type_size, comfortable)
     merit += 40 * min(type_size, LEAST_TYPE) + 30 * (type_size >= LEAST_TYPE) - 1.5 * plan.room
     merit += 8 * (type_size >= comfortable and plan.is_short)
-    if classic and length < _LIGHT * len(plan.framers):
+    if plan.is_light:
         merit += (18 if type_size >= comfortable else 10) * (1 - _share_listed(plan.figure) / _MOST_LISTED)
     return merit
 

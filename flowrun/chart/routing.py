@@ -15,6 +15,7 @@ from flowrun.chart.geometry import Point
 from flowrun.progress import checkpoint
 
 ACROSS, ALONG = 0, 1
+_NECK = 6
 _BEND, _SHARED = 6, 3
 
 
@@ -31,6 +32,7 @@ class Route(NamedTuple):
     """`masks` are the spots that it covers on each axis. `junction` is where it joins another, if it does.
 
     `beyond` are the spots straight ahead of its corners. An arrow that joined from there would seem to run on.
+    `neck` is the last of its final stretch after a bend, where a crossing would blur into its head.
     """
 
     start: Port
@@ -40,6 +42,7 @@ class Route(NamedTuple):
     bends: int
     junction: int
     beyond: tuple[int, int]
+    neck: int
 
     @property
     def mask(self) -> int:
@@ -65,10 +68,16 @@ class Lattice(NamedTuple):
     entries: Mapping[str, Sequence[Port]]
 
 
+class Detours(NamedTuple):
+    """How many steps an arrow will go out of its way to avoid a crossing, and how many more for one at a neck."""
+
+    crossing: int
+    neck: int = 0
+
+
 class Router:
-    def __init__(self, lattice: Lattice, crossing: int) -> None:
-        """`crossing` is how many steps an arrow will go out of its way to avoid one."""
-        self.lattice, self.routes, self._crossing = lattice, dict[Arrow, Route](), crossing
+    def __init__(self, lattice: Lattice, detours: Detours) -> None:
+        self.lattice, self.routes, self._detours = lattice, dict[Arrow, Route](), detours
         # A box's best entry, and an arrow's only exit, are kept clear for it.
         self._kept = {target: [0, 0] for target in lattice.entries}
         for arrow, exits in lattice.exits.items():
@@ -99,7 +108,7 @@ class Router:
             crossed = self._crossed()
             waste = {
                 arrow: max(0, route.price - ideals[arrow].price - _BEND)
-                + self._crossing * bool(route.mask & crossed) // 2
+                + self._detours.crossing * bool(route.mask & crossed) // 2
                 for arrow, route in self.routes.items()
             }
             if left <= 0 or turn >= 12 * sum(map(bool, waste.values())):
@@ -107,7 +116,7 @@ class Router:
             [worst] = random.choices(list(waste), list(waste.values()))
             course = ideals[worst].mask if turn % 3 else self.routes[worst].mask & crossed
             lifted = self._lifted(worst, course, random, by_nets=turn % 3 == 1)
-            cost = self._relaid(lifted, cost, self._crossing * left // (2 * budget))
+            cost = self._relaid(lifted, cost, self._detours.crossing * left // (2 * budget))
             left -= len(lifted)
             if cost < least:
                 least, best = cost, self.routes
@@ -163,7 +172,14 @@ class Router:
         corners = _union(route.masks[0] & route.masks[1] for route in routes).bit_count()
         # A line is drawn once, but each arrow that shares it is followed all the way.
         followed = sum(route.price for route in routes) // _SHARED
-        return self.length() + followed + tolls + _BEND * corners + self._crossing * self.crossings()
+        crossed = self._crossed()
+        crossings = (
+            self._detours.crossing * crossed.bit_count() + self._detours.neck * (crossed & self._necks()).bit_count()
+        )
+        return self.length() + followed + tolls + _BEND * corners + crossings
+
+    def _necks(self) -> int:
+        return _union(route.neck for route in self.routes.values())
 
     def _relaid(self, arrows: list[Arrow], cost: int, slack: int = 0) -> int:
         before = self.routes
@@ -202,7 +218,7 @@ class Router:
         taken = {route.start.spot for route in self.routes.values()} | {route.end.spot for route in kin}
         exits = [port for port in lattice.exits[arrow] if port.spot not in taken] or lattice.exits[arrow]
         entries = [port._replace(toll=port.toll + _BEND * bool(kin)) for port in lattice.entries[arrow.target]]
-        found = _Wave(lattice.stride, free, used, self._crossing).path(
+        found = _Wave(lattice.stride, free, used, self._necks(), self._detours).path(
             exits, entries, [_union(route.masks[axis] for route in kin) & ~closed for axis in (ACROSS, ALONG)]
         )
         if not found:
@@ -222,15 +238,18 @@ class Router:
                 beyond[before] |= 1 << 2 * spot - last
             last = spot
         bends = sum(before != after for before, after in pairwise(axes))
-        self.routes[arrow] = Route(start, end, spots, (masks[0], masks[1]), bends, junction, (beyond[0], beyond[1]))
+        neck = _union(1 << spot for spot in spots[-_NECK:]) & masks[end.axis] if bends else 0
+        self.routes[arrow] = Route(
+            start, end, spots, (masks[0], masks[1]), bends, junction, (beyond[0], beyond[1]), neck
+        )
         return True
 
 
 class _Wave:
     """One search. A step costs 1, or 2 alongside a box or another arrow, which leaves room for later ones between."""
 
-    def __init__(self, stride: int, free: list[int], used: list[int], toll: int) -> None:
-        self.steps, self.free, self.toll = (1, stride), free, toll
+    def __init__(self, stride: int, free: list[int], used: list[int], necks: int, detours: Detours) -> None:
+        self.steps, self.free, self.necks, (self.toll, self.neck_toll) = (1, stride), free, necks, detours
         self.crossing = [used[ALONG], used[ACROSS]]
         beside = zip(free, (stride, 1), self.crossing, strict=True)
         self.roomy = [own & own << shift & own >> shift & ~crossing for own, shift, crossing in beside]
@@ -269,14 +288,17 @@ class _Wave:
                     due[axis][time + 1] |= roomy
                     ahead ^= roomy
                 if crossing := ahead & self.crossing[axis]:
-                    due[axis][time + self.toll] |= crossing
+                    due[axis][time + self.toll] |= crossing & ~self.necks
+                    due[axis][time + self.toll + self.neck_toll] |= crossing & self.necks
                     ahead ^= crossing
                 if ahead:
                     due[axis][time + 2] |= ahead
         return best and (*self._traced(*best[1:4], exits), best[4])
 
     def _toll(self, spot: int, axis: int) -> int:
-        return 1 if self.roomy[axis] >> spot & 1 else self.toll if self.crossing[axis] >> spot & 1 else 2
+        if self.crossing[axis] >> spot & 1:
+            return self.toll + self.neck_toll * (self.necks >> spot & 1)
+        return 1 if self.roomy[axis] >> spot & 1 else 2
 
     def _traced(self, time: int, spot: int, axis: int, exits: Sequence[Port]) -> tuple[Port, list[int]]:
         spots, starts = [spot], {(port.spot, port.axis, port.toll): port for port in exits}
