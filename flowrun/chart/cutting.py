@@ -16,7 +16,7 @@ _GUTTER, _MOST_ON_A_PAGE, _PAGES_AHEAD, _SHORT = 22, 40, 3, 4
 # However few its words, a classic box takes a whole cell of the grid.
 _LEAST_CELL = 20_000
 # What a part costs: for each box that it leads to or is entered at, and if it is empty, twice full, or splits a group.
-_EXIT, _ENTRY, _EMPTY, _CRAMMED, _SPLIT_GROUP = 1, 2, 10, 40, 20
+_EXIT, _ENTRY, _EMPTY, _CRAMMED, _SPLIT, _NEEDLESS_SPLIT = 1, 2, 10, 40, 20, 100
 
 
 def area_of(box: Box, figure: Figure) -> float:
@@ -34,6 +34,9 @@ class Cuts:
         self._boxes = [figure.boxes[key] for key in self.keys]
         measured = (areas.get(key) or area_of(figure.boxes[key], figure) for key in self.keys)
         self._totals = [0, *accumulate(max(area, _LEAST_CELL * figure.classic) / page for area in measured)]
+        self._group_loads = defaultdict[str, float](float)
+        for index, box in enumerate(self._boxes):
+            self._group_loads[box.group] += self.load(range(index, index + 1))
         position = {key: index for index, key in enumerate(self.keys)}
         self._targets = [{position[way.target] for way in box.ways if way.target} for box in self._boxes]
         self._sources = [[index] for index in range(len(self.keys))]
@@ -70,9 +73,11 @@ class Cuts:
             last_sources[latest] += earliest >= start
             entries += 1 - last_sources[index]
             excess = load / min(most, FULL) - 1
-            splits = any(after.group == boxes[index].group != "" for after in boxes[index + 1 : index + 2])
+            group = boxes[index].group
+            splits = any(after.group == group != "" for after in boxes[index + 1 : index + 2])
+            splitting = splits and (_NEEDLESS_SPLIT if self._group_loads[group] <= most else _SPLIT)
             unevenness = (_CRAMMED if excess > 0 else _EMPTY) * excess**2
-            yield index + 1, _EXIT * len(exits) + _ENTRY * entries + unevenness + _SPLIT_GROUP * splits
+            yield index + 1, _EXIT * len(exits) + _ENTRY * entries + unevenness + splitting
 
 
 def _in_groups(figure: Figure) -> list[str]:

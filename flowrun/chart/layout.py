@@ -76,8 +76,14 @@ def laid_out(
     return _aired(best, rooms[best.plan.room])
 
 
-def reworded(earlier: Layout, figures: Sequence[Figure], rooms: Sequence[Point]) -> Layout | None:
-    """In haste, with each box where it stood, if one of the figures differs from the earlier one in its words alone."""
+def first_choice(figures: Sequence[Figure], rooms: Sequence[Point], effort: float) -> Layout:
+    """With no second attempts, and its arrows routed in haste."""
+    trial = _most_hopeful(plans_for(figures, rooms, effort, by_size=False), rooms, effort)
+    return _layout(_untangled(trial, rooms, effort / 6))
+
+
+def reworded(earlier: Layout, figures: Sequence[Figure], rooms: Sequence[Point], effort: float = 0.1) -> Layout | None:
+    """With each box where it stood, if one of the figures differs from the earlier one in its words alone."""
 
     def links(figure: Figure) -> object:
         return figure.classic, [(key, [way.target for way in box.ways]) for key, box in figure.boxes.items()]
@@ -92,7 +98,10 @@ def reworded(earlier: Layout, figures: Sequence[Figure], rooms: Sequence[Point])
         if links(whole) == links(old) and build(figure := lettered(with_jumps(whole, jumps))) == build(old):
             framers = {key: Framer(box, figure) for key, box in figure.boxes.items()}
             plan = planned(figure, framers, earlier.placement, rooms)
-            return _aired(_tried(plan, rooms, 0.1), rooms[plan.room])
+            trial = _tried(plan, rooms, min(effort, 0.1))
+            if effort > 0.1:
+                trial = max(trial, _tried(plan, rooms, effort, trial.gutters), key=_SCORE)
+            return _aired(trial, rooms[plan.room])
     return None
 
 
@@ -115,16 +124,19 @@ def _aired(trial: _Trial, room: Point) -> Layout:
     size = min(trial.type_size, max(enough, round(trial.type_size * kept, 1)))
     extent = trial.drawing.extent
     slack = room[0] * TYPE / size - extent.width, room[1] * TYPE / size - extent.height
-    layout = Layout(trial.drawing, trial.type_size, trial.plan.room, trial.plan.placement, trial.router.crossings())
     for share in (0.98, 0.75, 0.5):
         spread = Spacer(trial.draft, trial.router.routes).closed_up((slack[0] * share, slack[1] * share))
         if (reached := _type_size(spread, room)) >= size:
-            return layout._replace(drawing=spread, type_size=reached)
-    return layout
+            return _layout(trial)._replace(drawing=spread, type_size=reached)
+    return _layout(trial)
 
 
-def _best(plans: list[Plan], rooms: Sequence[Point], effort: float) -> _Trial:
-    """The most hopeful are routed in haste, and the best of those again with care."""
+def _layout(trial: _Trial) -> Layout:
+    return Layout(trial.drawing, trial.type_size, trial.plan.room, trial.plan.placement, trial.router.crossings())
+
+
+def _most_hopeful(plans: list[Plan], rooms: Sequence[Point], effort: float) -> _Trial:
+    """The best of a few that are routed in haste."""
     trials, hopeless = list[_Trial](), max(map(hope, plans)) - 45
     for plan in sorted(plans, key=hope, reverse=True):
         is_new = all(plan.placement.cells != trial.plan.placement.cells for trial in trials)
@@ -133,7 +145,11 @@ def _best(plans: list[Plan], rooms: Sequence[Point], effort: float) -> _Trial:
         is_needless = is_small and any(trial.type_size >= LEAST_TYPE for trial in trials)
         if is_new and not is_needless and hope(plan) > hopeless and len(trials) < max(1, round(4 * effort)):
             trials.append(_tried(plan, rooms, effort / 6))
-    best = max(trials, key=_SCORE)
+    return max(trials, key=_SCORE)
+
+
+def _best(plans: list[Plan], rooms: Sequence[Point], effort: float) -> _Trial:
+    best = _most_hopeful(plans, rooms, effort)
     if best.type_size > LEAST_TYPE - 0.6 and (effort >= 0.3 or best.type_size < LEAST_TYPE):
         best = max(best, _tried(best.plan, rooms, effort, best.gutters), key=_SCORE)
     return best

@@ -13,6 +13,7 @@ from flowrun.chart.geometry import COMFORTABLE_TYPE, LEAST_TYPE, TYPE, Point
 from flowrun.chart.layout import Layout, laid_out, may_fit, reworded
 from flowrun.chart.overview import names_of, overview_of
 from flowrun.chart.parts import Cutter, Sketches
+from flowrun.chart.stillness import held_still
 from flowrun.chart.surround import Matter, Surround, hoisted, matter_of, surround, with_key, with_name
 from flowrun.chart.svg import Page
 from flowrun.paper.look import Look
@@ -22,8 +23,8 @@ from flowrun.progress import Progress
 from flowrun.sheet.copy import Copy, paragraph
 from flowrun.text import excerpt
 
-# Shares of a page that boxes and their gutters fill: the most to hope for, and a light chart's.
-_FULLEST, _AIRY = 1.7, 0.62
+# Shares of a page that boxes and their gutters fill: the most to hope for, a light chart's, and one with room to spare.
+_FULLEST, _AIRY, _STILL = 1.7, 0.62, 0.5
 # In square points: a box of three or four lines, with its gutters.
 _LIGHT_BOX = 14_000
 _MOST_ADVISED_WITH_CARE, _MOST_SKETCHED_WHOLE = 24, 40
@@ -104,7 +105,8 @@ class _Chart:
             is_in_doubt = effort < 0.3 or len(figures[0].boxes) > _MOST_SKETCHED_WHOLE
             if is_in_doubt and not may_fit(figures[0], rooms, 0.9 * LEAST_TYPE * (effort < 0.3)):
                 return None
-            layout = laid_out(figures, rooms, effort, self.tight)
+            still = held_still(figures, rooms, effort) if fullness < _STILL and size > LEAST_TYPE else None
+            layout = still or laid_out(figures, rooms, effort, self.tight)
             if layout.fits:
                 around = surrounds[layout.room]
                 # Notes are never larger than the chart's own words.

@@ -177,6 +177,11 @@ def test_rewording_a_box_moves_nothing(seed, box):
     assert drawn(twee).arrangement == drawn(reworded).arrangement
 
 
+def test_a_chart_with_room_to_spare_keeps_its_arrangement_when_every_box_is_reworded():
+    twee = procedure(3, 12, 400, rejoining=0.3)
+    assert drawn(twee).arrangement == drawn(re.sub(r"(Box\d+x)", r"\1 and so", twee)).arrangement
+
+
 def test_the_author_can_start_a_row():
     chart = drawn(FORK.format("", "", " [chart-row]"))
     right = chart.boxes[chart.box_saying("Right.")]

@@ -32,6 +32,7 @@ def prose_of(passage, layout):
     text = re.sub(r"\[\[(.*?)->.*?\]\]", "" if final else r"\n\1\n", for_paper(passage))
     text = re.sub(r"(?<=<<table).*?\|\n", ">>", text, count=1, flags=re.S)  # Rows that lead on are named by their key.
     parts = re.split(r"<<.*?>>|\$\w+|\b_\w+|''|\|!?|\n\*?|(?<=\d) to ", text)
+    parts = [passage.name if part == f"{passage.name}." else part for part in parts]  # A heading has no full stop.
     return [part.strip()[1:] or part for part in parts if part.strip(" :") not in ("", "Continue")]
 
 

@@ -12,7 +12,7 @@ from procedures import procedure
 from support import flow_of
 
 import flowrun
-from flowrun.chart import cutting
+from flowrun.chart import parts
 from flowrun.preview import Project, downloads, server, session
 from flowrun.preview.odds import reckoned
 from flowrun.preview.picture import Picture
@@ -59,9 +59,9 @@ def test_the_finished_picture_is_the_exported_one_and_new_words_move_no_box():
 
 
 def test_a_long_chart_is_sketched_again_only_where_it_changed(monkeypatch):
-    twee, calls, laid_out = procedure(1, 150, 15_000), [], cutting.laid_out
+    twee, calls, laid_out = procedure(1, 150, 15_000), [], parts.laid_out
     earlier = Picture(flow_of(twee).job(), None)
-    monkeypatch.setattr(cutting, "laid_out", lambda *given: calls.append(given) or laid_out(*given))
+    monkeypatch.setattr(parts, "laid_out", lambda *given: calls.append(given) or laid_out(*given))
     edited = flow_of(twee.replace("Box149x", "Box941x")).job()
     sheets = Picture(edited, earlier).data()["sheets"]
     assert 0 < len(calls) < len(earlier.pages) / 2
