@@ -201,8 +201,13 @@ def _detours(figure: Figure, placement: Placement) -> Detours:
 
 
 def _untangled(trial: _Trial, rooms: Sequence[Point], effort: float) -> _Trial:
-    """Connectors take the place of the arrows that cross most, if the page is the better for it."""
+    """Connectors take the place of the arrows that cross most, if the page is the better for it.
+
+    In haste, a poster is not routed twice.
+    """
     figure, router = trial.plan.figure, trial.router
+    if effort <= 0.1 and len(router.routes) > 2 * _MANY_ARROWS:
+        return trial
     worst: list[Arrow] = []
     routes = router.routes
 

@@ -82,6 +82,12 @@ def test_a_counter_that_steps_over_its_test():
     assert "step over <<if $lead is 4>>, on line 5" in message
 
 
+def test_a_counter_that_runs_down_from_far_is_not_said_to_have_no_limit():
+    twee = ':: Start\n<<set $hp to 5000>><<goto "Hit">>\n:: Hit\n<<roll "$d" "1d4" "Damage">><<set $hp -= $d>><<if $hp lte 0>>[[Out]]<<else>>[[Hit]]<</if>>\n:: Out [end]\nOut.'
+    message = messages(twee, max_steps=3000)[0]
+    assert ("$hp takes" in message, "without limit" in message) == (True, False)
+
+
 def test_a_variable_that_play_sets_is_no_input():
     with pytest.raises(FlowError, match=r"test.twee:2: .* to a passage named StoryInit"):
         flow_of(CHASE).odds({"lead": 3})

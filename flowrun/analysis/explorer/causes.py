@@ -36,8 +36,8 @@ def _cause(search: Search) -> str:
 
 
 def _runaway(program: Program, name: str, count: int) -> str | None:
-    """What to do about a counter that has gone far beyond every number that it is compared with."""
-    sets = (node.expr for node in program.every(Set) if node.variable == name and node.expr)
+    """What to do about a counter that has gone far beyond every number that it starts at or is compared with."""
+    sets = [node.expr for node in program.every(Set) if node.variable == name and node.expr]
     tests = [
         (arm, test)
         for node in program.every(If)
@@ -45,7 +45,8 @@ def _runaway(program: Program, name: str, count: int) -> str | None:
         for test in (parts(arm.test) if arm.test else ())
         if isinstance(test, Op) and test.operator in op.COMPARISONS and Var(name) in test.operands
     ]
-    sides = (side for _, test in tests for side in test.operands if side != Var(name))
+    sides = [side for _, test in tests for side in test.operands if side != Var(name)]
+    sides += [each for each in sets if sides and name not in variables(each)]
     bounds = [abs(side.value) if isinstance(side, Const) and isinstance(side.value, int) else inf for side in sides]
     if not bounds or count < _FAR * max(_FAR, *bounds) or name in program.questions or name not in variables(*sets):
         return None
