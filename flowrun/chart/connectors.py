@@ -14,9 +14,11 @@ _LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ"
 
 def with_jumps(figure: Figure, arrows: Collection[Arrow]) -> Figure:
     boxes = dict(figure.boxes)
-    for source, index, _ in arrows:
+    for source, index, target in arrows:
         ways = list(boxes[source].ways)
-        ways[index] = ways[index]._replace(jumps=True)
+        # No connector leads to another.
+        onward = boxes[target].ways[0] if boxes[target].shape == "connector" else ways[index]
+        ways[index] = ways[index]._replace(jumps=True, target=onward.target, connector=onward.connector)
         boxes[source] = boxes[source]._replace(ways=tuple(ways), listed=True)
     return figure._replace(boxes=boxes)
 

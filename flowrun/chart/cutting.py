@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from heapq import heapify, heappop, heapreplace
+from heapq import heapify, heappop, heappush
 from itertools import accumulate
 
 from flowrun.chart.figure import Box, Figure
@@ -15,7 +15,8 @@ FULL = 0.92
 _GUTTER, _MOST_ON_A_PAGE, _PAGES_AHEAD, _SHORT = 22, 40, 3, 4
 # However few its words, a classic box takes a whole cell of the grid.
 _LEAST_CELL = 20_000
-# What a part costs: for each box that it leads to or is entered at, and if it is empty, twice full, or splits a group.
+# What a part costs: for each box that it leads to or is entered at, and if it is empty, twice full, or splits a group,
+# which is needless where a page could hold that whole.
 _EXIT, _ENTRY, _EMPTY, _CRAMMED, _SPLIT, _NEEDLESS_SPLIT = 1, 2, 10, 40, 20, 100
 
 
@@ -39,11 +40,11 @@ class Cuts:
             self._group_loads[box.group] += self.load(range(index, index + 1))
         position = {key: index for index, key in enumerate(self.keys)}
         self._targets = [{position[way.target] for way in box.ways if way.target} for box in self._boxes]
-        self._sources = [[index] for index in range(len(self.keys))]
+        sources = [[index] for index in range(len(self.keys))]
         for source, targets in enumerate(self._targets):
             for target in targets:
-                self._sources[target].append(source)
-        self._spans = [(min(sources), max(sources)) for sources in self._sources]
+                sources[target].append(source)
+        self._spans = [(min(each), max(each)) for each in sources]
 
     def load(self, run: range) -> float:
         return self._totals[run.stop] - self._totals[run.start]
@@ -106,7 +107,8 @@ def _by_regions(boxes: Mapping[str, Box]) -> Iterator[str]:
         # The latest of the sources gives way to its own gate, until all have met. The heap holds negatives.
         heapify(latest := sources[index].copy() if sources[index] and box.starts != "page" else [1])
         while len(latest) > 1:
-            heappop(latest) if latest[0] in latest[1:3] else heapreplace(latest, -gates[-latest[0]])
+            if (source := heappop(latest)) != latest[0]:
+                heappush(latest, -gates[-source])
         gates.append(-latest[0])
         regions[gates[index]].append(index)
         for target in {position[way.target] for way in box.ways if way.target}:

@@ -16,7 +16,7 @@ from flowrun.chart.routing import Detours, Router
 from flowrun.chart.sizing import gutters_guessed, sized
 from flowrun.chart.spacing import Drawing, Spacer
 
-_MOST_STACKINGS = 3
+_MOST_STACKINGS = 5
 _TYPE_KEPT, _EMPTINESS = 0.95, 12
 _MANY_ARROWS, _TANGLED = 120, 5
 _SCORE = attrgetter("score")
@@ -68,7 +68,7 @@ def laid_out(
         for seed in range(_MOST_STACKINGS):
             stack = _best(stacked_plans(figure, rooms, effort, seed), rooms, effort)
             best = max(best, _untangled(stack, rooms, effort), key=_SCORE)
-            if not 0.95 * LEAST_TYPE < best.type_size < LEAST_TYPE:
+            if not 0.89 * LEAST_TYPE < best.type_size < LEAST_TYPE:
                 break
     for _ in range(2 * (effort >= 0.3)):
         if 0.93 * LEAST_TYPE < best.type_size < LEAST_TYPE:
@@ -213,6 +213,8 @@ def _untangled(trial: _Trial, rooms: Sequence[Point], effort: float) -> _Trial:
 
     def nuisance(arrow: Arrow) -> tuple[float, int]:
         """On a row of several lines, a connector would seem to belong to the last alone."""
+        if figure.boxes[arrow.target].shape == "connector":
+            return 0, 0
         lines = len(figure.boxes[arrow.source].ways[arrow.way].text)
         return router.crossings_of(arrow) / (1 + 3 * (lines > 1)), len(routes[arrow].spots)
 

@@ -5,7 +5,7 @@ import warnings
 from random import Random
 
 import pytest
-from drawn import Drawn
+from drawn import SVG, Drawn
 from pdfs import Printed
 from procedures import procedure
 from support import flow_of
@@ -97,6 +97,16 @@ def test_a_classic_arrow_leads_to_a_connector_that_stands_alone(in_rounds):
     assert chart.words[connector] == "A · R1s0, p. 3"
     sources = [chart.words[chart.source_of(points)] for to, points in chart.arrows if to == connector]
     assert (sources, chart.faults()) == (["Round0x: again?"], {})
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_connector_of_a_light_tangled_flow_bears_the_mark_of_its_box(seed):
+    chart = Drawn(rendered(procedure(seed, 30, 700, loops=0.5), "svg", paper="100x150mm")[0])
+    assert (chart.faults(), bool(chart.jumps)) == ({}, True)
+    leads_on = {id for id, group in chart.groups.items() if not group.findall(f"{SVG}text")}
+    assert [
+        words for to, words in chart.jumps if words.split()[0] not in chart.words[to].split() or to in leads_on
+    ] == []
 
 
 def test_a_row_does_not_say_a_name_twice():
