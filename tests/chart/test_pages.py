@@ -77,7 +77,7 @@ def rounds(count):
 
 @pytest.fixture(scope="module")
 def in_rounds():
-    return Drawn(rendered(rounds(3), "svg", paper="a5")[0])
+    return Drawn(rendered(rounds(5), "svg", paper="a5")[0])
 
 
 def test_with_no_groups_it_is_cut_where_one_arrow_passes(in_rounds):
@@ -87,8 +87,10 @@ def test_with_no_groups_it_is_cut_where_one_arrow_passes(in_rounds):
         for id, words in chart.words.items()
         if (found := re.search(r"Round(\d)x", words))
     }
-    assert sorted(homes) == [("0", 1), ("1", 2), ("2", 3)]
-    assert [words for _, words in chart.jumps if "p." in words] == ["A · R1s0, p. 3", "B · R2s0, p. 4"]
+    assert sorted(homes) == [(str(n), n + 1) for n in range(5)]
+    assert [words for _, words in chart.jumps if "p." in words] == [
+        f"{mark} · R{n}s0, p. {n + 2}" for n, mark in enumerate("ABCD", 1)
+    ]
 
 
 def test_a_classic_arrow_leads_to_a_connector_that_stands_alone(in_rounds):
