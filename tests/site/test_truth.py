@@ -120,8 +120,8 @@ def test_a_module_has_its_name_and_its_odds_or_a_reason(built, write, given, ble
 
 
 def test_the_chart_is_laid_out_once(built, monkeypatch):
-    calls, laid_out = [], pages.laid_out
-    monkeypatch.setattr(pages, "laid_out", lambda *given: calls.append(given) or laid_out(*given))
+    calls, matter_of = [], pages.matter_of  # Each chart starts with it, however its layout is then found.
+    monkeypatch.setattr(pages, "matter_of", lambda *given: calls.append(given) or matter_of(*given))
     built()
     assert len(calls) == 1
 
