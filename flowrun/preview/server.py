@@ -100,11 +100,10 @@ class _Server:
         try:
             async for message in channel:
                 match json.loads(message.data) if message.type is WSMsgType.TEXT else None, session:
-                    case {"view": view}, Session() as session:
-                        session.change(self._project.view(view))
-                    case {"view": view}, None:
-                        self._sessions.add(session := Session(self._project, send, self._project.view(view)))
-                        session.reload()
+                    case {"view": asked}, _:
+                        view = self._project.view(asked)
+                        self._sessions.add(session := session or Session(self._project, send, view))
+                        await session.change(view)
                     case {"witness": int(number)}, Session() as session:
                         session.play_witness(number)
         except ValueError as error:

@@ -40,10 +40,12 @@ class Session:
         for task in self._tasks.values():
             task.cancel()
 
-    def change(self, view: View) -> None:
+    async def change(self, view: View) -> None:
+        """The page is told which parts are now out of date. Whatever reached it before that was for an earlier view."""
         old, self._view = self._view, view
         looks_alike = (view.paper, view.orientation, view.theme) == (old.paper, old.orientation, old.theme)
-        if view.modules != old.modules or not (self._is_current or looks_alike):
+        earlier = dict(self._tasks)
+        if view.modules != old.modules or not (self._tasks and (self._is_current or looks_alike)):
             self.reload()
         elif self._is_current:
             if not looks_alike:
@@ -54,6 +56,7 @@ class Session:
                 self._odds = None
                 self._start("odds", self._reckon)
             self._start("reach", self._reach)
+        await self._tell("heard", stale=[part for part, task in self._tasks.items() if task is not earlier.get(part)])
 
     def play_witness(self, index: int) -> None:
         async def play() -> None:

@@ -17,6 +17,8 @@ const awaited = new Set();
 /** @type {WebSocket} */
 let socket;
 let isBroken = false;
+/** How many views are on their way to the server. What it says meanwhile is of an earlier one. */
+let unheard = 0;
 
 const send = (/** @type {Request} */ request) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(request));
 const desk = new Desk(pick);
@@ -24,6 +26,10 @@ const player = new Player((path) => ((desk.path = path), desk.draw()));
 
 /** @type {{ [Part in keyof Parts]: (message: Parts[Part]) => void }} */
 const SHOW = {
+  heard({ stale }) {
+    unheard -= 1;
+    expect(...stale.filter((part) => part !== "reach"));
+  },
   begun({ modules }) {
     showModules(view, modules, changed);
     expect("chart", ...Object.keys(PANELS));
@@ -50,7 +56,7 @@ const SHOW = {
     desk.draw();
   },
   odds({ html, inputs }) {
-    showInputs(view, inputs, () => (expect("odds"), changed()));
+    showInputs(view, inputs, changed);
     byId("outcomes").innerHTML = html;
   },
   reach({ chances }) {
@@ -85,18 +91,20 @@ function expect(/** @type {string[]} */ ...parts) {
 
 function showState() {
   const isLive = socket.readyState === WebSocket.OPEN;
-  const [words, kind] = !isLive ? ["Not connected", "error"] : isBroken ? ["Stopped by an error", "error"] : awaited.size ? ["Working", "warning"] : ["Up to date", ""];
+  const [words, kind] = !isLive ? ["Not connected", "error"] : isBroken ? ["Stopped by an error", "error"] : unheard || awaited.size ? ["Working", "warning"] : ["Up to date", ""];
   fill(byId("state"), [words]).className = kind;
   for (const [part, id] of Object.entries(PANELS)) byId(id).ariaBusy = `${awaited.has(part)}`;
 }
 
 function changed() {
   send({ view });
+  unheard += 1;
+  showState();
 }
 
 function connect() {
   socket = new WebSocket(`ws://${location.host}/live`);
-  socket.onopen = changed;
+  socket.onopen = () => ((unheard = 0), changed());
   socket.onclose = () => (showState(), setTimeout(connect, RETRY_MS));
   socket.onmessage = ({ data }) => {
     const message = JSON.parse(data);
@@ -109,7 +117,7 @@ function connect() {
 for (const name of /** @type {const} */ (["paper", "orientation", "theme"])) {
   const list = /** @type {HTMLSelectElement} */ (byId(name));
   view[name] = list.value;
-  list.onchange = () => ((view[name] = list.value), expect("chart"), changed());
+  list.onchange = () => ((view[name] = list.value), changed());
 }
 const reach = /** @type {HTMLInputElement} */ (byId("reach"));
 view.reach = reach.checked;
@@ -117,7 +125,6 @@ reach.onchange = () => {
   view.reach = reach.checked;
   awaited.delete("reach");
   desk.chances.clear();
-  expect();
   changed();
 };
 offerDownloads(view, (words) => byId("notes").append(element("li", { role: "alert", className: "bad" }, words)));

@@ -59,6 +59,8 @@ export interface Odds {
 
 /** What a message holds, by its `part`. */
 export interface Parts {
+  /** The answer to each view, with the parts that it has put out of date. */
+  heard: { stale: string[] };
   begun: { modules: string[] };
   loaded: { title: string };
   error: { of: string; html: string };

@@ -129,6 +129,29 @@ def test_the_odds_follow_sliders_lists_and_modules(preview, write):
     assert odds(page) == ["Top 50.00%", "Fallen 50.00%"]
 
 
+@pytest.mark.parametrize(
+    ("role", "name", "key", "chance"),
+    [("switch", "grim", "Space", "25.00%"), ("slider", "Skill", "ArrowRight", "75.00%")],
+)
+def test_the_answer_to_an_earlier_setting_is_not_called_up_to_date(preview, write, role, name, key, chance):
+    write(":: Slip\n[[Fallen]]", "modules/flow/grim.twee")
+    page = preview(write(CLIMB))
+    page.get_by_label("Rope").select_option("none")
+    settled(page)
+    page.evaluate("""() => {
+        const send = WebSocket.prototype.send;
+        window.held = [];
+        WebSocket.prototype.send = function (request) { held.push(() => send.call(this, request)); };
+    }""")
+    page.get_by_role("slider", name="Skill").fill("0")
+    page.get_by_role(role, name=name).press(key)
+    page.evaluate("held.shift()()")
+    expect(page.locator("#outcomes")).to_contain_text("Top 62.50%")
+    assert page.text_content("#state") == "Working"
+    page.evaluate("held.shift()()")
+    assert f"Top {chance}" in odds(page)
+
+
 def test_paper_and_theme_reach_the_chart_and_the_download(preview, write):
     write('footer = "First printing"', "house.toml")
     page = preview(write(CLIMB), "--theme", "house.toml")
