@@ -6,6 +6,7 @@ from random import Random
 import networkx as nx
 import pytest
 from charts import canvas_text, chart, shown, tags, ways
+from drawn import Drawn
 from hypothesis import example, given
 from hypothesis import strategies as st
 from support import BUNDLED, SHARED, found, needs_shared, run, wander
@@ -32,12 +33,28 @@ def test_junctions_are_passed_through():
     assert ways(flowchart('A --> j[" "] --> k[" "] --> j')) == ["A -> Next", "Next -> Next"]
 
 
+def test_every_note_is_printed_with_the_chart():
+    flow = flowchart("A --> B", 'k["HP = hit points"]', 'm["Rest heals:<br>1. By day<br>2. By night"]')
+    assert "HP = hit points Rest heals: 1. By day 2. By night" in Drawn(flow.render("svg")).text
+
+
+@pytest.mark.parametrize(
+    ("label", "text"),
+    [
+        ("Going overtime<br>makes you sleepy<br>in the morning", "Going overtime makes you sleepy in the morning"),
+        ("Choose one<br>fight on<br>run away", "Choose one\nfight on\nrun away"),
+    ],
+)
+def test_a_phrase_with_no_stop_runs_on_but_a_list_does_not(label, text):
+    assert shown(flowchart(f'A["{label}"] --> B')) == text
+
+
 def test_titles_legends_and_notes_are_not_passages():
     flow = flowchart(
         "T[Combat rules]", "A --> B", "A -.- N[Once a turn]", "subgraph Legend", "x[Step] -->|may| y[Next step]", "end"
     )
     assert (ways(flow), shown(flow)) == (["A -> B"], "A\n\nOnce a turn")
-    assert [note.text for note in flow.notes] == ["Legend", "Combat rules", "Step", "may", "Next step"]
+    assert [note.text for note in flow.notes] == ["Legend · Combat rules · Step · may · Next step"]
     assert found(flow) == [("loose-box", 2)]
 
 

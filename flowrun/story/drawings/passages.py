@@ -13,6 +13,7 @@ from flowrun.story.drawings.names import gist, name_for, passage_names, tag_for
 from flowrun.story.drawings.placement import read_positions
 from flowrun.story.drawings.start import followers, likely_starts, without_marker
 from flowrun.story.drawings.ways import Ways, reached
+from flowrun.story.drawings.words import run_together
 from flowrun.story.model import FORMAT_VERSIONS, Passage, Story
 
 _NOTES = "StoryInit"
@@ -68,7 +69,8 @@ class _Writer:
         steps = list(map(self.passage, self.boxes.values()))
         if not self.drawing.notes:
             return steps
-        notes = "\n\n".join(map(sugarcube.prose, self.drawing.notes))
+        # As one paragraph they are the flow's summary, which every printed form shows.
+        notes = sugarcube.prose(run_together(self.drawing.notes))
         if not any("end" in step.tags for step in steps):
             # Notes are shown only for a flow, which is known by an ending or by one of flowrun's macros.
             notes += '\n<<heading "Notes">>'

@@ -69,7 +69,10 @@ class Words:
         lines: list[list[Span]] = []
         for _, group in groupby(self.lines, bool):
             paragraph = list(group)
-            is_sentence = text_of(paragraph[-1]).endswith((".", "?", "!"))
+            texts = list(map(text_of, paragraph))
+            # With no stop, one capital and several words to a line tell a sentence from a list.
+            is_one_phrase = texts[0][:1].isupper() and all(text.count(" ") > 1 for text in texts[1:])
+            is_sentence = texts[-1].endswith((".", "?", "!")) or is_one_phrase
             lines.append(list(paragraph[0]))
             for before, line in pairwise(paragraph):
                 if is_sentence and _runs_on(text_of(before), text_of(line)):
@@ -85,6 +88,15 @@ class Words:
         """Each follows as a paragraph in italics."""
         lines = (line for aside in asides for line in ((), *aside.lines))
         return _tidied([*self.lines, *([span._replace(italic=True) for span in line] for line in lines)])
+
+
+def run_together(notes: Iterable[Words]) -> Words:
+    """As one paragraph, in which notes of one line share a line."""
+    lines: list[list[Span]] = []
+    for are_short, some in groupby(map(Words.unwrapped, notes), lambda note: len(note.lines) == 1):
+        parts = [line for note in some for line in note.lines if line]
+        lines += [[span for line in parts for span in (Span(" · "), *line)][1:]] if are_short else map(list, parts)
+    return _tidied(lines)
 
 
 def text_of(line: Line) -> str:
