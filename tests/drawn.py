@@ -147,6 +147,7 @@ class Drawn:
             found["no hop"] += [(x, y)] * all(abs(x - at) + abs(y - level) > 0.3 for at, level in hops)
         for band in self.bands:
             found["half in a band"] += [box for box in self.boxes.values() if band.meets(box) and not band.holds(box)]
+        found["bands overlap"] = [pair for pair in combinations(self.bands, 2) if pair[0].meets(pair[1])]
         return {kind: some for kind, some in found.items() if some}
 
 

@@ -2,15 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from math import dist
 
-from flowrun.chart.geometry import Point, Rect, bounds
+from flowrun.chart.geometry import ACROSS, ALONG, Point, Rect, between
 from flowrun.chart.pen import Pen, towards
-from flowrun.chart.routing import ACROSS, ALONG
 from flowrun.chart.spacing import Drawing
 
-_HOP, _CORNER, _HEAD = 2.5, 3.2, 5.4
+_HOP, _CORNER, _HEAD = 2.5, 4.5, 5.4
 _BUSY_FROM, _LONG = 3, 125
 # A hop nearer than this to a corner or a head would blur into it.
 _ROOM_TO_HOP = 10
@@ -31,10 +30,16 @@ def draw_arrows(pen: Pen, drawing: Drawing, ids: Mapping[str, str]) -> None:
     colours = colours_of(drawing)
     hops = _hops(drawing)
     heads: dict[tuple[Point, Point], str] = {}
+    drawn = defaultdict[str, list[list[Point]]](list)
     for arrow, path in drawing.paths.items():
-        colour = colours.get(arrow.target, pen.colours.arrow)
-        data = _course(pen, path, hops[arrow.target])
-        pen.path(data, stroke=colour, weight=1, more=f' class="arrow" data-to="{ids[arrow.target]}"')
+        colour, its_hops = colours.get(arrow.target, pen.colours.arrow), hops[arrow.target]
+        marks = f' class="arrow" data-to="{ids[arrow.target]}"'
+        # A line that is inked twice looks heavier, so the ink stops where it has joined another.
+        if shared := max((_shared_end(path, other) for other in drawn[arrow.target]), default=0):
+            own = sum(starmap(dist, pairwise(path))) - shared + _CORNER + 2 * _HOP * len(its_hops)
+            marks += f' stroke-dasharray="{own * pen.scale:.0f} {(own + shared) * pen.scale:.0f}"'
+        drawn[arrow.target].append(path)
+        pen.path(_course(pen, path, its_hops), stroke=colour, weight=1, more=marks)
         heads[path[-1], towards(path[-1], path[-2], _HEAD)] = colour
         if drawing.figure.boxes[arrow.source].listed:
             pen.path(pen.rectangle(Rect(*path[0], *path[0]).grown(1.9), 1.9), colour)
@@ -46,10 +51,26 @@ def draw_arrows(pen: Pen, drawing: Drawing, ids: Mapping[str, str]) -> None:
         pen.path(pen.polygon([tip, (back_x + across, back_y + down), (back_x - across, back_y - down)]), colour)
 
 
+def _shared_end(path: list[Point], other: list[Point]) -> float:
+    """The length of the way that two arrows go together."""
+    length = 0.0
+    for (end, start), (its_end, its_start) in zip(pairwise(path[::-1]), pairwise(other[::-1]), strict=False):
+        if dist(end, its_end) > 0.01:
+            break
+        length += (
+            max(0, dist(end, start) + dist(end, its_start) - dist(start, its_start)) / 2 * _in_line(start, its_start)
+        )
+    return length
+
+
+def _in_line(one: Point, other: Point) -> bool:
+    return min(abs(one[0] - other[0]), abs(one[1] - other[1])) < 0.01
+
+
 def _pointers(drawing: Drawing) -> Iterator[tuple[Point, Point, str]]:
     """Small heads that show the way along long stretches, clear of all that meets them."""
     stretches = [(arrow.target, *pair) for arrow, path in drawing.paths.items() for pair in pairwise(path)]
-    rects = [bounds([Rect(*one, *one), Rect(*other, *other)]) for _, one, other in stretches]
+    rects = [between(one, other) for _, one, other in stretches]
     placed: list[tuple[Point, str]] = []
     for (target, one, other), own in zip(stretches, rects, strict=True):
         if (length := dist(one, other)) < _LONG:
@@ -94,5 +115,6 @@ def _course(pen: Pen, path: list[Point], hops: Sequence[Point]) -> str:
             parts.append(f"L{pen.at(*near_foot)}C{crest} {pen.at(*far_foot)}")
         if index + 1 < len(path):
             after = path[index + 1]
-            parts.append(pen.corner(one, other, after, min(_CORNER, length / 2, dist(other, after) / 2)))
+            radius = min(_CORNER, length / 2, dist(other, after) / 2, *(dist(other, hop) - _HOP for hop in hops))
+            parts.append(pen.corner(one, other, after, radius))
     return "".join(parts) + f"L{pen.at(*path[-1])}"

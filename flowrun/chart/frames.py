@@ -16,8 +16,8 @@ _PADDING, POINT = 5, 6
 # How far the words keep from each end of a shape, beyond the padding.
 _ENDS = {"start": 7, "question": 8, "good": 4, "bad": 4, "plain": 6}
 ICON, _WITH_ICONS = 12.5, ("roll", "good", "bad")
-_LABEL_WIDTH, _BESIDE_TOTALS = 66, 96
-_TAG_WIDTH, _WIDEST_SQUARE = 170, 112
+_LABEL_WIDTH, _SHORT_TOTAL, _BESIDE_TOTALS = 66, 30, 96
+_TAG_WIDTH, _WIDEST_SQUARE, _EASY_MEASURE = 170, 112, 140
 
 
 class Tag(NamedTuple):
@@ -76,7 +76,7 @@ class Framer:
         self.box, self._classic = box, classic
         stop = stop_among(way.cue for way in box.ways)
         self._rows = [list(_passages(way, stop, look)) for way in box.ways] if box.listed else []
-        self._totals = [words_of(way.total, BOLD, look).set(_TAG_WIDTH) for way in box.ways if way.total]
+        self._totals = _totals(box, look)
         self._indent = max((total.width + 2 * _PADDING for total in self._totals), default=0)
         self._banner = Prose(box.banner, look) if box.banner else None
         self._mark = words_of(box.mark, BOLD, look).set(_TAG_WIDTH) if box.mark else None
@@ -107,12 +107,16 @@ class Framer:
         needs += [min(self._sign.length, _LABEL_WIDTH + ICON) + 2 * ICON] if self._sign else []
         # Long text is never set as a sliver.
         self.length = self._head.length + sum(each.prose.length for each in passages)
-        aspect = 2 if box.shape == "start" else 1.2
-        square = min(_WIDEST_SQUARE, sqrt(aspect * (self.length if classic else self._head.length) * LEADING))
+        area = (self.length if classic else self._head.length) * LEADING
+        square = min(_WIDEST_SQUARE, sqrt((2 if box.shape == "start" else 1.2) * area))
         # Nor is a list of short lines broken.
         if len(text) > 2 and (unbroken := self._head.set(inf).width) < _WIDEST_SQUARE:
             square = unbroken
         self.narrowest = max(max(self._head.narrowest, square) + self._margins, self._least, *needs)
+        self.shapely = max(
+            self.narrowest,
+            min(_WIDEST_SQUARE if classic else _EASY_MEASURE, sqrt(2.4 * self.length * LEADING)) + self._margins,
+        )
         self._frames: dict[float, Frame] = {}
 
     def at(self, width: float) -> Frame:
@@ -147,9 +151,9 @@ class Framer:
         top, rows, needed = height - (air - PITCH / 2), [], max(words.width + self._margins, self._least)
         for index, passages in enumerate(self._rows[: len(self._rows) - box.is_paired]):
             row, its_need = _row(passages, top, self._indent, width)
-            row.words.extend(
-                ((self._indent - total.width) / 2, top + PITCH / 2, total) for total in self._totals[index : index + 1]
-            )
+            for total in self._totals[index : index + 1]:
+                row.words.append(((self._indent - total.width) / 2, top + PITCH / 2, total))
+                row = row._replace(height=max(row.height, total.height + PITCH))
             rows.append(row)
             top, needed = top + row.height, max(needed, its_need)
         if box.is_paired:
@@ -174,6 +178,13 @@ def reworded_tag(frame: Frame, row: int, words: str, look: Look) -> Frame:
     rect = rect if stands_alone else rect._replace(left=rect.left + old.width - new.width)
     rows[row] = rows[row]._replace(tags=[*others, Tag(kind, new, rect)])
     return frame._replace(rows=rows)
+
+
+def _totals(box: Box, look: Look) -> list[Galley]:
+    """Among many that are figures, one such as "12 or more" is broken, so as not to widen their column."""
+    totals = [words_of(way.total, BOLD, look) for way in box.ways if way.total]
+    long = sum(total.length > _SHORT_TOTAL for total in totals)
+    return [total.set(_SHORT_TOTAL if 4 * long <= len(totals) else _TAG_WIDTH) for total in totals]
 
 
 def _label(cue: str, look: Look) -> Galley:

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple, TypeAlias
 
+ACROSS, ALONG = 0, 1
 TYPE = 10
 LEAST_TYPE, COMFORTABLE_TYPE, MOST_TYPE = 9, 11, 14
 # Between parallel arrows. Lines of text are two of these apart, so that the middle of any row meets a track.
@@ -39,6 +40,14 @@ class Rect(NamedTuple):
 
     def grown(self, margin: float) -> "Rect":
         return Rect(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+
+    def faces(self, other: "Rect", axis: int, margin: float) -> bool:
+        """Whether the two would come within the margin of each other if one slid along that axis."""
+        return self[1 - axis] < other[3 - axis] + margin and other[1 - axis] < self[3 - axis] + margin
+
+
+def between(one: Point, other: Point) -> Rect:
+    return Rect(min(one[0], other[0]), min(one[1], other[1]), max(one[0], other[0]), max(one[1], other[1]))
 
 
 def bounds(rects: list[Rect]) -> Rect:

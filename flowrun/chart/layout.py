@@ -1,6 +1,6 @@
 """Several layouts of one page are tried and scored, and the best is kept."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import floor
 from operator import attrgetter
 from typing import NamedTuple
@@ -11,14 +11,14 @@ from flowrun.chart.figure import Arrow, Figure
 from flowrun.chart.frames import Framer
 from flowrun.chart.geometry import LEAST_TYPE, TYPE, Point
 from flowrun.chart.placement import Placement
-from flowrun.chart.plans import Plan, hope, planned, plans_for, stacked_plans
+from flowrun.chart.plans import Plan, by_hope, hope, planned, plans_for, stacked_plans
 from flowrun.chart.routing import Detours, Router
 from flowrun.chart.sizing import gutters_guessed, sized
 from flowrun.chart.spacing import Drawing, Spacer
 
-_MOST_STACKINGS = 5
+_TRIALS, _RIVALS, _NEAR, _MOST_STACKINGS = 7, 3, 5, 5
 _TYPE_KEPT, _EMPTINESS = 0.95, 12
-_MANY_ARROWS, _TANGLED = 120, 5
+_FEW_ARROWS, _MANY_ARROWS, _TANGLED = 36, 120, 2
 _SCORE = attrgetter("score")
 
 
@@ -34,6 +34,10 @@ class Layout(NamedTuple):
     @property
     def fits(self) -> bool:
         return self.type_size >= LEAST_TYPE
+
+    @property
+    def is_tangled(self) -> bool:
+        return self.crossings > _most_crossings(len(self.drawing.paths))
 
 
 class _Trial(NamedTuple):
@@ -54,21 +58,17 @@ def laid_out(
     The first room is preferred, and the first figure is the densest. `tight` gives a last resort.
     """
     best = _best(plans_for(figures, rooms, effort, by_size=False), rooms, effort)
-    comfortable = best.plan.figure.comfortable
     # Fitting the page matters more than keeping still when words change, and then more than rows do.
     if 0.88 * LEAST_TYPE < best.type_size < LEAST_TYPE and effort >= 0.3:
         best = max(best, _best(plans_for(figures, rooms, effort, by_size=True), rooms, effort), key=_SCORE)
-    elif best.plan.is_light and best.plan.is_short and 0.85 < best.type_size / comfortable < 1 and effort >= 0.9:
-        plans = plans_for(figures[-1:], rooms, effort, by_size=False, again=True)
-        best = max(best, _best(plans, rooms, effort), key=_SCORE)
     best = _untangled(best, rooms, effort)
-    tangled = best.type_size < LEAST_TYPE + 0.5 and best.router.crossings() > len(best.router.routes) / 4
+    tangled = best.type_size < LEAST_TYPE + 0.5 and _layout(best).is_tangled
     if (tangled or best.type_size < LEAST_TYPE) and best.type_size > 0.62 * LEAST_TYPE and effort >= 0.3 and tight:
         figure = figures[0] if best.type_size > 0.88 * LEAST_TYPE else tight()
         for seed in range(_MOST_STACKINGS):
             stack = _best(stacked_plans(figure, rooms, effort, seed), rooms, effort)
             best = max(best, _untangled(stack, rooms, effort), key=_SCORE)
-            if not 0.89 * LEAST_TYPE < best.type_size < LEAST_TYPE:
+            if best.type_size >= LEAST_TYPE or max(best.type_size, stack.type_size) <= 0.89 * LEAST_TYPE:
                 break
     for _ in range(2 * (effort >= 0.3)):
         if 0.93 * LEAST_TYPE < best.type_size < LEAST_TYPE:
@@ -76,10 +76,9 @@ def laid_out(
     return _aired(best, rooms[best.plan.room])
 
 
-def first_choice(figures: Sequence[Figure], rooms: Sequence[Point], effort: float) -> Layout:
-    """With no second attempts, and its arrows routed in haste."""
-    trial = _most_hopeful(plans_for(figures, rooms, effort, by_size=False), rooms, effort)
-    return _layout(_untangled(trial, rooms, effort / 6))
+def first_choices(figures: Sequence[Figure], rooms: Sequence[Point], effort: float) -> Iterator[Layout]:
+    """The best and its near rivals, with no second attempts, and their arrows routed in haste."""
+    return map(_layout, _rivals(plans_for(figures, rooms, effort, by_size=False), rooms, effort))
 
 
 def reworded(earlier: Layout, figures: Sequence[Figure], rooms: Sequence[Point], effort: float = 0.1) -> Layout | None:
@@ -107,11 +106,11 @@ def reworded(earlier: Layout, figures: Sequence[Figure], rooms: Sequence[Point],
 
 def may_fit(figure: Figure, rooms: Sequence[Point], least: float) -> bool:
     """A guess from a hasty placement alone, which spares the routing of one whose type would be under the `least`,
-    or whose many arrows would be too long to follow.
+    or whose many arrows would be too tangled to follow.
     """
     arrows = sum(1 for _ in figure.arrows())
     return any(
-        plan.type_size >= least and (arrows < _MANY_ARROWS or plan.placement.cost < _TANGLED * arrows)
+        plan.type_size >= least and (arrows < _MANY_ARROWS or plan.placement.trouble < _TANGLED * arrows)
         for plan in plans_for([figure], rooms, 0.1, by_size=False)
     )
 
@@ -135,24 +134,26 @@ def _layout(trial: _Trial) -> Layout:
     return Layout(trial.drawing, trial.type_size, trial.plan.room, trial.plan.placement, trial.router.crossings())
 
 
-def _most_hopeful(plans: list[Plan], rooms: Sequence[Point], effort: float) -> _Trial:
-    """The best of a few that are routed in haste."""
+def _rivals(plans: list[Plan], rooms: Sequence[Point], effort: float) -> list[_Trial]:
+    """Some are routed in haste. These are the best of them, and those that come near it."""
     trials, hopeless = list[_Trial](), max(map(hope, plans)) - 45
-    for plan in sorted(plans, key=hope, reverse=True):
-        is_new = all(plan.placement.cells != trial.plan.placement.cells for trial in trials)
+    for plan in by_hope(plans):
         # Blocks seldom gain much in routing, so those that start too small are tried only if none fits.
         is_small = not plan.figure.classic and plan.type_size < 0.98 * LEAST_TYPE
         is_needless = is_small and any(trial.type_size >= LEAST_TYPE for trial in trials)
-        if is_new and not is_needless and hope(plan) > hopeless and len(trials) < max(1, round(4 * effort)):
-            trials.append(_tried(plan, rooms, effort / 6))
-    return max(trials, key=_SCORE)
+        is_needless |= bool(trials) and plan.type_size < 0.88 * LEAST_TYPE
+        if not is_needless and hope(plan) > hopeless and len(trials) < max(1, round(_TRIALS * effort)):
+            trials.append(_untangled(_tried(plan, rooms, effort / 6), rooms, effort / 6))
+    trials.sort(key=_SCORE, reverse=True)
+    return [trial for trial in trials[:_RIVALS] if trial.score > trials[0].score - _NEAR]
 
 
 def _best(plans: list[Plan], rooms: Sequence[Point], effort: float) -> _Trial:
-    best = _most_hopeful(plans, rooms, effort)
-    if best.type_size > LEAST_TYPE - 0.6 and (effort >= 0.3 or best.type_size < LEAST_TYPE):
-        best = max(best, _tried(best.plan, rooms, effort, best.gutters), key=_SCORE)
-    return best
+    rivals = _rivals(plans, rooms, effort)
+    for trial in rivals[: 1 + (effort >= 0.9 and len(rivals[0].router.routes) < _FEW_ARROWS)]:
+        if trial.type_size > LEAST_TYPE - 0.6 and (effort >= 0.3 or trial.type_size < LEAST_TYPE):
+            rivals.append(_tried(trial.plan, rooms, effort, trial.gutters))
+    return max(rivals, key=_SCORE)
 
 
 def _tried(plan: Plan, rooms: Sequence[Point], effort: float, gutters: Point | None = None) -> _Trial:
@@ -180,8 +181,8 @@ def _tried(plan: Plan, rooms: Sequence[Point], effort: float, gutters: Point | N
     bends = sum(route.bends for route in router.routes.values())
     tangle = (
         (80 if figure.classic else 45) * crossings / max(arrows, 20)
-        + 8 * max(0, crossings - arrows // 4)
-        + 5 * bends / arrows
+        + 8 * max(0, crossings - _most_crossings(arrows))
+        + (12 if figure.classic else 5) * bends / arrows
     )
     tangle += router.length() / (4 * max(arrows, 20))
     if not figure.classic:
@@ -237,6 +238,10 @@ def _with_connectors(plan: Plan, arrows: list[Arrow]) -> Plan:
     framers = {key: Framer(box, figure) for key, box in figure.boxes.items()}
     sides = {arrow: side for arrow, side in plan.placement.sides.items() if not figure.boxes[arrow.source].listed}
     return plan._replace(figure=figure, framers=framers, placement=plan.placement._replace(sides=sides))
+
+
+def _most_crossings(arrows: int) -> int:
+    return arrows // 4
 
 
 def _type_size(drawing: Drawing, room: Point) -> float:

@@ -144,17 +144,19 @@ def blanks_set(blanks: Sequence[tuple[str, str]], look: Look, width: float) -> G
     x = y = right = 0.0
     for name, value in blanks:
         pieces = list(_blank(name, value, look, width))
-        if x and x + sum(words.width + cell + _BESIDE_A_CELL for words, cell in pieces) > width:
+        # A box is nearer to its own option, which follows it, than to the one before.
+        gap = _BESIDE_A_CELL * (2 if pieces[1:] and pieces[-1][0].width else 1)
+        if x and x + sum(words.width + cell + gap for words, cell in pieces) > width:
             x, y = 0, y + LEADING + 3
         for words, cell in pieces:
             if x and (x + words.width + cell > width or words.height > LEADING):
                 x, y = 0, y + LEADING + 3
             runs += (run._replace(x=x + run.x, y=y + run.y) for run in words.runs)
-            x, y = x + words.width + _BESIDE_A_CELL * bool(words.width and cell), y + max(0, words.height - LEADING)
+            x, y = x + words.width + gap * bool(words.width and cell), y + max(0, words.height - LEADING)
             inset = (LEADING - cell) / 2 if cell == _TICK_BOX else -0.5
             cells += [Rect(x, y + inset, x + cell, y + LEADING - inset)] if cell else []
             x, right = x + cell + 3, max(right, x + cell)
-        x += 9
+        x += 4 + gap
     return Galley(runs, cells, right, y + LEADING, flowing=False)
 
 

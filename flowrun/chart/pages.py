@@ -13,6 +13,7 @@ from flowrun.chart.geometry import COMFORTABLE_TYPE, LEAST_TYPE, TYPE, Point
 from flowrun.chart.layout import Layout, laid_out, may_fit, reworded
 from flowrun.chart.overview import names_of, overview_of
 from flowrun.chart.parts import Cutter, Sketches
+from flowrun.chart.plans import is_light
 from flowrun.chart.stillness import held_still
 from flowrun.chart.surround import Matter, Surround, hoisted, matter_of, surround, with_key, with_name
 from flowrun.chart.svg import Page
@@ -25,8 +26,6 @@ from flowrun.text import excerpt
 
 # Shares of a page that boxes and their gutters fill: the most to hope for, a light chart's, and one with room to spare.
 _FULLEST, _AIRY, _STILL = 1.7, 0.62, 0.5
-# In square points: a box of three or four lines, with its gutters.
-_LIGHT_BOX = 14_000
 _MOST_ADVISED_WITH_CARE, _MOST_SKETCHED_WHOLE = 24, 40
 
 
@@ -125,11 +124,6 @@ class _Chart:
                 return f"--paper {larger.name} would hold it whole."
         return "No paper up to a0 would hold it whole."
 
-    def _is_light(self) -> bool:
-        """Whether the classic look has small boxes, and few with rows."""
-        boxes, areas = self.figures[-1].boxes.values(), self.areas[-1].values()
-        return sum(areas) < _LIGHT_BOX * len(boxes) and sum(box.listed for box in boxes) < len(boxes) / 8
-
     def _parts(self, paper: Paper, sketches: Sketches | None = None) -> list[Page]:
         """Words that would crowd the chart off its page go into the overview as a box."""
         first, running, spilled = self.matter, self.matter._replace(notes=(), blanks=(), preparation=()), list[Block]()
@@ -147,7 +141,7 @@ class _Chart:
             first = running = Matter(first.title, first.look)
         say = first.look.say
         folio = say("Page {page} of {pages}", page="0000", pages="0000")
-        style = -1 if self._is_light() else 0
+        style = -1 if is_light(self.figures[-1]) else 0
         cutter = Cutter(self.figures[style], _size(surround(running, paper, folio)), self.areas[style])
         parts = cutter.parts(self.progress, sketches)
         runs, overview, before = [part.keys for part in parts], list[Layout](), 0

@@ -16,6 +16,7 @@ from flowrun.chart.splitting import within_size
 from flowrun.progress import Progress
 
 _HASTE, _MOST_CROSSINGS, _MOST_REPEATED, _MOST_ROUTED_WITH_CARE = 0.02, 5, 2, 45
+_MOST_CLASSIC_BOXES = 28
 # A reader who turns pages gains more from plain ones than from large type, and none should shout beside the others.
 _COMFORTABLE, _LARGEST = 9.5, 12
 # The greatest load that a part may have, if it is laid out with care and saves connectors by it.
@@ -60,11 +61,12 @@ class Cutter:
                 progress(f"page {len(parts) + 1:,}: {first:,} of {len(cuts.keys):,} boxes placed")
             run = cuts.run_from(first, most)
             layout = lay_out(self._figure(run, marks), self._room)
-            is_a_tangle = layout.crossings > max(2 * _MOST_CROSSINGS, len(layout.drawing.paths) / 4)
+            is_a_tangle = layout.is_tangled and layout.crossings > 2 * _MOST_CROSSINGS
             if (is_a_tangle or not layout.fits) and len(run) > 1:
                 most = cuts.load(run) * min(0.6 if is_a_tangle else 0.9, (layout.type_size / LEAST_TYPE) ** 2)
                 continue
-            if effort > _HASTE and layout.crossings > _MOST_CROSSINGS:
+            is_crowded = self.figure.classic and len(layout.drawing.rects) > _MOST_CLASSIC_BOXES
+            if effort > _HASTE and (is_crowded or layout.crossings > _MOST_CROSSINGS):
                 shorter = cuts.run_from(first, 0.8 * cuts.load(run))
                 if (plainer := lay_out(self._figure(shorter, marks), self._room)).fits:
                     run, layout = shorter, plainer

@@ -1,18 +1,18 @@
-"""A cell of a grid for each box, found by annealing.
+"""A cell of a grid for each box, found by search.
 
 Only the figure's structure is looked at, never its words, so rewording a box moves nothing on any one grid.
 """
 
 from collections import Counter
-from collections.abc import Sequence
-from random import Random
 from typing import NamedTuple
 
-from flowrun.chart.annealing import anneal
-from flowrun.chart.figure import Arrow, Box, Figure
+from flowrun.chart.figure import Arrow, Box
 from flowrun.chart.geometry import Side
 from flowrun.chart.grid import Grid, table_bulk
+from flowrun.chart.search import Arrangement, arrangements
 from flowrun.program.prose import REASON
+
+_HEIGHTS = 4
 
 
 class Cell(NamedTuple):
@@ -22,12 +22,16 @@ class Cell(NamedTuple):
 
 
 class Placement(NamedTuple):
-    """In one that is `stacked`, rows do not run across the page: they only order the boxes of each column."""
+    """In one that is `stacked`, rows do not run across the page: they only order the boxes of each column.
+
+    `cost` is that of the arrows one by one, and `trouble` a guess at the cost of their meeting boxes and each other.
+    """
 
     cells: dict[str, Cell]
     sides: dict[Arrow, Side]
     cost: float
     disorder: float
+    trouble: float = 0
     stacked: bool = False
 
     @property
@@ -39,11 +43,10 @@ class Placement(NamedTuple):
         return max(cell.row + cell.rows for cell in self.cells.values())
 
 
-def placed(figure: Figure, bulks: Sequence[float], columns: int, thrift: float, moves: int, seed: int) -> Placement:
-    """`bulks` are the heights of the boxes, in lines. `thrift` is what height costs, against the length of arrows."""
-    grid = Grid(figure, bulks, columns, thrift, tucked=seed % 2 == 1)
-    anneal(grid, moves, Random(seed))
-    return _placement(grid)
+def placements(grid: Grid, thrift: float, breadth: int, *, short_first: bool = True) -> list[Placement]:
+    """One for each of a few heights, best first."""
+    found = arrangements(grid, grid.order(short_first=short_first), thrift, breadth)
+    return [_placement(grid, each) for each in found[:_HEIGHTS]]
 
 
 def bulk_of(box: Box) -> float:
@@ -57,22 +60,25 @@ def bulk_of(box: Box) -> float:
     return 2.5 + 0.7 * orders + table_bulk(blocks) + bool(box.banner) + rows
 
 
-def _placement(grid: Grid) -> Placement:
+def _placement(grid: Grid, arrangement: Arrangement) -> Placement:
     """Without the rows and columns that stayed empty."""
-    at, stride = grid.at, grid.stride
+    at, stride = arrangement.at, grid.stride
     columns = sorted({cell % stride for cell in at})
     rows = sorted({cell // stride + row for cell, span in zip(at, grid.spans, strict=True) for row in range(span)})
     cells = {
         key: Cell(columns.index(cell % stride), rows.index(cell // stride), span)
         for key, cell, span in zip(grid.keys, at, grid.spans, strict=True)
     }
+    costs, all_sides, aims = zip(*(grid.arrows_from(box, at) for box in range(len(at))), strict=True)
     sides = {
         arrow: side
-        for box, arrows in enumerate(grid.arrows)
-        for arrow, side in zip(arrows, grid.best_sides(box), strict=False)
+        for arrows, its_sides in zip(grid.arrows, all_sides, strict=True)
+        for arrow, side in zip(arrows, its_sides, strict=False)
     }
-    costs, aims = zip(*map(grid.own_cost, range(len(at))), strict=True)
     misleading = sum(aim >> cell & 1 for aim in aims for cell in at)
     # A column for the sake of one box leaves a strip of the page empty.
-    lone = list(Counter(cell.column for cell in cells.values()).values()).count(1) * (len(rows) > 2 * len(columns))
-    return Placement(cells, sides, sum(costs), grid.disorder() + 0.6 * (lone + misleading))
+    lone = list(Counter(cell.column for cell in cells.values()).values()).count(1) * (len(rows) > len(columns))
+    is_a_list = len(columns) == 1 and sum(box.listed for box in grid.boxes) > 3
+    return Placement(
+        cells, sides, sum(costs), grid.disorder(at) + 0.6 * lone + misleading + is_a_list, arrangement.traffic.cost
+    )

@@ -1,7 +1,7 @@
 """Placements of a figure on several grids, and what each promises before its arrows are routed."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from math import sqrt
 from typing import NamedTuple
 
@@ -9,16 +9,17 @@ from flowrun.chart.connectors import lettered, restarts, with_jumps
 from flowrun.chart.figure import UNTITLED, Figure
 from flowrun.chart.frames import Framer
 from flowrun.chart.geometry import LEADING, LEAST_TYPE, TYPE, TYPICAL_WIDTH, Point
-from flowrun.chart.placement import Placement, bulk_of, placed
-from flowrun.chart.sizing import gutters_guessed, sized
+from flowrun.chart.grid import Grid
+from flowrun.chart.placement import Placement, bulk_of, placements
+from flowrun.chart.sizing import gutters_guessed, is_short, sized
 from flowrun.chart.stacking import STACK_GAP, stacked
 from flowrun.progress import checkpoint
 
-# In points of text: a figure whose boxes hold less on average is light, and is expected to look classic.
-_LIGHT = 480
-# In all: a longer figure is not worth cramping for the sake of comfortable type.
-_SHORT = 7000
-_MOVES_FOR_A_BOX = 320
+# A figure is light, and is expected to look classic, if its average box has fewer points of text,
+# and fewer letters in its choices.
+_LIGHT, _LIGHT_CUES = 480, 12
+_TROUBLE, _LIKENESS = 0.7, 3
+_BREADTH, _MOVES_FOR_A_BOX = 50, 320
 # A classic figure with a greater share of listed boxes has nothing over blocks.
 _MOST_LISTED = 0.4
 
@@ -32,18 +33,6 @@ class Plan(NamedTuple):
     widths: tuple[float, ...]
 
     @property
-    def length(self) -> float:
-        return sum(framer.length for framer in self.framers.values())
-
-    @property
-    def is_short(self) -> bool:
-        return self.length < _SHORT
-
-    @property
-    def is_light(self) -> bool:
-        return self.figure.classic and self.length < _LIGHT * len(self.framers)
-
-    @property
     def promise(self) -> float:
         links = max(1, sum(len(box.ways) for box in self.figure.boxes.values()))
         # Rows of prose read badly in narrow columns, and very wide ones make a list of a chart.
@@ -54,35 +43,42 @@ class Plan(NamedTuple):
         return _merit(self, self.type_size) - winding - 3 * self.placement.disorder - cramp
 
 
-def plans_for(
-    figures: Sequence[Figure], rooms: Sequence[Point], effort: float, *, by_size: bool, again: bool = False
-) -> list[Plan]:
-    """Each figure is placed in haste on grids of several widths, and then with care on those that promise most.
-
-    Done `again`, it starts from other seeds and spares more height.
-    """
-    plans: dict[tuple[int, int], list[Plan]] = {}
-    annealers = []
+def plans_for(figures: Sequence[Figure], rooms: Sequence[Point], effort: float, *, by_size: bool) -> list[Plan]:
+    """Each figure is placed in haste on grids of several widths, and then with care on those that promise most."""
+    hasty: list[tuple[Grid, list[Plan]]] = []
     for index, whole in enumerate(figures):
         figure = lettered(with_jumps(whole, restarts(whole)))
         framers = {key: Framer(box, figure) for key, box in figure.boxes.items()}
         frames = [framer.at(TYPICAL_WIDTH) for framer in framers.values()]
         bulks = [frame.height / LEADING for frame in frames] if by_size else list(map(bulk_of, figure.boxes.values()))
-        annealers.append(partial(_annealed, figure, framers, bulks, rooms))
         area = sum((frame.width + 24) * (frame.height + 24) for frame in frames)
         is_heavy = area * (LEAST_TYPE / TYPE) ** 2 > 0.8 * rooms[0][0] * rooms[0][1]
         if index and (is_heavy or _share_listed(figure) > _MOST_LISTED):
             continue
         ratios = (0.55, 0.72, 0.9, 1.15, 1.5) if effort >= 0.3 else (0.65, 0.85) if effort >= 0.1 else (0.85,)
         for columns in sorted({max(1, round(sqrt(len(framers)) * ratio)) for ratio in ratios}):
-            plans[index, columns] = [annealers[index](columns, 0.45 if effort >= 0.1 else 1.5, min(effort, 0.25), 0)]
-    if effort >= 0.3:
-        for index, columns in sorted(plans, key=lambda key: -hope(plans[key][0]))[: 3 - by_size]:
-            hasty = plans[index, columns][0]
-            roomy = (0.1, 0.3 if hasty.figure.classic else 0.6)
-            for seed, thrift in enumerate(roomy if hasty.type_size > hasty.figure.comfortable else (0.9, 0.35), 1):
-                plans[index, columns].append(annealers[index](columns, thrift * (1 + again), effort, seed + 2 * again))
-    return [plan for some in plans.values() for plan in some]
+            grid = Grid(figure, bulks, columns)
+            found = placements(grid, 0.45 if effort >= 0.1 else 1.5, _breadth(min(effort, 0.15)))
+            hasty.append(
+                (
+                    grid,
+                    [planned(figure, framers, each, rooms) for each in found[: 1 + (effort >= 0.1) + (effort >= 0.3)]],
+                )
+            )
+    plans = [plan for _, some in hasty for plan in some]
+    hasty.sort(key=lambda each: -max(map(hope, each[1])))
+    for grid, some in hasty[: 3 - by_size] if effort >= 0.3 else ():
+        first = max(some, key=hope)
+        is_roomy = first.type_size > first.figure.comfortable
+        thrifts = (0.1, 0.2 if first.figure.classic else 0.5) if is_roomy else (0.9, 0.4)
+        for thrift, short_first in zip(thrifts, (True, False), strict=True):
+            found = placements(grid, thrift, _breadth(effort), short_first=short_first)
+            plans += (planned(first.figure, first.framers, each, rooms) for each in found)
+    return plans
+
+
+def _breadth(effort: float) -> int:
+    return max(2, round(_BREADTH * effort))
 
 
 def stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float, seed: int) -> list[Plan]:
@@ -114,24 +110,20 @@ def stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float, seed: in
 
 
 def hope(plan: Plan) -> float:
-    """Care usually gains a little type."""
-    return plan._replace(
-        type_size=min(plan.figure.largest, (1.12 if plan.figure.classic else 1.07) * plan.type_size)
-    ).promise
+    """Routing usually gains a little type."""
+    type_size = min(plan.figure.largest, 1.05 * plan.type_size)
+    return plan._replace(type_size=type_size).promise - _TROUBLE * plan.placement.trouble
 
 
-def _annealed(
-    figure: Figure,
-    framers: dict[str, Framer],
-    bulks: list[float],
-    rooms: Sequence[Point],
-    columns: int,
-    thrift: float,
-    effort: float,
-    seed: int,
-) -> Plan:
-    moves = round(_MOVES_FOR_A_BOX * len(framers) * effort * (2 if figure.classic and seed else 1))
-    return planned(figure, framers, placed(figure, bulks, columns, thrift, moves, seed), rooms)
+def by_hope(plans: Iterable[Plan]) -> list[Plan]:
+    """Without repeats. A plan comes later for each better one with the same look and columns, which it may be like."""
+    different = {(plan.figure.classic, *plan.placement.cells.values()): plan for plan in plans}
+    likenesses, ranks = Counter[tuple[bool, int]](), dict[int, float]()
+    for plan in sorted(different.values(), key=hope, reverse=True):
+        kind = plan.figure.classic, plan.placement.columns
+        ranks[id(plan)] = _LIKENESS * likenesses[kind] - hope(plan)
+        likenesses[kind] += 1
+    return sorted(different.values(), key=lambda plan: ranks[id(plan)])
 
 
 def planned(figure: Figure, framers: dict[str, Framer], placement: Placement, rooms: Sequence[Point]) -> Plan:
@@ -145,12 +137,23 @@ def planned(figure: Figure, framers: dict[str, Framer], placement: Placement, ro
 def _merit(plan: Plan, type_size: float) -> float:
     """Legible type comes first, then comfortable type, then the look that suits the flow."""
     classic, comfortable = plan.figure.classic, plan.figure.comfortable
-    merit = (1.4 if classic else 0.7) * (type_size - LEAST_TYPE) + 5 * min(type_size, comfortable)
+    merit = (1.4 if classic else 0.7) * (type_size - LEAST_TYPE) + 3.5 * min(type_size, comfortable)
     merit += 40 * min(type_size, LEAST_TYPE) + 30 * (type_size >= LEAST_TYPE) - 1.5 * plan.room
-    merit += 8 * (type_size >= comfortable and plan.is_short)
-    if plan.is_light:
+    merit += 11 * (type_size >= comfortable and is_short(plan.framers))
+    if _is_light(plan.figure, plan.framers.values()):
         merit += (18 if type_size >= comfortable else 10) * (1 - _share_listed(plan.figure) / _MOST_LISTED)
     return merit
+
+
+def is_light(figure: Figure) -> bool:
+    return _is_light(figure, (Framer(box, figure) for box in figure.boxes.values()))
+
+
+def _is_light(figure: Figure, framers: Iterable[Framer]) -> bool:
+    length = sum(framer.length for framer in framers)
+    ways = (way for box in figure.boxes.values() if not box.self_evident for way in box.ways if not way.evident)
+    is_spare = max(length / _LIGHT, sum(len(way.cue) for way in ways) / _LIGHT_CUES) < len(figure.boxes)
+    return figure.classic and is_spare and _share_listed(figure) < _MOST_LISTED
 
 
 def _share_listed(figure: Figure) -> float:

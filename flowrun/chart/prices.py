@@ -2,7 +2,7 @@
 
 from functools import cache
 from itertools import permutations
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from flowrun.chart.figure import Box
 from flowrun.chart.geometry import Side
@@ -17,6 +17,18 @@ _SIDES: dict[int, list[tuple[Side, ...]]] = {
 Role: TypeAlias = Literal["main", "branch", "shared", "back"]
 WEIGHTS: dict[Role, float] = {"main": 1.5, "branch": 1, "shared": 0.6, "back": 0.55}
 _BEND = 0.7
+BLOCKED, CROSSING, MISLEADING, OUT_OF_LINE = 2.0, 3.0, 3.0, 3.0
+_NEAREST = 9
+
+
+class Prices(NamedTuple):
+    """`all` go by the difference of two cells' numbers, where a negative one counts from the end.
+
+    The `nearest` are the cheapest few of those differences.
+    """
+
+    all: list[float]
+    nearest: list[int]
 
 
 def sides_of(box: Box) -> list[tuple[Side, ...]]:
@@ -42,14 +54,12 @@ def _price(side: str, role: Role, across: int, down: int) -> float:
 
 
 @cache
-def prices_of(side: str, role: Role, stride: int, rows: int, lower: int) -> list[float]:
-    """By the difference of two cells' numbers, where a negative one counts from the end.
-
-    From a tall box, the arrow may start some rows `lower` than the box's own cell.
-    """
-    prices = [0.0] * (2 * stride * (rows + 1))
+def prices_of(side: str, role: Role, stride: int, rows: int, lower: int) -> Prices:
+    """From a tall box, the arrow may start some rows `lower` than the box's own cell."""
+    prices, acrosses = [0.0] * (2 * stride * (rows + 1)), range(1 - stride // 2, stride // 2)
     for down in range(-rows, rows + 1):
-        for across in range(1 - stride // 2, stride // 2):
+        for across in acrosses:
             sideways = 0.5 * (role == "main" and across != 0 and side != "row")
             prices[down * stride + across] = _price(side, role, across, down - lower) + sideways
-    return prices
+    near = (down * stride + across for down in range(min(rows, lower + 4)) for across in acrosses if down or across)
+    return Prices(prices, sorted(near, key=prices.__getitem__)[:_NEAREST])

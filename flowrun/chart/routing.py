@@ -11,12 +11,11 @@ from random import Random
 from typing import NamedTuple
 
 from flowrun.chart.figure import Arrow
-from flowrun.chart.geometry import Point
+from flowrun.chart.geometry import ACROSS, ALONG, Point
 from flowrun.progress import checkpoint
 
-ACROSS, ALONG = 0, 1
 _NECK = 6
-_BEND, _SHARED = 6, 3
+_BEND, _CORNER, _SHARED, _INTRUSION = 6, 9, 3, 20
 
 
 class Port(NamedTuple):
@@ -53,6 +52,11 @@ class Route(NamedTuple):
         """Up to its junction, and at it."""
         turns = self.masks[ACROSS] & self.masks[ALONG]
         return sum(turns >> spot & 1 for spot in self.spots[: self.spots.index(self.junction) + 1])
+
+    @property
+    def is_level(self) -> bool:
+        """Straight across a gutter, where a junction would crowd its label and its head."""
+        return not self.masks[ALONG]
 
     @property
     def price(self) -> int:
@@ -176,7 +180,9 @@ class Router:
         crossings = (
             self._detours.crossing * crossed.bit_count() + self._detours.neck * (crossed & self._necks()).bit_count()
         )
-        return self.length() + followed + tolls + _BEND * corners + crossings
+        level = _union(route.mask for route in routes if route.is_level)
+        intrusions = sum(route.bends and level >> route.end.spot & 1 for route in routes)
+        return self.length() + followed + tolls + _CORNER * corners + crossings + _INTRUSION * intrusions
 
     def _necks(self) -> int:
         return _union(route.neck for route in self.routes.values())
@@ -218,9 +224,10 @@ class Router:
         taken = {route.start.spot for route in self.routes.values()} | {route.end.spot for route in kin}
         exits = [port for port in lattice.exits[arrow] if port.spot not in taken] or lattice.exits[arrow]
         entries = [port._replace(toll=port.toll + _BEND * bool(kin)) for port in lattice.entries[arrow.target]]
-        found = _Wave(lattice.stride, free, used, self._necks(), self._detours).path(
-            exits, entries, [_union(route.masks[axis] for route in kin) & ~closed for axis in (ACROSS, ALONG)]
-        )
+        joinable = [_union(route.masks[axis] for route in kin) & ~closed for axis in (ACROSS, ALONG)]
+        level = _union(route.mask for route in kin if route.is_level)
+        wave = _Wave(lattice.stride, free, used, self._necks(), self._detours)
+        found = wave.path(exits, entries, joinable, level)
         if not found:
             return False
         start, spots, end = found
@@ -256,9 +263,12 @@ class _Wave:
         self.reached: list[dict[int, int]] = [{}, {}]
 
     def path(
-        self, exits: Sequence[Port], entries: Sequence[Port], kin: list[int]
+        self, exits: Sequence[Port], entries: Sequence[Port], kin: list[int], level: int
     ) -> tuple[Port, list[int], Port | None] | None:
-        """The cheapest way from an exit to an entry, or to the `kin`, which are the arrows to the same box."""
+        """The cheapest way from an exit to an entry, or to the `kin`, which are the arrows to the same box.
+
+        It pays to join those of them that are `level`.
+        """
         trunk = kin[ACROSS] | kin[ALONG]
         due: list[defaultdict[int, int]] = [defaultdict(int), defaultdict(int)]
         for port in exits:
@@ -275,7 +285,8 @@ class _Wave:
                 self.reached[axis][time] = front
                 if arrived := front & goals[axis]:
                     ends: list[tuple[int, int, Port | None]] = [
-                        (0 if kin[axis] >> spot & 1 else _BEND, spot, None) for spot in _spots(arrived & trunk)
+                        (_BEND * (~kin[axis] >> spot & 1) + _INTRUSION * (level >> spot & 1), spot, None)
+                        for spot in _spots(arrived & trunk)
                     ]
                     ends += [(p.toll, p.spot, p) for p in entries if p.axis == axis and arrived >> p.spot & 1]
                     toll, spot, end = min(ends, key=lambda each: each[0])

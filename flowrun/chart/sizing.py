@@ -1,18 +1,21 @@
 """The widths of the columns that let the type be largest."""
 
 from bisect import bisect_left
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 from itertools import permutations
+from operator import attrgetter
 from typing import NamedTuple
 
 from flowrun.chart.frames import Framer
-from flowrun.chart.geometry import LEADING, TYPE, Point
+from flowrun.chart.geometry import COMFORTABLE_TYPE, LEADING, LEAST_TYPE, TYPE, Point
 from flowrun.chart.placement import Placement
 from flowrun.chart.stacking import STACK_GAP
 
 _WIDTHS = (*range(72, 240, 6), *range(240, 336, 24), 384, 480)
 _STEP = 6
+# In points of text: a longer figure is not worth cramping for the sake of comfortable type.
+_SHORT = 7000
 
 
 class Sizes(NamedTuple):
@@ -23,25 +26,50 @@ class Sizes(NamedTuple):
     scale: float
 
 
+def is_short(framers: Mapping[str, Framer]) -> bool:
+    return sum(framer.length for framer in framers.values()) < _SHORT
+
+
 def gutters_guessed(placement: Placement, framers: Mapping[str, Framer]) -> Point:
     """The width and the height that arrows and their labels are likely to take."""
-    edge = 4.0 + 14 * sum(framer.box.listed for framer in framers.values()) / len(framers)
-    across, down = [edge, *[24.0] * (placement.columns - 1), edge], [18.0] * (placement.rows - 1) + [0.0]
+    listed = sum(framer.box.listed for framer in framers.values()) / len(framers)
+    across = [3 + 14 * listed, *[19 + 4 * listed] * (placement.columns - 1), 3 + 14 * listed]
+    down = [14 + 3 * listed] * (placement.rows - 1) + [0]
     for arrow, side in placement.sides.items():
         cell, label = placement.cells[arrow.source], framers[arrow.source].labels[arrow.way]
         if label and side == "bottom":
-            down[cell.row] = max(down[cell.row], label.height + 14)
+            down[cell.row] = max(down[cell.row], label.height + 11)
         elif label:
             gutter = cell.column + (side == "right")
-            across[gutter] = max(across[gutter], label.width + 18)
-    bands = {framer.box.group for framer in framers.values()} - {""}
+            across[gutter] = max(across[gutter], label.width + 15)
     if placement.stacked:
         return sum(across), 0
-    return sum(across), sum(down) + LEADING * 0.6 * len(bands)
+    tops: dict[str, int] = {}
+    for key, cell in placement.cells.items():
+        if group := framers[key].box.group:
+            tops[group] = min(cell.row, tops.get(group, cell.row))
+    return sum(across) + 16 * bool(tops), sum(down) + 1.3 * LEADING * len({*tops.values()})
 
 
 def sized(
     placement: Placement, framers: Mapping[str, Framer], gutters: Point, room: Point, largest: float, *, finely: bool
+) -> Sizes:
+    """Type that is ample already grows no further by squeezing words into tall, thin boxes."""
+    ample = min(largest, COMFORTABLE_TYPE + 0.5 if is_short(framers) else LEAST_TYPE + 1)
+    fitted = partial(_fitted, placement, framers, gutters, room, finely=finely)
+    shapely = fitted(largest, attrgetter("shapely"))
+    return shapely if shapely.scale * TYPE >= ample else fitted(ample, attrgetter("narrowest"))
+
+
+def _fitted(
+    placement: Placement,
+    framers: Mapping[str, Framer],
+    gutters: Point,
+    room: Point,
+    largest: float,
+    least: Callable[[Framer], float],
+    *,
+    finely: bool,
 ) -> Sizes:
     """All columns wrap at one width. Then, if `finely`, each gives or takes a little for as long as that helps."""
     columns: list[list[tuple[Framer, int, int]]] = [[] for _ in range(placement.columns)]
@@ -53,7 +81,7 @@ def sized(
     def tried(limits: tuple[float, ...]) -> tuple[float, Sizes]:
         heights, widths, tall = [0.0] * count, [], []
         for limit, column in zip(limits, columns, strict=True):
-            limit = max(limit, *(framer.narrowest for framer, _, _ in column))
+            limit = max(limit, *(least(framer) for framer, _, _ in column))
             frames = [(framer.at(limit), row, rows) for framer, row, rows in column]
             widths.append(max(frame.width for frame, _, _ in frames))
             for frame, row, rows in frames:

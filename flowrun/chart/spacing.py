@@ -9,21 +9,17 @@ from itertools import pairwise
 from math import copysign
 from typing import Literal, NamedTuple
 
+from flowrun.chart.bands import Caption, bands_round, title_over
 from flowrun.chart.draft import Draft
 from flowrun.chart.figure import UNTITLED, Arrow, Figure
 from flowrun.chart.frames import Frame
-from flowrun.chart.geometry import CLEARANCE, LEADING, PITCH, Point, Rect, bounds
-from flowrun.chart.lettering import DISPLAY, Galley, words_of
-from flowrun.chart.routing import ACROSS, ALONG, Route
+from flowrun.chart.geometry import ACROSS, ALONG, CLEARANCE, PITCH, Point, Rect, between, bounds
+from flowrun.chart.lettering import DISPLAY, words_of
+from flowrun.chart.routing import Route
 from flowrun.program.prose import BOLD
 
-_BETWEEN_BOXES, _BAND_MARGIN, _BESIDE_WORDS, _BEFORE_A_HOP = 14, 4, 3.5, 4
+_BETWEEN_BOXES, _BETWEEN_GROUPS, _BESIDE_WORDS, _BEFORE_A_HOP = 14, 20, 3.5, 4
 _MOST_STRETCH, _MOST_AIR = 26, 4.5
-
-
-class Caption(NamedTuple):
-    rect: Rect
-    words: Galley
 
 
 class Drawing(NamedTuple):
@@ -63,62 +59,50 @@ class Spacer:
         self.titles = {group: self._title(group) for group in self.draft.groups if not group.startswith(UNTITLED)}
         self._close(ALONG, slack[1])
         draft = self.draft
-        lines = [Rect(*point, *point).grown(1) for path in self.paths.values() for point in path]
-        bands = {group: self._band(group) for group in self.titles}
-        extent = bounds([*self.rects.values(), *self.labels.values(), *lines, *bands.values()])
-        for group, band in bands.items():
-            if self._has_its_rows(group):
-                bands[group] = band._replace(left=extent.left - 3, right=extent.right + 3)
         labels = {
             arrow: Caption(rect, words)
             for arrow, rect in self.labels.items()
             if (words := draft.framers[arrow.source].labels[arrow.way])
         }
-        extent = bounds([extent, *bands.values()])
-        return Drawing(
-            draft.figure, draft.frames, self.rects, self.paths, labels, self.titles, [*bands.values()], extent
+        corners = [Rect(*point, *point).grown(1) for path in self.paths.values() for point in path]
+        bands = self._bands()
+        extent = bounds([*self.rects.values(), *self.labels.values(), *corners, *bands])
+        return Drawing(draft.figure, draft.frames, self.rects, self.paths, labels, self.titles, bands, extent)
+
+    def _bands(self) -> list[Rect]:
+        if not self.titles:
+            return []
+        groups = {key: box.group for key, box in self.draft.figure.boxes.items()}
+        marks = [*((arrow, rect) for axis in (ACROSS, ALONG) for arrow, _, rect in self._stretches(axis))]
+        marks += self.labels.items()
+        return bands_round(
+            {group: bounds([title.rect, self._boxes_of(group)]) for group, title in self.titles.items()},
+            {
+                group: [rect for arrow, rect in marks if groups[arrow.source] == groups[arrow.target] == group]
+                for group in self.titles
+            },
+            [rect for key, rect in self.rects.items() if groups[key] not in self.titles],
+            [rect for _, rect in marks],
         )
 
-    def _has_its_rows(self, group: str) -> bool:
-        """With no other box beside it, a band runs right across."""
-        rows = {self.cells[key].row for key in self.draft.groups[group]}
-        beside = sum(min(rows) - cell.rows < cell.row <= max(rows) for cell in self.cells.values())
-        return beside == len(self.draft.groups[group])
-
-    def _band(self, group: str) -> Rect:
-        band = bounds([self.rects[key] for key in self.draft.groups[group]]).grown(_BAND_MARGIN)
-        return band._replace(top=self.titles[group].rect.top - 2) if group in self.titles else band
+    def _boxes_of(self, group: str) -> Rect:
+        return bounds([self.rects[key] for key in self.draft.groups[group]])
 
     def _title(self, group: str) -> Caption:
-        """Above the group's boxes, in the first gap between arrows that holds it."""
-        band, prose = self._band(group).grown(-_BAND_MARGIN), words_of(group, BOLD | DISPLAY, self.draft.figure.look)
-        if self._has_its_rows(group):
-            band = band._replace(left=min(rect.left for rect in self.rects.values()))
-        posts = sorted(
-            one[0]
-            for path in self.paths.values()
-            for one, other in pairwise(path)
-            if band.left - 4 < one[0] == other[0] < band.right + 4
-            and min(one[1], other[1]) < band.top - 1
-            and max(one[1], other[1]) > band.top - 20
-        )
-        strip = band._replace(top=band.top - 2 * LEADING, bottom=band.top)
-        labels = [rect for rect in self.labels.values() if _faces(rect, strip, ACROSS, 2)]
-        edges = sorted([*posts, *(x for rect in labels for x in (rect.left, rect.right) if band.left < x < band.right)])
-        gaps = [(left + 5, right - 5) for left, right in pairwise([band.left - 5, *edges, band.right + 5])]
-        gaps = [gap for gap in gaps if not any(rect.left < sum(gap) / 2 < rect.right for rect in labels)] or gaps
-        left, right = min(gaps, key=lambda gap: max(0, prose.length - gap[1] + gap[0]))
-        # Close beside an arrow, it would be taken for a label.
-        left += min(12, max(0, right - left - prose.length)) * (left > band.left)
-        words = prose.set(right - left)
-        return Caption(Rect(left, band.top - 2 - words.height, left + words.width, band.top - 2), words)
+        """With no other box in its rows, it starts at the left of the page."""
+        boxes, members = self._boxes_of(group), self.draft.groups[group]
+        rows = {self.cells[key].row for key in members}
+        if sum(min(rows) - cell.rows < cell.row <= max(rows) for cell in self.cells.values()) == len(members):
+            boxes = boxes._replace(left=min(rect.left for rect in self.rects.values()))
+        lines = (rect for _, _, rect in self._stretches(ACROSS))
+        return title_over(boxes, words_of(group, BOLD | DISPLAY, self.draft.figure.look), lines, self.labels.values())
 
     def _stretches(self, axis: int) -> Iterator[tuple[Arrow, int, Rect]]:
         """The stretches of arrow that lie square to the axis."""
         for arrow, path in self.paths.items():
             for index, (one, other) in enumerate(pairwise(path)):
                 if abs(one[axis] - other[axis]) < 1e-6:
-                    yield arrow, index, bounds([Rect(*one, *one), Rect(*other, *other)])
+                    yield arrow, index, between(one, other)
 
     def _close(self, axis: int, slack: float) -> None:
         lane = {key: cell[axis] for key, cell in self.cells.items()}
@@ -132,7 +116,7 @@ class Spacer:
                 ties.join((arrow, index), lane[arrow.target])
             trunk = trunks.setdefault((arrow.target, round(rect[axis], 3)), [])
             for other, its_rect in trunk:
-                if _faces(rect, its_rect, axis, 0.1):
+                if rect.faces(its_rect, axis, 0.1):
                     ties.join((arrow, index), other)
             trunk.append(((arrow, index), rect))
         tops = {group: min(lane[key] for key in members) for group, members in self.draft.groups.items()}
@@ -140,9 +124,10 @@ class Spacer:
         pieces += (_Piece("words", rect, ties[lane[arrow.source]]) for arrow, rect in self.stubs.items())
         pieces += (_Piece("words", title.rect, ties[tops[group]]) for group, title in self.titles.items())
         pieces += dict.fromkeys(_Piece("line", rect, ties[arrow, index]) for arrow, index, rect in stretches)
-        pieces += (_Piece("box", rect, ties[lane[key]]) for key, rect in self._crossed_heads(axis, stretches))
         loose = axis == ALONG and self.draft.placement.stacked
         tight = any(box.tight for box in self.draft.figure.boxes.values())
+        heads = () if tight else self._crossed_heads(axis, stretches)
+        pieces += (_Piece("box", rect, ties[lane[key]]) for key, rect in heads)
         # Spare room goes first between arrows, and then between boxes.
         air = min(_MOST_AIR, slack / max(1, len({round(rect[axis], 1) for _, _, rect in stretches})))
         limits = _limits(pieces, axis, -1 if tight else air)
@@ -176,13 +161,12 @@ class Spacer:
             ]
 
     def _crossed_heads(self, axis: int, stretches: list[tuple[Arrow, int, Rect]]) -> Iterator[tuple[str, Rect]]:
-        """Room before each arrowhead that another line passes, so that the hop stands clear of it."""
+        """Room before each arrowhead that another line passes or joins, so that the two stand clear of it."""
         for target, before, tip in dict.fromkeys(
             (arrow.target, path[-2], path[-1]) for arrow, path in self.paths.items()
         ):
-            last = bounds([Rect(*before, *before), Rect(*tip, *tip)])
-            passing = (rect for arrow, _, rect in stretches if arrow.target != target)
-            if any(last[axis] < rect[axis] < last[axis + 2] and _faces(rect, last, axis, 0) for rect in passing):
+            last = between(before, tip)
+            if any(last[axis] < rect[axis] < last[axis + 2] and rect.faces(last, axis, 0.1) for *_, rect in stretches):
                 reach = copysign(_BEFORE_A_HOP, before[axis] - tip[axis])
                 head = Rect(*tip, *tip)
                 yield target, bounds([head, head.moved(0, reach) if axis else head.moved(reach, 0)])
@@ -201,8 +185,8 @@ class Spacer:
                 if axis and self.cells[earlier].rows > 1 and not apart:
                     continue
                 if apart and axis and group in self.titles and self.titles[group].rect.bottom > start - 30:
-                    gap = start - self.titles[group].rect.top + 9
-                gap = max(gap, _BETWEEN_BOXES)
+                    gap = start - self.titles[group].rect.top + 13
+                gap = max(gap, _BETWEEN_GROUPS if apart else _BETWEEN_BOXES)
                 yield self.cells[earlier][axis], cell[axis], min(0, gap + self.rects[earlier][axis + 2] - start)
         lanes = sorted({(cell[axis], self.rects[key][axis]) for key, cell in self.cells.items()})
         for (first, start), (second, next_start) in pairwise(lanes):
@@ -268,10 +252,6 @@ class _Limits:
                 if sign * (moves[second] - moves[first]) < least - 1e-6:
                     moves[second], changed = moves[first] + sign * least, True
         return moves
-
-
-def _faces(one: Rect, other: Rect, axis: int, margin: float) -> bool:
-    return one[1 - axis] < other[3 - axis] + margin and other[1 - axis] < one[3 - axis] + margin
 
 
 def _limits(pieces: list[_Piece], axis: int, air: float) -> _Limits:

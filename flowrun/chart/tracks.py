@@ -6,8 +6,12 @@ A set of cells or of spots is the bits of one integer.
 
 from collections.abc import Iterable
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
+from flowrun.chart.prices import BLOCKED, CROSSING
+
+# A box, one that it leads to, and how much the arrow matters.
+Link: TypeAlias = tuple[int, int, float]
 # An arrow that would cross more goes round the edge of the page.
 _MOST_CROSSED = 2
 
@@ -17,31 +21,37 @@ class _Course(NamedTuple):
     along: int
 
 
+_ROUND_THE_EDGE = _Course(0, 0)
+
+
+class Traffic(NamedTuple):
+    """The spots that arrows cover on each axis, the cells that they pass straight through, and what that costs."""
+
+    across: int = 0
+    along: int = 0
+    passed: int = 0
+    cost: float = 0
+
+
 class Tracks:
     def __init__(self, stride: int) -> None:
         self._stride, self._fine = stride, stride + 1
         self._known: dict[tuple[int, int], tuple[int, _Course, list[_Course]]] = {}
 
-    def troubles(self, links: Iterable[tuple[int, int, float]], taken: int) -> tuple[float, int]:
-        """The weight of the links that boxes are in the way of, and the number of crossings."""
-        across = along = 0
-        weight, blocked = 0.0, []
-        for origin, goal, its_weight in links:
-            passed, direct, detours = self._known.get((origin, goal)) or self._learned(origin, goal)
-            if passed & taken:
-                weight += its_weight
-                blocked.append(detours)
+    def with_links(self, before: Traffic, links: Iterable[Link], at: list[int], taken: int) -> Traffic:
+        """A link that boxes are in the way of pays for that by its weight, and takes the gutter that crosses least."""
+        across, along, passed, cost = before
+        for source, to, weight in links:
+            cells, course, detours = self._known.get((at[source], at[to])) or self._learned(at[source], at[to])
+            if cells & taken:
+                cost, crossings, course = cost + BLOCKED * weight, _MOST_CROSSED, _ROUND_THE_EDGE
+                for detour in detours:
+                    if (count := (detour[0] & along | detour[1] & across).bit_count()) < crossings:
+                        crossings, course = count, detour
             else:
-                across |= direct[0]
-                along |= direct[1]
-        crossings = (across & along).bit_count()
-        for detours in blocked:
-            least, best = _MOST_CROSSED, (0, 0)
-            for detour in detours:
-                if (count := (detour[0] & along | detour[1] & across).bit_count()) < least:
-                    least, best = count, detour
-            crossings, across, along = crossings + least, across | best[0], along | best[1]
-        return weight, crossings
+                passed, crossings = passed | cells, (course[0] & along | course[1] & across).bit_count()
+            across, along, cost = across | course[0], along | course[1], cost + CROSSING * crossings
+        return Traffic(across, along, passed, cost)
 
     def _learned(self, origin: int, goal: int) -> tuple[int, _Course, list[_Course]]:
         """The cells that an arrow passes if it goes across and then along, that course, and those through gutters."""

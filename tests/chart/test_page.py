@@ -3,9 +3,10 @@
 import io
 import re
 from functools import cache
+from itertools import pairwise
 
 import pytest
-from drawn import Drawn, commands, line_of, words_of
+from drawn import Drawn, around, commands, line_of, words_of
 from pdfs import Printed
 from PIL import Image
 from procedures import procedure
@@ -117,6 +118,47 @@ def test_the_outcomes_of_a_ladder_stand_beside_their_questions_though_they_meet_
         for words in ("Is it", "Take")
     ]
     assert (middles[0] == middles[1] == sorted(set(middles[0])), chart.crossings) == (True, set())
+
+
+def test_parts_that_no_arrow_joins_stand_side_by_side_and_run_straight_down():
+    steps = "".join(
+        f":: {part}{n} [{part}]\n{part} {n}x. [[Continue->{part}{n + 1}]]\n"
+        for part in ("Day", "Night")
+        for n in range(11)
+    )
+    ends = ":: Day11 [Day end]\nDusk.\n:: Night11 [Night end]\nDawn."
+    chart = drawn(':: StoryData\n{"start": "Day0"}\n' + steps + ends)
+    columns = [[chart.boxes[chart.box_saying(f"{part} {n}x")] for n in range(11)] for part in ("Day", "Night")]
+    assert [len({round(box.left + box.right) for box in column}) for column in columns] == [1, 1]
+    day, night = chart.bands
+    assert (day.right < night.left, night.top < columns[0][1].top, chart.faults()) == (True, True, {})
+
+
+def test_a_band_holds_the_loops_of_its_own_group():
+    chart = bundled("forge-dying")
+    loops = [around(points) for to, points in chart.arrows if chart.source_of(points) == to]
+    assert [any(band.holds(loop) for band in chart.bands) for loop in loops] == [True] * 7
+
+
+def test_a_stretch_that_arrows_share_is_inked_once():
+    chart, inked = bundled("life-points"), []
+    for path, (_, points) in zip(chart.of_class("arrow"), chart.arrows, strict=True):
+        inked += dots_along(points)[: int(path.get("stroke-dasharray", "9999").split()[0])]
+    every = [dot for _, points in chart.arrows for dot in dots_along(points)]
+    assert set(inked) == set(every)
+    assert len(inked) < 1.15 * len(set(every)) < 0.7 * len(every)
+
+
+def dots_along(points):
+    """One for each point of length."""
+    corners = [complex(round(x), round(y)) for x, y in points]
+    return [a + (b - a) / abs(b - a) * step for a, b in pairwise(corners) for step in range(round(abs(b - a)))]
+
+
+def test_no_arrow_joins_a_level_one_beside_its_label():
+    twee = ":: Start\nGo. [[Continue->A]]\n:: A\nFirst? [[Yes->Out]] [[No->B]]\n:: B\nSecond? [[Yes->Out]] [[No->C]]\n:: C\nThird. [[Continue->D]]\n:: D [end]\nDone.\n:: Out [end]\nOut."
+    chart = drawn(twee)
+    assert len({points[-1] for to, points in chart.arrows if to == chart.box_saying("Out.")}) == 2
 
 
 def test_a_connector_needs_no_filler_before_it():
