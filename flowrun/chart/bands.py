@@ -29,7 +29,7 @@ def title_over(boxes: Rect, prose: Prose, lines: Iterable[Rect], labels: Iterabl
     # Close beside an arrow, it would be taken for a label.
     left += min(12, max(0, right - left - prose.length)) * (left > boxes.left)
     words = prose.set(right - left)
-    return Caption(Rect(left, boxes.top - 2 - words.height, left + words.width, boxes.top - 2), words)
+    return Caption(Rect(left, boxes.top - 3 - words.height, left + words.width, boxes.top - 3), words)
 
 
 def bands_round(
@@ -48,7 +48,8 @@ def bands_round(
         reach = core.grown(_MOST_MARGIN)
         near = [rect for rect in inner[group] if bounds([reach, rect]) == reach]
         wanted = bounds([core.grown(_MARGIN)._replace(top=core.top - 3), *(rect.grown(_LEAST_MARGIN) for rect in near)])
-        edges = [_edge(core, wanted, side, neighbours[group], lines) for side in range(4)]
+        shares = {each: 1 if each in others else 0.5 for each in neighbours[group]}
+        edges = [_edge(core, wanted, side, shares, lines) for side in range(4)]
         for side, sign in (0, -1), (2, 1):
             beside = (each for each in neighbours[group] if each.faces(core, ACROSS, 0))
             if wide and all(sign * (each[side] - core[side]) < 0 for each in beside):
@@ -57,11 +58,16 @@ def bands_round(
     return bands
 
 
-def _edge(core: Rect, wanted: Rect, side: int, neighbours: Sequence[Rect], lines: Sequence[Rect]) -> float:
-    """As far out as is wanted, but at most halfway to a neighbour, and not along an arrow."""
+def _edge(core: Rect, wanted: Rect, side: int, shares: Mapping[Rect, float], lines: Sequence[Rect]) -> float:
+    """As far out as is wanted, but within its share of the way to each neighbour, and not along an arrow."""
     axis, sign = side % 2, 1 if side > 1 else -1
-    gaps = (sign * (each[side - 2] - core[side]) for each in neighbours if each.faces(wanted, axis, 0))
-    margin = min([sign * (wanted[side] - core[side]), *((gap - _BETWEEN_BANDS) / 2 for gap in gaps if gap > 0)])
+    gaps = {each: sign * (each[side - 2] - core[side]) for each in shares if each.faces(wanted, axis, 0)}
+    margin = min(
+        [
+            sign * (wanted[side] - core[side]),
+            *((gap - _BETWEEN_BANDS) * shares[each] for each, gap in gaps.items() if gap > 0),
+        ]
+    )
     along = (line for line in lines if line[axis] == line[axis + 2] and line.faces(wanted, axis, 0))
     for far in sorted((sign * (line[side] - core[side]) for line in along), reverse=True):
         if abs(far - margin) < _BESIDE_A_LINE - 0.01:

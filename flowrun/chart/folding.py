@@ -90,7 +90,7 @@ class _Folder:
 
     def _is_a_pill(self, key: str) -> bool:
         section = self.sections[key]
-        return _leads_on(section) and not section.rolls and _length(section.text) <= _IN_A_PILL
+        return _leads_on(section) and not section.rolls and length_of(section.text) <= _IN_A_PILL
 
     def _is_plain(self, key: str) -> bool:
         section, repeats = self.sections[key], self.arrivals[key] - 1
@@ -98,7 +98,7 @@ class _Folder:
             return False
         if repeats and (self.classic or (section.lines and (section.ending or section.rolls))):
             return False
-        length = _length(section.text)
+        length = length_of(section.text)
         simple = all(block.kind == "paragraph" for block in section.text)
         return (
             simple
@@ -253,7 +253,7 @@ def _asks(section: Section, unlabelled: bool) -> bool:
     return len(section.lines) > 1 and any(line.cue for line in section.lines)
 
 
-def _length(text: list[Block]) -> int:
+def length_of(text: list[Block]) -> int:
     return sum(len(block.text) for block in text)
 
 
@@ -278,7 +278,7 @@ def _run_together(text: list[Block]) -> list[Block]:
 
 def _stressed(text: list[Block], classic: bool) -> list[Block]:
     """The question that a text ends with is set in bold, and in a classic box so is a short one with no mark."""
-    is_short = classic and len(text) == 1 and _length(text) <= _ON_AN_ARROW and ". " not in text[0].text
+    is_short = classic and len(text) == 1 and length_of(text) <= _ON_AN_ARROW and ". " not in text[0].text
     if not (text and text[-1].kind == "paragraph" and (is_short or text[-1].text.endswith("?"))):
         return text
     *earlier, [*cells, last] = text[-1].lines

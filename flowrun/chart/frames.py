@@ -17,7 +17,7 @@ _PADDING, POINT = 5, 6
 _ENDS = {"start": 7, "question": 8, "good": 4, "bad": 4, "plain": 6}
 ICON, _WITH_ICONS = 12.5, ("roll", "good", "bad")
 _LABEL_WIDTH, _SHORT_TOTAL, _BESIDE_TOTALS = 66, 30, 96
-_TAG_WIDTH, _WIDEST_SQUARE, _EASY_MEASURE = 170, 112, 140
+_TAG_WIDTH, _WIDEST_SQUARE, _EASY_MEASURE = 170, 112, 160
 
 
 class Tag(NamedTuple):
@@ -113,10 +113,8 @@ class Framer:
         if len(text) > 2 and (unbroken := self._head.set(inf).width) < _WIDEST_SQUARE:
             square = unbroken
         self.narrowest = max(max(self._head.narrowest, square) + self._margins, self._least, *needs)
-        self.shapely = max(
-            self.narrowest,
-            min(_WIDEST_SQUARE if classic else _EASY_MEASURE, sqrt(2.4 * self.length * LEADING)) + self._margins,
-        )
+        easy = min(_WIDEST_SQUARE, sqrt(2.4 * area)) if classic and not box.listed else min(_EASY_MEASURE, self.length)
+        self.shapely = max(self.narrowest, easy + self._margins)
         self._frames: dict[float, Frame] = {}
 
     def at(self, width: float) -> Frame:
@@ -245,7 +243,7 @@ def _row(passages: list[_Passage], top: float, indent: float, width: float) -> t
             )
             breadth = sign.width + ICON + 3.5 * (kind != "connector")
             if used + breadth > width - 2.5 or sign.height > LEADING:
-                y, used = y + sign.height, indent + 2 * ICON - breadth + sign.width
+                y, used = y + sign.height + PITCH * (sign.height > LEADING), indent + 2 * ICON - breadth + sign.width
             tags.append(Tag(kind, sign, Rect(width - 2.5 - breadth, y - sign.height, width - 2.5, y)))
             needed = max(needed, used + breadth + 2.5)
     return Panel(top, max(y - top, LEADING + PITCH / 2) + PITCH / 2, settings, tags), needed

@@ -17,8 +17,8 @@ from flowrun.chart.sizing import gutters_guessed, sized
 from flowrun.chart.spacing import Drawing, Spacer
 
 _TRIALS, _RIVALS, _NEAR, _MOST_STACKINGS = 7, 3, 5, 5
-_TYPE_KEPT, _EMPTINESS = 0.95, 12
-_FEW_ARROWS, _MANY_ARROWS, _TANGLED = 36, 120, 2
+_TYPE_KEPT, _EMPTINESS = 0.95, 18
+_FEW_ARROWS, _MANY_ARROWS, _TANGLED = 26, 120, 2
 _SCORE = attrgetter("score")
 
 
@@ -166,7 +166,7 @@ def _tried(plan: Plan, rooms: Sequence[Point], effort: float, gutters: Point | N
         figure.largest,
         finely=effort > 0.05,
     )
-    for tracks in (6, 14, 40):
+    for tracks in (min(6, 2 + sum(1 for _ in figure.arrows()) // 6), 14, 40):
         draft = Draft(figure, placement, framers, sizes.widths, tracks)
         router = Router(draft.lattice(), _detours(figure, placement))
         if not (stuck := router.route_all()):

@@ -67,7 +67,7 @@ class Cutter:
                 continue
             is_crowded = self.figure.classic and len(layout.drawing.rects) > _MOST_CLASSIC_BOXES
             if effort > _HASTE and (is_crowded or layout.crossings > _MOST_CROSSINGS):
-                shorter = cuts.run_from(first, 0.8 * cuts.load(run))
+                shorter = cuts.run_from(first, (0.65 if is_crowded else 0.8) * cuts.load(run))
                 if (plainer := lay_out(self._figure(shorter, marks), self._room)).fits:
                     run, layout = shorter, plainer
             keys, boxes = cuts.keys[run.start : run.stop], layout.drawing.figure.boxes

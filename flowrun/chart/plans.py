@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import sqrt
+from statistics import fmean
 from typing import NamedTuple
 
 from flowrun.chart.connectors import lettered, restarts, with_jumps
@@ -18,7 +19,7 @@ from flowrun.progress import checkpoint
 # A figure is light, and is expected to look classic, if its average box has fewer points of text,
 # and fewer letters in its choices.
 _LIGHT, _LIGHT_CUES = 480, 12
-_TROUBLE, _LIKENESS = 0.7, 3
+_TROUBLE, _HOLES, _SQUEEZE, _LIKENESS = 0.6, 12, 25, 3
 _BREADTH, _MOVES_FOR_A_BOX = 50, 320
 # A classic figure with a greater share of listed boxes has nothing over blocks.
 _MOST_LISTED = 0.4
@@ -35,9 +36,10 @@ class Plan(NamedTuple):
     @property
     def promise(self) -> float:
         links = max(1, sum(len(box.ways) for box in self.figure.boxes.values()))
-        # Rows of prose read badly in narrow columns, and very wide ones make a list of a chart.
-        cramp = 0.2 * max(0, 170 - min(self.widths), min(self.widths) - 250)
-        cramp *= not self.figure.classic and self.type_size >= LEAST_TYPE
+        # Words read badly in narrow boxes, and very wide blocks make a list of a chart.
+        cells, wide = self.placement.cells.items(), max(0, min(self.widths) - 250) * (not self.figure.classic)
+        squeeze = fmean(max(0, 1 - self.widths[cell.column] / self.framers[key].shapely) for key, cell in cells)
+        cramp = (_SQUEEZE * squeeze + 0.2 * wide) * (self.type_size >= LEAST_TYPE)
         # Classic arrows are expected to be short and straight, as a typical one is if it costs about 2.
         winding = 5 * (cost := self.placement.cost / links) + 8 * (cost - 2.2) * self.figure.classic
         return _merit(self, self.type_size) - winding - 3 * self.placement.disorder - cramp
@@ -110,9 +112,11 @@ def stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float, seed: in
 
 
 def hope(plan: Plan) -> float:
-    """Routing usually gains a little type."""
-    type_size = min(plan.figure.largest, 1.05 * plan.type_size)
-    return plan._replace(type_size=type_size).promise - _TROUBLE * plan.placement.trouble
+    """A guess at its score. Routing usually gains a little type."""
+    placement, type_size = plan.placement, min(plan.figure.largest, 1.05 * plan.type_size)
+    holes = 1 - sum(cell.rows for cell in placement.cells.values()) / (placement.rows * placement.columns)
+    flaws = _TROUBLE * placement.trouble + _HOLES * holes * (not plan.figure.classic)
+    return plan._replace(type_size=type_size).promise - flaws
 
 
 def by_hope(plans: Iterable[Plan]) -> list[Plan]:
@@ -138,7 +142,7 @@ def _merit(plan: Plan, type_size: float) -> float:
     """Legible type comes first, then comfortable type, then the look that suits the flow."""
     classic, comfortable = plan.figure.classic, plan.figure.comfortable
     merit = (1.4 if classic else 0.7) * (type_size - LEAST_TYPE) + 3.5 * min(type_size, comfortable)
-    merit += 40 * min(type_size, LEAST_TYPE) + 30 * (type_size >= LEAST_TYPE) - 1.5 * plan.room
+    merit += 40 * min(type_size, LEAST_TYPE) + 30 * (type_size >= LEAST_TYPE) - 2.5 * plan.room
     merit += 11 * (type_size >= comfortable and is_short(plan.framers))
     if _is_light(plan.figure, plan.framers.values()):
         merit += (18 if type_size >= comfortable else 10) * (1 - _share_listed(plan.figure) / _MOST_LISTED)

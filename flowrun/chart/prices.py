@@ -15,9 +15,9 @@ _SIDES: dict[int, list[tuple[Side, ...]]] = {
 }
 # An arrow is on the main path, or branches from it, or shares a line with several others, or goes back.
 Role: TypeAlias = Literal["main", "branch", "shared", "back"]
-WEIGHTS: dict[Role, float] = {"main": 1.5, "branch": 1, "shared": 0.6, "back": 0.55}
-_BEND = 0.7
-BLOCKED, CROSSING, MISLEADING, OUT_OF_LINE = 2.0, 3.0, 3.0, 3.0
+WEIGHTS: dict[Role, float] = {"main": 1.5, "branch": 1, "shared": 0.45, "back": 0.55}
+_BEND, _HOOK = 0.7, 2.5
+BLOCKED, CROSSING, MISLEADING, OUT_OF_LINE = 3.0, 3.5, 3.0, 3.0
 _NEAREST = 9
 
 
@@ -50,7 +50,9 @@ def _price(side: str, role: Role, across: int, down: int) -> float:
     else:
         bends = (0 if down == 0 else 1) if outward > 0 else 4 if outward == 0 else 9
     against = 3.5 - down if down < 0 else 0.5 + 1.2 * (role == "main") if down == 0 and across < 0 else 0
-    return WEIGHTS[role] * (abs(across) + abs(down) + _BEND * bends + against * (role != "back"))
+    # A way on that sets out downwards and has to climb back is a puzzle, whatever its role.
+    hook = _HOOK * (side == "bottom" and down <= 0 and role != "back")
+    return WEIGHTS[role] * (abs(across) + abs(down) + _BEND * bends + against * (role != "back")) + hook
 
 
 @cache

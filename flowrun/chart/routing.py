@@ -225,9 +225,14 @@ class Router:
         exits = [port for port in lattice.exits[arrow] if port.spot not in taken] or lattice.exits[arrow]
         entries = [port._replace(toll=port.toll + _BEND * bool(kin)) for port in lattice.entries[arrow.target]]
         joinable = [_union(route.masks[axis] for route in kin) & ~closed for axis in (ACROSS, ALONG)]
-        level = _union(route.mask for route in kin if route.is_level)
+        # An arrow that joins another has the rest of that one still to follow.
+        tolls = {
+            spot: left // (_SHARED + 1) + _INTRUSION * route.is_level
+            for route in sorted(kin, key=lambda route: route.is_level)
+            for left, spot in enumerate(reversed(route.spots))
+        }
         wave = _Wave(lattice.stride, free, used, self._necks(), self._detours)
-        found = wave.path(exits, entries, joinable, level)
+        found = wave.path(exits, entries, joinable, tolls)
         if not found:
             return False
         start, spots, end = found
@@ -263,11 +268,11 @@ class _Wave:
         self.reached: list[dict[int, int]] = [{}, {}]
 
     def path(
-        self, exits: Sequence[Port], entries: Sequence[Port], kin: list[int], level: int
+        self, exits: Sequence[Port], entries: Sequence[Port], kin: list[int], tolls: Mapping[int, int]
     ) -> tuple[Port, list[int], Port | None] | None:
         """The cheapest way from an exit to an entry, or to the `kin`, which are the arrows to the same box.
 
-        It pays to join those of them that are `level`.
+        To join them costs the `tolls` of that spot.
         """
         trunk = kin[ACROSS] | kin[ALONG]
         due: list[defaultdict[int, int]] = [defaultdict(int), defaultdict(int)]
@@ -285,8 +290,7 @@ class _Wave:
                 self.reached[axis][time] = front
                 if arrived := front & goals[axis]:
                     ends: list[tuple[int, int, Port | None]] = [
-                        (_BEND * (~kin[axis] >> spot & 1) + _INTRUSION * (level >> spot & 1), spot, None)
-                        for spot in _spots(arrived & trunk)
+                        (_BEND * (~kin[axis] >> spot & 1) + tolls[spot], spot, None) for spot in _spots(arrived & trunk)
                     ]
                     ends += [(p.toll, p.spot, p) for p in entries if p.axis == axis and arrived >> p.spot & 1]
                     toll, spot, end = min(ends, key=lambda each: each[0])

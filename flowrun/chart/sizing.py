@@ -1,10 +1,9 @@
 """The widths of the columns that let the type be largest."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache, partial
 from itertools import permutations
-from operator import attrgetter
 from typing import NamedTuple
 
 from flowrun.chart.frames import Framer
@@ -13,7 +12,7 @@ from flowrun.chart.placement import Placement
 from flowrun.chart.stacking import STACK_GAP
 
 _WIDTHS = (*range(72, 240, 6), *range(240, 336, 24), 384, 480)
-_STEP = 6
+_STEP, _MEASURES = 6, (180, 156, 144, 132, 120, 108)
 # In points of text: a longer figure is not worth cramping for the sake of comfortable type.
 _SHORT = 7000
 
@@ -27,7 +26,9 @@ class Sizes(NamedTuple):
 
 
 def is_short(framers: Mapping[str, Framer]) -> bool:
-    return sum(framer.length for framer in framers.values()) < _SHORT
+    """The words of choices count again, for the room that their arrows take."""
+    cues = sum(len(way.cue) for framer in framers.values() for way in framer.box.ways)
+    return sum(framer.length for framer in framers.values()) + cues * TYPE / 2 < _SHORT
 
 
 def gutters_guessed(placement: Placement, framers: Mapping[str, Framer]) -> Point:
@@ -55,10 +56,11 @@ def sized(
     placement: Placement, framers: Mapping[str, Framer], gutters: Point, room: Point, largest: float, *, finely: bool
 ) -> Sizes:
     """Type that is ample already grows no further by squeezing words into tall, thin boxes."""
-    ample = min(largest, COMFORTABLE_TYPE + 0.5 if is_short(framers) else LEAST_TYPE + 1)
-    fitted = partial(_fitted, placement, framers, gutters, room, finely=finely)
-    shapely = fitted(largest, attrgetter("shapely"))
-    return shapely if shapely.scale * TYPE >= ample else fitted(ample, attrgetter("narrowest"))
+    ample = min(largest, COMFORTABLE_TYPE + 0.3 if is_short(framers) else LEAST_TYPE + 1) / TYPE
+    fitted = partial(_fitted, placement, framers, gutters, room, largest, finely=finely)
+    tightest = fitted(0)
+    eased = (fitted(measure) for measure in _MEASURES if tightest.scale > ample)
+    return next((sizes for sizes in eased if sizes.scale >= ample), tightest)
 
 
 def _fitted(
@@ -67,21 +69,25 @@ def _fitted(
     gutters: Point,
     room: Point,
     largest: float,
-    least: Callable[[Framer], float],
+    measure: float,
     *,
     finely: bool,
 ) -> Sizes:
-    """All columns wrap at one width. Then, if `finely`, each gives or takes a little for as long as that helps."""
+    """All columns wrap at one width. Then, if `finely`, each gives or takes a little for as long as that helps.
+
+    No box is squeezed to less than the `measure`.
+    """
     columns: list[list[tuple[Framer, int, int]]] = [[] for _ in range(placement.columns)]
     for key, cell in placement.cells.items():
         columns[cell.column].append((framers[key], cell.row, cell.rows))
     count = placement.rows
+    leasts = [max(max(each.narrowest, min(each.shapely, measure)) for each, _, _ in column) for column in columns]
 
     @cache
     def tried(limits: tuple[float, ...]) -> tuple[float, Sizes]:
         heights, widths, tall = [0.0] * count, [], []
-        for limit, column in zip(limits, columns, strict=True):
-            limit = max(limit, *(least(framer) for framer, _, _ in column))
+        for limit, least, column in zip(limits, leasts, columns, strict=True):
+            limit = max(limit, least)
             frames = [(framer.at(limit), row, rows) for framer, row, rows in column]
             widths.append(max(frame.width for frame, _, _ in frames))
             for frame, row, rows in frames:
