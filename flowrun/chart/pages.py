@@ -15,13 +15,14 @@ from flowrun.chart.overview import names_of, overview_of
 from flowrun.chart.parts import Cutter, Sketches
 from flowrun.chart.plans import is_light
 from flowrun.chart.stillness import held_still
-from flowrun.chart.surround import Matter, Surround, hoisted, matter_of, surround, with_key, with_name
+from flowrun.chart.surround import Matter, Surround, matter_of, surround, with_key, with_name
 from flowrun.chart.svg import Page
 from flowrun.paper.look import Look
 from flowrun.paper.sizes import Paper, paper_named
 from flowrun.program.prose import Block, Text
 from flowrun.progress import Progress
 from flowrun.sheet.copy import Copy, paragraph
+from flowrun.sheet.hoisting import hoisted
 from flowrun.text import excerpt
 
 # Shares of a page that boxes and their gutters fill: the most to hope for, a light chart's, and one with room to spare.

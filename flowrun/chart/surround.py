@@ -1,6 +1,5 @@
 """What stands round the chart on a page: the title, what the reader writes down, shared tables, and the credit."""
 
-from collections import Counter
 from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
@@ -9,7 +8,7 @@ from flowrun.chart.geometry import BASELINE, LEAST_TYPE, TYPE, Rect
 from flowrun.chart.lettering import DISPLAY, Galley, Prose, blanks_set, words_of
 from flowrun.paper.look import Look
 from flowrun.paper.sizes import Paper
-from flowrun.program.prose import BOLD, ITALIC, REASON, Block, Text, plain
+from flowrun.program.prose import BOLD, ITALIC, Block, Text
 from flowrun.sheet.copy import Copy, paragraph
 from flowrun.text import abridged, excerpt
 
@@ -19,11 +18,14 @@ _GAP = 7
 
 
 class Notice(NamedTuple):
+    """`is_furniture` if its words are the theme's or flowrun's, and not the flow's own."""
+
     words: Galley
     x: float
     y: float
     size: float
     ink: str = ""
+    is_furniture: bool = False
 
     @property
     def rect(self) -> Rect:
@@ -38,31 +40,6 @@ class Surround(NamedTuple):
     notices: list[Notice]
     room: Rect
     logo: Rect | None
-
-
-def hoisted(copy: Copy) -> tuple[Copy, list[Block]]:
-    """A table that several steps repeat is printed once, at the top. They point to it, unless it is about a blank."""
-    counts = Counter(
-        block.text for section in copy.sections.values() for block in section.text if block.kind == "table"
-    )
-    shared = [text for text, count in counts.items() if count > 1][:1]
-    tables: list[Block] = []
-
-    def pointed(block: Block) -> list[Block]:
-        if block.kind != "table" or block.text not in shared:
-            return [block]
-        tables[:] = [block]
-        headings = [plain(line[0]) for line in block.lines]
-        fills_a_blank = any(name.partition(" (")[0] in headings for name, _ in copy.blanks)
-        return [] if fills_a_blank else [paragraph(Text(copy.say("See the table."), REASON))]
-
-    if not shared or len(shared[0]) > 240:
-        return copy, []
-    sections = {
-        key: section._replace(text=[new for block in section.text for new in pointed(block)])
-        for key, section in copy.sections.items()
-    }
-    return copy._replace(sections=sections), tables
 
 
 class Matter(NamedTuple):
@@ -94,7 +71,10 @@ def surround(matter: Matter, paper: Paper, folio: str = "", size: float = LEAST_
     def to_the_right(each: Notice) -> Notice:
         return each._replace(x=right - each.rect.width)
 
-    header = [notice(_line(theme.header), _HEADER, left, upper - 2, width, faint)] if theme.header else []
+    def furniture(words: str, style: int, size: float, y: float) -> list[Notice]:
+        return [notice(_line(words, style), size, left, y, width, faint)._replace(is_furniture=True)] if words else []
+
+    header = furniture(theme.header, 0, _HEADER, upper - 2)
     upper = header[0].rect.bottom + 5 if header else upper
     corner = [to_the_right(notice(_line(folio), size, left, upper + 4, width, faint))] if folio else []
     logo = Rect(0, 0, *theme.logo.within(width / 5, _LOGO_HEIGHT)).moved(left, upper - 1) if theme.logo else None
@@ -115,9 +95,9 @@ def surround(matter: Matter, paper: Paper, folio: str = "", size: float = LEAST_
     galleys = [blanks_set(matter.blanks, look, width * TYPE / size)] * bool(matter.blanks)
     for words in (*galleys, *(notice(text, size, left, 0, width).words for text in texts)):
         top.append(Notice(words, left, below() + 3, size))
-    credit = [*matter.credit, *_line(theme.footer, BOLD)]
-    foot = [notice(credit, _CREDIT, left, 0, width, faint)] if credit else []
-    foot = [each._replace(y=bottom + 1 - each.rect.height) for each in foot]
+    foot = [notice(matter.credit, _CREDIT, left, 0, width, faint)] if matter.credit else []
+    foot += furniture(theme.footer, BOLD, _CREDIT, foot[0].rect.bottom if foot else 0)
+    foot = [each._replace(y=each.y + bottom + 1 - foot[-1].rect.bottom) for each in foot]
     gap = 12 if size > LEAST_TYPE or folio else 6 if top[1:] else 9
     room = Rect(left, below() + gap, right, foot[0].y + 2 - gap if foot else bottom)
     return Surround(paper, [*top, *header, *corner, *foot], room, logo)
@@ -129,7 +109,7 @@ def with_key(around: Surround, key: str, look: Look, size: float) -> Surround:
     title, *others = top = [notice for notice in around.notices if notice.y < around.room.top]
     size = min((notice.size for notice in others if notice.size >= LEAST_TYPE), default=size)
     for y in (title.y + 8, *(notice.y for notice in others)):
-        notice = Notice(words, right - words.width * size / TYPE, y, size, look.theme.colours.faint)
+        notice = Notice(words, right - words.width * size / TYPE, y, size, look.theme.colours.faint, is_furniture=True)
         left, _, _, bottom = notice.rect
         clear = all(each.rect.right < left - 12 or each.rect.bottom < y + 0.1 or each.y > bottom for each in top)
         if clear and left > title.x and bottom < around.room.top:

@@ -79,7 +79,7 @@ def picture(
         canvas.out.append(backdrop(theme, paper.width, paper.height, theme.margins, top))
         if theme.logo and around.logo:
             Pen(canvas, 1, (0, top), paper.width).picture(theme.logo, around.logo)
-        for words, x, y, size, ink in around.notices:
+        for words, x, y, size, ink, _ in around.notices:
             Pen(canvas, size / TYPE, (x, top + y), paper.width).words(words, 0, 0, ink)
         draw(page.pen(canvas, top), page.layout.drawing, ids)
         top += paper.height

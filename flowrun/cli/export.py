@@ -15,6 +15,7 @@ from flowrun.cli.options import (
     Start,
     StoryName,
     complete_flow,
+    evident_faults,
     mention_guessed_start,
     pairs,
 )
@@ -79,12 +80,8 @@ def export(
 
 
 def _mention_faults(flow: Flow) -> None:
-    """Those that need no search: each broken link, and one line for the rest."""
-    from flowrun.analysis.checks.structure import Structure
-
-    found = (*flow.program.findings, *Structure(flow.program).findings())
-    # Where a link is computed, only a search can tell what is out of reach.
-    faults = [each for each in found if each.severity != "note" and each[:2] != ("unreachable", "warning")]
+    """Each broken link, and one line for the rest."""
+    faults = evident_faults(flow)
     broken = [each for each in faults if each.code == "broken-link"][:_MOST_MENTIONED]
     for finding in broken:
         say(f"{finding.at}: {finding.message}")

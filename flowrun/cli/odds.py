@@ -15,6 +15,7 @@ from flowrun.cli.options import (
     Source,
     Start,
     StoryName,
+    evident_faults,
     mention_guessed_start,
     pairs,
     refuse_overwriting_a_flow,
@@ -87,10 +88,8 @@ def odds(
 
 def _mention_findings(flow: Flow) -> None:
     """The odds follow the rules as written, slips included. The first that takes no search to find is pointed out."""
-    from flowrun.analysis.checks.structure import Structure
-
     if flow.program.strictness.rules and not flow.program.starts_midway:
-        for finding in [each for each in Structure(flow.program).findings() if each.severity != "note"][:1]:
+        for finding in evident_faults(flow)[:1]:
             say(f"{finding.at}: {finding.message} Run flowrun check before you rely on these odds.")
 
 

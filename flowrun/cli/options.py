@@ -8,6 +8,7 @@ import typer
 from flowrun import Flow, bundled
 from flowrun.errors import FlowError
 from flowrun.files import refuse_unwritable
+from flowrun.findings import Finding
 from flowrun.story.loader import SUFFIXES
 from flowrun.terminal.output import say
 
@@ -42,6 +43,14 @@ MaxSteps = Annotated[int | None, typer.Option(metavar="N", min=1, help="Stop a s
 def mention_guessed_start(flow: Flow) -> None:
     if guess := flow.story.guessed_start:
         say(f"{guess.at}: {guess.message}", dim=True)
+
+
+def evident_faults(flow: Flow) -> list[Finding]:
+    """Those that need no search. Where a link is computed, only a search can tell what is out of reach."""
+    from flowrun.analysis.checks.structure import Structure
+
+    found = (*flow.program.findings, *Structure(flow.program).findings())
+    return [each for each in found if each.severity != "note" and each[:2] != ("unreachable", "warning")]
 
 
 def refuse_overwriting_a_flow(path: Path, flow: Flow) -> None:

@@ -18,7 +18,7 @@ from flowrun.export import Job
 from flowrun.export.drawio_cells import PIXELS, TYPE_SHARE, Cells, Style, family
 from flowrun.export.drawio_map import map_for_drawio
 from flowrun.export.printed import look_within_limits
-from flowrun.program.prose import BOLD, ITALIC, Block, Text, plain
+from flowrun.program.prose import BOLD, ITALIC, Block, Text
 from flowrun.sheet.copy import closed, paragraph, respelled, stop_among
 from flowrun.text import visible
 
@@ -40,19 +40,6 @@ def to_drawio(job: Job) -> str:
         _Drawer(cells, page, top, ids, start).draw()
         top += page.surround.paper.height
     return cells.written()
-
-
-def _own_lines(words: Galley, furniture: Sequence[str]) -> int:
-    """How many lines are the flow's own. The rest is `furniture`, which would print twice if it were read back."""
-    wanted, tail = {_letters(each) for each in furniture if each}, ""
-    for index, run in reversed(list(enumerate(words.runs))):
-        if (tail := _letters(plain(run.spans)) + tail) in wanted:
-            return index
-    return len(words.runs)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text))
 
 
 class _Drawer:
@@ -79,9 +66,7 @@ class _Drawer:
         if logo and around.logo:
             style = {"shape": "image", "image": logo.address.replace(";base64", ""), **_DECOR}
             self.cells.shape(Pen(Canvas(self.look), 1, (0, self.top), width).on_page(around.logo), "", style)
-        theme = self.look.theme
-        furniture = [theme.header, theme.footer, self.look.say("Coloured lines: each colour leads to one box.")]
-        for words, x, y, size, ink in around.notices:
+        for words, x, y, size, ink, is_furniture in around.notices:
             pen = Pen(Canvas(self.look), size / TYPE, (x, self.top + y), width)
             style = {**_BARE, "fontSize": round(size * TYPE_SHARE * PIXELS, 1), "fontColor": ink or self.colours.ink}
             style |= {"align": self.first_side.lower(), "whiteSpace": "nowrap", "connectable": 0, "flowrun": "note"}
@@ -89,10 +74,9 @@ class _Drawer:
                 self.cells.shape(
                     pen.on_page(cell), "", {"fillColor": self.colours.box, "strokeColor": self.colours.line, **_DECOR}
                 )
-            own = _own_lines(words, furniture)
-            for index, run in enumerate(words.runs):
-                if index >= own:
-                    style |= _DECOR
+            # Furniture would print twice if it were read back.
+            style |= _DECOR if is_furniture else {}
+            for run in words.runs:
                 if run.spans and run.spans[0].style & DISPLAY:
                     style |= {**family(self.look.theme.fonts.heading), **_DECOR}
                 rect = pen.on_page(Rect(run.x, run.y, run.x + run.width, run.y + run.height))

@@ -4,7 +4,6 @@ from math import sqrt
 from typing import Any
 
 from flowrun import limits
-from flowrun.chart.surround import hoisted
 from flowrun.errors import FlowError
 from flowrun.export import Job
 from flowrun.export.charts import chart_document, chart_svg
@@ -13,6 +12,7 @@ from flowrun.paper.look import Look, look_of
 from flowrun.paper.sizes import Paper, card_named
 from flowrun.paper.typesetting import Typesetter
 from flowrun.sheet.copy import Copy, Section
+from flowrun.sheet.hoisting import hoisted
 from flowrun.theme.units import POINTS
 
 _PPI, _LEAST_PPI = 144, 60
