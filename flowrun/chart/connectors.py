@@ -3,11 +3,13 @@
 from collections.abc import Collection
 
 from flowrun.chart.figure import ENDINGS, Arrow, Box, Figure, Way
+from flowrun.chart.routing import Router
 from flowrun.sheet.phrases import Phrases
 from flowrun.text import abridged
 
 # Within a page, at most one arrow in this many is replaced.
 ONE_IN = 8
+_SUSPECTS, _LONG_ARROW = 12, 125
 _NAME_IN_A_ROW, _NAME_ALONE = 30, 60
 _LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ"
 
@@ -30,6 +32,29 @@ def restarts(figure: Figure) -> list[Arrow]:
         each for each in figure.arrows() if _starts_again(figure, boxes[each.source], boxes[each.source].ways[each.way])
     ]
     return found if len(found) <= allowance(figure) else []
+
+
+def troublesome(figure: Figure, router: Router) -> list[Arrow]:
+    """Those that cost most: on a tangled page any that cross, and among blocks also the very long."""
+    worst: list[Arrow] = []
+
+    def relief(arrow: Arrow) -> float:
+        """Connectors to one box are one thing to learn. On a row of several lines, one seems to belong to the last."""
+        is_usual = any(arrow.target == other.target for other in worst)
+        has_lines = len(figure.boxes[arrow.source].ways[arrow.way].text) > 1
+        return (cost - router.without([arrow]).cost()) * (1 + 0.3 * is_usual) / (1 + 3 * has_lines)
+
+    for _ in range(allowance(figure)):
+        is_tangled, cost = router.crossings() > max(3, len(router.routes) / 6), router.cost()
+        dearest = router.dearest()[:_SUSPECTS]
+        suspects = [arrow for arrow in dearest if figure.boxes[arrow.target].shape != "connector"]
+        if not suspects or (figure.classic and not is_tangled):
+            break
+        if relief(arrow := max(suspects, key=relief)) < _LONG_ARROW and not is_tangled:
+            break
+        worst.append(arrow)
+        router = router.without([arrow])
+    return worst
 
 
 def _starts_again(figure: Figure, box: Box, way: Way) -> bool:

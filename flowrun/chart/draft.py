@@ -53,7 +53,9 @@ class Draft:
         arrows = list(self.figure.arrows())
         exits = {arrow: list(self._exits(arrow)) for arrow in arrows}
         entries = {key: list(self._entries(key)) for key in dict.fromkeys(arrow.target for arrow in arrows)}
-        return Lattice(self._stride, (free & ~titles, free), exits, entries)
+        first, box = next(iter(self.figure.boxes.items()))
+        opening = next((arrow for arrow in arrows if arrow.source == first and len(box.ways) == 1), None)
+        return Lattice(self._stride, (free & ~titles, free), exits, entries, opening)
 
     def points(self, route: Route) -> list[Point]:
         """The ends and the corners."""
@@ -159,6 +161,8 @@ class Draft:
         else:
             yield from self._along(key, "bottom", 0)
             yield from self._sides(key, frame.head.middle, 3)
+            if frame.head.height > _ENTERED and not self.figure.classic:
+                yield from self._sides(key, frame.head.top + 1.5 * PITCH, 5)
 
     def _entries(self, key: str) -> Iterator[Port]:
         head, box = self.frames[key].head, self.figure.boxes[key]

@@ -62,9 +62,14 @@ def _outline(pen: Pen, shape: Shape, rect: Rect, listed: bool, cut_off: bool = F
     return pen.rectangle(rect, [radius, radius, min(foot, radius), min(foot, radius)] if listed else radius)
 
 
+def outline_weight(box: Box) -> float:
+    """A plain ending may be only a remark beside the way, and should not outshout the steps."""
+    return 1.2 if box.shape == "plain" else 1.6 if box.shape in ENDINGS else 0.9
+
+
 def _box(pen: Pen, box: Box, frame: Frame, rect: Rect, ids: Mapping[str, str]) -> None:
-    paint, ending = pen.colours.paint(box.shape), box.shape in ENDINGS
-    outline, weight = _outline(pen, box.shape, rect, box.listed), 1.6 if ending else 0.9
+    paint = pen.colours.paint(box.shape)
+    outline, weight = _outline(pen, box.shape, rect, box.listed), outline_weight(box)
     pen.path(outline, pen.colours.box if box.listed else paint.fill, paint.line, weight)
     if box.listed:
         head = rect._replace(bottom=rect.top + frame.rows[0].top)

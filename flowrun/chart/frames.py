@@ -17,7 +17,7 @@ _PADDING, POINT = 5, 6
 _ENDS = {"start": 7, "question": 8, "good": 4, "bad": 4, "plain": 6}
 ICON, _WITH_ICONS = 12.5, ("roll", "good", "bad")
 _LABEL_WIDTH, _SHORT_TOTAL, _BESIDE_TOTALS = 66, 30, 96
-_TAG_WIDTH, _WIDEST_SQUARE, _EASY_MEASURE = 170, 112, 160
+_TAG_WIDTH, _WIDEST_SQUARE, _EASY_MEASURE, _SHORT_ROW = 170, 112, 160, 200
 
 
 class Tag(NamedTuple):
@@ -114,7 +114,9 @@ class Framer:
             square = unbroken
         self.narrowest = max(max(self._head.narrowest, square) + self._margins, self._least, *needs)
         easy = min(_WIDEST_SQUARE, sqrt(2.4 * area)) if classic and not box.listed else min(_EASY_MEASURE, self.length)
-        self.shapely = max(self.narrowest, easy + self._margins)
+        # A short row is the better for having its tag beside it.
+        tagged = (each.prose.length + each.sign.length + ICON + 3 * _PADDING for each in passages if each.sign)
+        self.shapely = max(self.narrowest, easy + self._margins, *(each for each in tagged if each < _SHORT_ROW))
         self._frames: dict[float, Frame] = {}
 
     def at(self, width: float) -> Frame:
@@ -136,7 +138,7 @@ class Framer:
         centred &= box.shape != "step" or words.height <= 6 * LEADING
         if centred and final:
             words = self._head.balanced(width - self._margins)
-        air = 5.5 if self._classic and not box.listed else PITCH / 2 + 0.8
+        air = 4.8 if self._classic and not box.listed else PITCH / 2 + 0.8
         height, marks = words.height + 2 * air, []
         if self._mark:
             top = (height - LEADING) / 2 if centred else air
@@ -172,7 +174,7 @@ def reworded_tag(frame: Frame, row: int, words: str, look: Look) -> Frame:
     rows = list(frame.rows)
     *others, (kind, old, rect) = rows[row].tags
     stands_alone = not rect.left
-    new = words_of(words, BOLD, look).set(rect.width - 2 * ICON if stands_alone else old.width)
+    new = words_of(words, BOLD, look).balanced(rect.width - 2 * ICON if stands_alone else old.width)
     rect = rect if stands_alone else rect._replace(left=rect.left + old.width - new.width)
     rows[row] = rows[row]._replace(tags=[*others, Tag(kind, new, rect)])
     return frame._replace(rows=rows)

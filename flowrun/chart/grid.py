@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
+from flowrun.analysis.graph import reached
 from flowrun.chart.figure import Arrow, Figure
 from flowrun.chart.geometry import Side
 from flowrun.chart.prices import BLOCKED, WEIGHTS, Prices, Role, prices_of, sides_of
@@ -49,6 +51,7 @@ class Grid:
             if its.group:
                 self.groups.setdefault(its.group, []).append(index)
         self.twins = self._twins()
+        self.strips = self._strips()
         self._rows = sum(self.spans) + 2
         self._beyond = sum((1 << self.stride) - (1 << columns) << row * self.stride for row in range(self._rows + 4))
         self._sides = [sides_of(box) if box.is_labelled else [] for box in self.boxes]
@@ -101,6 +104,18 @@ class Grid:
             twins.update(zip(members, latest.get(build, ()), strict=False))
             latest[build] = members
         return twins
+
+    def _strips(self) -> list[range]:
+        """The columns that each box should keep to. Large parts that no arrow joins share them out by size."""
+        parts, seen = list[list[int]](), set[int]()
+        for box in range(len(self.keys)):
+            if box not in seen:
+                parts.append([*reached([box], lambda each: self.targets[each] + self.sources[each])])
+                seen.update(parts[-1])
+        large = [part for part in parts if len(part) * self.columns >= len(self.keys)]
+        edges = [round(self.columns * size / sum(map(len, large))) for size in accumulate(map(len, large))]
+        strips = {box: range(*span) for part, span in zip(large, pairwise([0, *edges]), strict=True) for box in part}
+        return [strips.get(box, range(self.columns)) for box in range(len(self.keys))]
 
     def _options_of(self, box: int) -> list[list[tuple[int, Prices]]]:
         """For each way of giving sides to the box's arrows: each arrow's target and prices."""
@@ -177,7 +192,8 @@ class Grid:
         return max(0, column - (0 if self.boxes[0].banner else (self.columns - 1) // 2))
 
     def disorder(self, at: list[int]) -> float:
-        """Twins out of line, groups that are not entered at their top left, and a start too far to the right."""
+        """Twins out of line, parts that interlock, groups not entered at their top left, and a start far over."""
         count = sum((at[one] - at[other]) % self.stride != 0 for one, other in self.twins.items())
         askew = sum(any(at[box] < at[first] for box in others) for first, *others in self.groups.values())
-        return count + askew / 2 + self.start_too_far(at[0] % self.stride)
+        astray = sum(cell % self.stride not in strip for cell, strip in zip(at, self.strips, strict=True))
+        return count + (askew + astray) / 2 + self.start_too_far(at[0] % self.stride)

@@ -5,7 +5,7 @@ from math import floor
 from operator import attrgetter
 from typing import NamedTuple
 
-from flowrun.chart.connectors import allowance, lettered, with_jumps
+from flowrun.chart.connectors import lettered, troublesome, with_jumps
 from flowrun.chart.draft import Draft
 from flowrun.chart.figure import Arrow, Figure
 from flowrun.chart.frames import Framer
@@ -17,7 +17,7 @@ from flowrun.chart.sizing import gutters_guessed, sized
 from flowrun.chart.spacing import Drawing, Spacer
 
 _TRIALS, _RIVALS, _NEAR, _MOST_STACKINGS = 7, 3, 5, 5
-_TYPE_KEPT, _EMPTINESS = 0.95, 18
+_TYPE_KEPT = 0.95
 _FEW_ARROWS, _MANY_ARROWS, _TANGLED = 26, 120, 2
 _SCORE = attrgetter("score")
 
@@ -180,14 +180,13 @@ def _tried(plan: Plan, rooms: Sequence[Point], effort: float, gutters: Point | N
     type_size, arrows, crossings = _type_size(drawing, rooms[room]), max(1, len(router.routes)), router.crossings()
     bends = sum(route.bends for route in router.routes.values())
     tangle = (
-        (80 if figure.classic else 45) * crossings / max(arrows, 20)
+        (80 if figure.classic else 45) * (crossings + router.knots() / 2) / max(arrows, 20)
         + 8 * max(0, crossings - _most_crossings(arrows))
         + (12 if figure.classic else 5) * bends / arrows
     )
-    tangle += router.length() / (4 * max(arrows, 20))
-    if not figure.classic:
-        covered = sum(rect.width * rect.height for rect in drawing.rects.values())
-        tangle += _EMPTINESS * (1 - covered / (drawing.extent.width * drawing.extent.height))
+    tangle += router.length() / ((4 if figure.classic else 2) * max(arrows, 20))
+    covered = sum(rect.width * rect.height for rect in drawing.rects.values())
+    tangle += (6 if figure.classic else 18) * (1 - covered / (drawing.extent.width * drawing.extent.height))
     score = plan._replace(type_size=type_size, widths=sizes.widths).promise - tangle
     gutters = drawing.extent.width - sizes.boxes[0], drawing.extent.height - sizes.boxes[1]
     return _Trial(plan, draft, router, drawing, gutters, type_size, score)
@@ -198,36 +197,17 @@ def _detours(figure: Figure, placement: Placement) -> Detours:
     boxes = figure.boxes.values()
     if figure.classic or any(box.tight for box in boxes):
         return Detours(44)
-    return Detours(48, 16) if any(box.group for box in boxes) else Detours(52 if placement.stacked else 44)
+    return Detours(44, 18) if any(box.group for box in boxes) else Detours(52 if placement.stacked else 44)
 
 
 def _untangled(trial: _Trial, rooms: Sequence[Point], effort: float) -> _Trial:
-    """Connectors take the place of the arrows that cross most, if the page is the better for it.
+    """Connectors take the place of the most troublesome arrows, if the page is the better for it.
 
     In haste, a poster is not routed twice.
     """
-    figure, router = trial.plan.figure, trial.router
-    if effort <= 0.1 and len(router.routes) > 2 * _MANY_ARROWS:
+    if trial.type_size < 0.93 * LEAST_TYPE or (effort <= 0.1 and len(trial.router.routes) > 2 * _MANY_ARROWS):
         return trial
-    worst: list[Arrow] = []
-    routes = router.routes
-
-    def nuisance(arrow: Arrow) -> tuple[float, int]:
-        """On a row of several lines, a connector would seem to belong to the last alone."""
-        if figure.boxes[arrow.target].shape == "connector":
-            return 0, 0
-        lines = len(figure.boxes[arrow.source].ways[arrow.way].text)
-        return router.crossings_of(arrow) / (1 + 3 * (lines > 1)), len(routes[arrow].spots)
-
-    while (
-        trial.type_size >= 0.93 * LEAST_TYPE
-        and len(worst) < allowance(figure)
-        and router.crossings() > max(3, len(router.routes) / 6)
-    ):
-        worst.append(max(router.routes, key=nuisance))
-        router.routes = {arrow: route for arrow, route in routes.items() if arrow not in worst}
-    router.routes = routes
-    if not worst:
+    if not (worst := troublesome(trial.plan.figure, trial.router)):
         return trial
     other = _tried(_with_connectors(trial.plan, worst), rooms, effort, trial.gutters)
     return other if other.score > trial.score + 0.5 * len(worst) else trial

@@ -38,7 +38,7 @@ def overview_of(figure: Figure, runs: Sequence[Sequence[str]], first_page: int, 
 
 def _are_few(links: Mapping[int, list[int]]) -> bool:
     counts = list(map(len, links.values()))
-    return len(links) <= _MOST_LINKED and sum(counts) <= 2.2 * len(links) and max(counts) <= _MOST_ARROWS_FROM_ONE
+    return len(links) <= _MOST_LINKED and sum(counts) <= 1.5 * len(links) and max(counts) <= _MOST_ARROWS_FROM_ONE
 
 
 def names_of(figure: Figure, runs: Sequence[Sequence[str]]) -> list[str]:

@@ -83,7 +83,7 @@ class _Chart:
         return sum(self.areas[0].values()) / (width * height) if height >= 60 else inf
 
     def _page(self, layout: Layout, around: Surround) -> Page:
-        if colours_of(layout.drawing):
+        if len(colours_of(layout.drawing)) > 1:
             look, size = self.matter.look, min(layout.type_size, COMFORTABLE_TYPE)
             around = with_key(around, look.say("Coloured lines: each colour leads to one box."), look, size)
         return Page(excerpt(self.matter.title), around, layout)

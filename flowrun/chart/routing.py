@@ -5,7 +5,8 @@ box may join. No others share a stretch or a corner, and they cross only straigh
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from copy import copy
 from itertools import count, pairwise
 from random import Random
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from flowrun.chart.figure import Arrow
 from flowrun.chart.geometry import ACROSS, ALONG, Point
 from flowrun.progress import checkpoint
 
-_NECK = 6
+_NECK = 14
 _BEND, _CORNER, _SHARED, _INTRUSION = 6, 9, 3, 20
 
 
@@ -54,22 +55,18 @@ class Route(NamedTuple):
         return sum(turns >> spot & 1 for spot in self.spots[: self.spots.index(self.junction) + 1])
 
     @property
-    def is_level(self) -> bool:
-        """Straight across a gutter, where a junction would crowd its label and its head."""
-        return not self.masks[ALONG]
-
-    @property
     def price(self) -> int:
         return len(self.spots) + _BEND * self.bends
 
 
 class Lattice(NamedTuple):
-    """`free` are the spots that arrows may use on each axis."""
+    """`free` are the spots that arrows may use on each axis. The `opening` is the start's only arrow."""
 
     stride: int
     free: tuple[int, int]
     exits: Mapping[Arrow, Sequence[Port]]
     entries: Mapping[str, Sequence[Port]]
+    opening: Arrow | None
 
 
 class Detours(NamedTuple):
@@ -153,19 +150,34 @@ class Router:
         return ideals
 
     def straighten(self) -> None:
-        """An arrow may have gone round one that has since moved."""
+        """An arrow may have gone round one that has since moved, or lost its best exit to a longer one."""
         cost = self.cost()
         for target in dict.fromkeys(arrow.target for arrow, route in self.routes.items() if route.bends > 1):
             net = sorted((arrow for arrow in self.routes if arrow.target == target), key=self._distance)
             cost = self._relaid(net, cost)
             if net[1:]:
                 cost = self._relaid(net[::-1], cost)
+        for source in dict.fromkeys(arrow.source for arrow, route in self.routes.items() if route.start.toll > _BEND):
+            cost = self._relaid(
+                sorted((each for each in self.routes if each.source == source), key=self._distance), cost
+            )
 
     def crossings(self) -> int:
         return self._crossed().bit_count()
 
-    def crossings_of(self, arrow: Arrow) -> int:
-        return (self._crossed() & self.routes[arrow].mask).bit_count()
+    def knots(self) -> int:
+        """The crossings at necks, where the detours mind those."""
+        return (self._crossed() & self._necks()).bit_count() if self._detours.neck else 0
+
+    def dearest(self) -> list[Arrow]:
+        crossed, toll = self._crossed(), self._detours.crossing
+        costs = {arrow: route.price + toll * (crossed & route.mask).bit_count() for arrow, route in self.routes.items()}
+        return sorted(costs, key=costs.__getitem__, reverse=True)
+
+    def without(self, arrows: Collection[Arrow]) -> "Router":
+        other = copy(self)
+        other.routes = {arrow: route for arrow, route in self.routes.items() if arrow not in arrows}
+        return other
 
     def length(self) -> int:
         return _union(route.mask for route in self.routes.values()).bit_count()
@@ -176,13 +188,14 @@ class Router:
         corners = _union(route.masks[0] & route.masks[1] for route in routes).bit_count()
         # A line is drawn once, but each arrow that shares it is followed all the way.
         followed = sum(route.price for route in routes) // _SHARED
-        crossed = self._crossed()
-        crossings = (
-            self._detours.crossing * crossed.bit_count() + self._detours.neck * (crossed & self._necks()).bit_count()
-        )
-        level = _union(route.mask for route in routes if route.is_level)
-        intrusions = sum(route.bends and level >> route.end.spot & 1 for route in routes)
+        crossings = self._detours.crossing * self.crossings() + self._detours.neck * self.knots()
+        heads = [route.end for arrow, route in self.routes.items() if self._is_private(arrow)]
+        intrusions = sum(route.end in heads for route in routes) - len(heads)
         return self.length() + followed + tolls + _CORNER * corners + crossings + _INTRUSION * intrusions
+
+    def _is_private(self, arrow: Arrow) -> bool:
+        """A junction would crowd an arrow that runs straight across a gutter, and obscure the one from the start."""
+        return arrow == self.lattice.opening or (arrow in self.routes and not self.routes[arrow].masks[ALONG])
 
     def _necks(self) -> int:
         return _union(route.neck for route in self.routes.values())
@@ -226,9 +239,10 @@ class Router:
         entries = [port._replace(toll=port.toll + _BEND * bool(kin)) for port in lattice.entries[arrow.target]]
         joinable = [_union(route.masks[axis] for route in kin) & ~closed for axis in (ACROSS, ALONG)]
         # An arrow that joins another has the rest of that one still to follow.
+        private = {route.end for other, route in self.routes.items() if self._is_private(other)}
         tolls = {
-            spot: left // (_SHARED + 1) + _INTRUSION * route.is_level
-            for route in sorted(kin, key=lambda route: route.is_level)
+            spot: left // (_SHARED + 1) + _INTRUSION * (route.end in private or self._is_private(arrow))
+            for route in kin
             for left, spot in enumerate(reversed(route.spots))
         }
         wave = _Wave(lattice.stride, free, used, self._necks(), self._detours)

@@ -110,7 +110,7 @@ class _Step:
                 cell = row * stride + column
                 if closed & (cells := shape << cell) or cell < before.floor:
                     continue
-                toll = MISLEADING * bool(before.aims & cells)
+                toll = MISLEADING * bool(before.aims & cells) + OUT_OF_LINE / 2 * (column not in grid.strips[box])
                 if self._members:
                     band = _widened(before.band, column, row, grid.spans[box], cells)
                     # A band stays open at its foot, so that there is always room for the rest of the group.

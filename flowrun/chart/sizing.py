@@ -12,7 +12,7 @@ from flowrun.chart.placement import Placement
 from flowrun.chart.stacking import STACK_GAP
 
 _WIDTHS = (*range(72, 240, 6), *range(240, 336, 24), 384, 480)
-_STEP, _MEASURES = 6, (180, 156, 144, 132, 120, 108)
+_STEP, _MEASURES = 6, (200, 180, 168, 156, 144, 132, 120, 108)
 # In points of text: a longer figure is not worth cramping for the sake of comfortable type.
 _SHORT = 7000
 

@@ -122,8 +122,9 @@ def with_name(around: Surround, name: str, look: Look) -> Surround:
     title, *others = around.notices
     left, size = title.rect.right + 10, 0.7 * title.size
     right = min((each.x for each in others if each.x > left and each.y < title.rect.bottom), default=around.room.right)
-    for length in range(len(name), min(len(name), 12) - 1, -4):
-        words = words_of(abridged(name, length), 0, look).set(inf)
+    wholes = [name[:end] for end in range(len(name), 0, -1) if end == len(name) or name[end:].startswith("\xa0·")]
+    for each in (*wholes, *(abridged(wholes[-1], length) for length in range(len(wholes[-1]), 11, -4))):
+        words = words_of(each, 0, look).set(inf)
         notice = Notice(words, left, title.y + BASELINE * (title.size - size) / TYPE, size, look.theme.colours.faint)
         if notice.rect.right < right - 10:
             return around._replace(notices=[*around.notices, notice])

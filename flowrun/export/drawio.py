@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from itertools import starmap
 
 from flowrun.chart.arrows import colours_of
+from flowrun.chart.drawing import outline_weight
 from flowrun.chart.figure import ENDINGS, Box, Way
 from flowrun.chart.frames import Frame, Panel
 from flowrun.chart.geometry import TYPE, Rect
@@ -97,7 +98,7 @@ class _Drawer:
         paint, id = self.colours.paint(box.shape), self.ids[key]
         text = [paragraph(Text(box.title, BOLD))] * bool(box.title) + box.text
         style = {**self.type, "fillColor": paint.fill, "strokeColor": paint.line, "fontColor": paint.ink}
-        style |= {"strokeWidth": self._length(1.6 if box.shape in ENDINGS else 0.9), **self._outline(box, frame, rect)}
+        style |= {"strokeWidth": self._length(outline_weight(box)), **self._outline(box, frame, rect)}
         mark = next((tag.rect.width + 2 for tag in frame.head.tags if tag.kind == "mark"), 0)
         inset = _PADDING if box.listed or box.shape in ("step", "roll") else 2.4 * _PADDING
         style |= self._flush(inset + mark, inset) | ({"align": "center"} if frame.centred_in else {})
