@@ -34,8 +34,8 @@ def restarts(figure: Figure) -> list[Arrow]:
     return found if len(found) <= allowance(figure) else []
 
 
-def troublesome(figure: Figure, router: Router) -> list[Arrow]:
-    """Those that cost most: on a tangled page any that cross, and among blocks also the very long."""
+def troublesome(figure: Figure, router: Router, *, long_too: bool) -> list[Arrow]:
+    """Those that cost most, for as long as the page is tangled. If `long_too`, so are any that go very far."""
     worst: list[Arrow] = []
 
     def relief(arrow: Arrow) -> float:
@@ -46,9 +46,8 @@ def troublesome(figure: Figure, router: Router) -> list[Arrow]:
 
     for _ in range(allowance(figure)):
         is_tangled, cost = router.crossings() > max(3, len(router.routes) / 6), router.cost()
-        dearest = router.dearest()[:_SUSPECTS]
-        suspects = [arrow for arrow in dearest if figure.boxes[arrow.target].shape != "connector"]
-        if not suspects or (figure.classic and not is_tangled):
+        dearest = router.dearest()[:_SUSPECTS] if is_tangled or long_too else []
+        if not (suspects := [arrow for arrow in dearest if figure.boxes[arrow.target].shape != "connector"]):
             break
         if relief(arrow := max(suspects, key=relief)) < _LONG_ARROW and not is_tangled:
             break

@@ -205,9 +205,10 @@ def _untangled(trial: _Trial, rooms: Sequence[Point], effort: float) -> _Trial:
 
     In haste, a poster is not routed twice.
     """
+    figure = trial.plan.figure
     if trial.type_size < 0.93 * LEAST_TYPE or (effort <= 0.1 and len(trial.router.routes) > 2 * _MANY_ARROWS):
         return trial
-    if not (worst := troublesome(trial.plan.figure, trial.router)):
+    if not (worst := troublesome(figure, trial.router, long_too=effort > 0.05 and not figure.classic)):
         return trial
     other = _tried(_with_connectors(trial.plan, worst), rooms, effort, trial.gutters)
     return other if other.score > trial.score + 0.5 * len(worst) else trial

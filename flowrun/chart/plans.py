@@ -60,7 +60,7 @@ def plans_for(figures: Sequence[Figure], rooms: Sequence[Point], effort: float, 
         ratios = (0.55, 0.72, 0.9, 1.15, 1.5) if effort >= 0.3 else (0.65, 0.85) if effort >= 0.1 else (0.85,)
         for columns in sorted({max(1, round(sqrt(len(framers)) * ratio)) for ratio in ratios}):
             grid = Grid(figure, bulks, columns)
-            found = placements(grid, 0.45 if effort >= 0.1 else 1.5, _breadth(min(effort, 0.15)))
+            found = placements(grid, 0.45 if effort >= 0.1 else 3, _breadth(min(effort, 0.15)))
             hasty.append(
                 (
                     grid,
@@ -80,7 +80,7 @@ def plans_for(figures: Sequence[Figure], rooms: Sequence[Point], effort: float, 
 
 
 def _breadth(effort: float) -> int:
-    return max(2, round(_BREADTH * effort))
+    return max(1, round(_BREADTH * effort))
 
 
 def stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float, seed: int) -> list[Plan]:

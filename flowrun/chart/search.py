@@ -49,6 +49,7 @@ class Arrangement(NamedTuple):
 
 def arrangements(grid: Grid, order: list[int], thrift: float, breadth: int) -> list[Arrangement]:
     """The cheapest of each height, best first. `thrift` is what a line of height costs, against arrows."""
+    breadth = breadth if grid.links else 1
     beam = [Arrangement(0, 0, [-1] * len(grid.keys), [], Traffic())]
     for turn in range(len(order)):
         checkpoint()
@@ -122,7 +123,7 @@ class _Step:
                 if not box:
                     toll += OUT_OF_LINE * grid.start_too_far(column)
                 if not self._pulls:
-                    toll += _LOW_BEGINNING * row
+                    toll += _LOW_BEGINNING * cell / stride
                 guess = toll + BLOCKED * bool(in_the_way & cells) + self._thrift * 2 * (row == bottom)
                 for other, sign, prices in self._pulls:
                     guess += prices[sign * (cell - at[other])]

@@ -59,7 +59,7 @@ def sized(
     ample = min(largest, COMFORTABLE_TYPE + 0.3 if is_short(framers) else LEAST_TYPE + 1) / TYPE
     fitted = partial(_fitted, placement, framers, gutters, room, largest, finely=finely)
     tightest = fitted(0)
-    eased = (fitted(measure) for measure in _MEASURES if tightest.scale > ample)
+    eased = (fitted(measure) for measure in _MEASURES[:: 1 if finely else 2] if tightest.scale > ample)
     return next((sizes for sizes in eased if sizes.scale >= ample), tightest)
 
 
