@@ -15,9 +15,9 @@ from flowrun.sheet.copy import paragraph
 
 def held_still(figures: Sequence[Figure], rooms: Sequence[Point], effort: float) -> Layout | None:
     """The first of the best few in which the true words are not cramped, nor the arrows tangled."""
-    figures = figures[-1:] if is_light(figures[-1]) else figures
-    for chosen in first_choices(list(map(_blank, figures)), rooms, effort):
-        layout = reworded(chosen, figures, rooms[chosen.room : chosen.room + 1], effort)
+    figure = figures[-1 if is_light(figures[-1]) else 0]
+    for chosen in first_choices([_blank(figure)], rooms, effort):
+        layout = reworded(chosen, [figure], rooms[chosen.room : chosen.room + 1], effort)
         if layout and layout.type_size >= COMFORTABLE_TYPE and not layout.is_tangled:
             return layout._replace(room=chosen.room)
     return None

@@ -4,6 +4,7 @@ import io
 import re
 from functools import cache
 from itertools import pairwise
+from math import dist
 
 import pytest
 from drawn import Drawn, around, commands, line_of, words_of
@@ -54,6 +55,12 @@ def test_forge_has_few_crossings_and_its_three_bands_line_up(paper):
     assert [[box.left for _, box in row] for row in rows] == [sorted(box.left for _, box in rows[0])] * 3
     for level, row in enumerate(rows, 1):
         assert f"Dying {level}, not stable" in chart.words[row[1][0]]
+
+
+@pytest.mark.parametrize("paper", SIZES)
+def test_forges_crossings_keep_clear_of_its_arrowheads(paper):
+    chart = bundled("forge-dying", paper)
+    assert min(dist(crossing, points[-1]) for crossing in chart.crossings for _, points in chart.arrows) > 10
 
 
 def test_forges_arrows_are_its_rules():
@@ -164,6 +171,17 @@ def test_no_arrow_joins_a_level_one_beside_its_label():
 def test_a_connector_needs_no_filler_before_it():
     chart = drawn(FORK.format("", "", "").replace(":: Won [end]", ":: Won [end chart-connector]"))
     assert (chart.jumps, "Continue" in chart.text) == ([(chart.box_saying("Won."), "A · Won")], False)
+
+
+def test_connectors_stand_in_for_the_long_ways_back_to_a_hub():
+    chart = bundled("million-hit-points")
+    assert chart.box_saying("Take the damage off your hit points") in dict(chart.jumps)
+
+
+def test_one_long_result_does_not_widen_a_column_of_figures():
+    chart = bundled("life-points")
+    lines = [words_of(text) for text in chart.groups[chart.box_saying("Adrenaline")] if text.tag.endswith("text")]
+    assert {"12 or", "more", "3–4"} < set(lines)
 
 
 def test_a_wide_fan_is_one_box_with_its_plain_outcomes_in_its_rows():

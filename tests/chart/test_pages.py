@@ -139,6 +139,14 @@ def test_the_author_can_start_a_page_and_its_connectors_are_links():
     assert pdf.reader.outline[0].title == "Overview"
 
 
+def test_an_overview_with_no_arrows_is_read_row_by_row():
+    chart = Drawn(rendered(procedure(0, 300, 30000), "svg", paper="a5")[0])
+    pages = {id: int(found[1]) for id, words in chart.words.items() if (found := re.match(r"Page (\d+)", words))}
+    order = sorted(pages, key=lambda id: (round(sum(chart.boxes[id][1::2])), chart.boxes[id].left))
+    assert len(pages) > 16
+    assert [pages[id] for id in order] == sorted(pages.values())
+
+
 def test_long_work_reports_progress():
     reports = []
     rendered(procedure(0, 400, 30000), "svg", progress=reports.append)
