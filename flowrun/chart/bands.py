@@ -36,13 +36,11 @@ def bands_round(
     cores: Mapping[str, Rect], inner: Mapping[str, Sequence[Rect]], others: Sequence[Rect], lines: Sequence[Rect]
 ) -> list[Rect]:
     """Each of the `cores` is a group's boxes and title. Its band takes in its `inner` lines and labels if they are
-    near, keeps clear of the `others`, and runs right across if nothing stands beside any such band.
+    near, and keeps clear of the `others`. If one has nothing beside it, all run out to the edge wherever they can.
     """
     page = bounds([*cores.values(), *others, *lines])
     neighbours = {group: [*others, *(cores[each] for each in cores if each != group)] for group in cores}
-    wide = {
-        group for group, core in cores.items() if not any(core.faces(each, ACROSS, 0) for each in neighbours[group])
-    }
+    any_is_alone = any(not any(cores[group].faces(each, ACROSS, 0) for each in neighbours[group]) for group in cores)
     bands = []
     for group, core in cores.items():
         reach = core.grown(_MOST_MARGIN)
@@ -52,7 +50,7 @@ def bands_round(
         edges = [_edge(core, wanted, side, shares, lines) for side in range(4)]
         for side, sign in (0, -1), (2, 1):
             beside = (each for each in neighbours[group] if each.faces(core, ACROSS, 0))
-            if wide and all(sign * (each[side] - core[side]) < 0 for each in beside):
+            if any_is_alone and all(sign * (each[side] - core[side]) < 0 for each in beside):
                 edges[side] = page[side] + sign * _LEAST_MARGIN
         bands.append(Rect(*edges))
     return bands
@@ -62,12 +60,8 @@ def _edge(core: Rect, wanted: Rect, side: int, shares: Mapping[Rect, float], lin
     """As far out as is wanted, but within its share of the way to each neighbour, and not along an arrow."""
     axis, sign = side % 2, 1 if side > 1 else -1
     gaps = {each: sign * (each[side - 2] - core[side]) for each in shares if each.faces(wanted, axis, 0)}
-    margin = min(
-        [
-            sign * (wanted[side] - core[side]),
-            *((gap - _BETWEEN_BANDS) * shares[each] for each, gap in gaps.items() if gap > 0),
-        ]
-    )
+    limits = ((gap - _BETWEEN_BANDS) * shares[each] for each, gap in gaps.items() if gap > 0)
+    margin = min([sign * (wanted[side] - core[side]), *limits])
     along = (line for line in lines if line[axis] == line[axis + 2] and line.faces(wanted, axis, 0))
     for far in sorted((sign * (line[side] - core[side]) for line in along), reverse=True):
         if abs(far - margin) < _BESIDE_A_LINE - 0.01:

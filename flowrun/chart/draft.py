@@ -8,7 +8,8 @@ from flowrun.chart.figure import Arrow, Figure, Way
 from flowrun.chart.frames import Frame, Framer, Panel
 from flowrun.chart.geometry import ACROSS, ALONG, CLEARANCE, LEADING, PITCH, Point, Rect, bounds
 from flowrun.chart.placement import Placement
-from flowrun.chart.routing import Lattice, Port, Route
+from flowrun.chart.routing import Lattice, Route
+from flowrun.chart.wave import Port
 
 # The lattice is coarser across than down, where it has to meet every row.
 _ACROSS = 2 * PITCH

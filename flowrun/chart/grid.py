@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from flowrun.analysis.graph import reached
 from flowrun.chart.figure import Arrow, Figure
 from flowrun.chart.geometry import Side
-from flowrun.chart.prices import BLOCKED, WEIGHTS, Prices, Role, prices_of, sides_of
+from flowrun.chart.prices import BLOCKED, WEIGHTS, Prices, Role, least_of, prices_of, sides_of
 from flowrun.chart.tracks import Tracks
 from flowrun.program.prose import Block
 
@@ -95,13 +95,13 @@ class Grid:
 
         return {to: role(to) for to in targets}
 
-    def _twins(self) -> dict[int, int]:
-        """For a box, the one that plays the same part in the last group of the same build."""
+    def _twins(self) -> list[tuple[int, int]]:
+        """Boxes that play the same part in groups of the same build."""
         latest: dict[tuple[str, ...], list[int]] = {}
-        twins: dict[int, int] = {}
+        twins: list[tuple[int, int]] = []
         for members in self.groups.values():
             build = tuple(self.boxes[box].shape for box in members)
-            twins.update(zip(members, latest.get(build, ()), strict=False))
+            twins += zip(latest.get(build, ()), members, strict=False)
             latest[build] = members
         return twins
 
@@ -138,8 +138,7 @@ class Grid:
 
     def least_prices(self, source: int, to: int) -> list[float]:
         """Of the arrow between two boxes, by whichever side is best."""
-        tables = [prices.all for option in self._options[source] for its, prices in option if its == to]
-        return list(map(min, *tables)) if tables[1:] else tables[0]
+        return least_of(*(prices for option in self._options[source] for its, prices in option if its == to))
 
     def arrows_from(self, box: int, at: list[int]) -> tuple[float, tuple[Side, ...], int]:
         """Their cost, the sides that they leave by if they are labelled, and the cells that those labels miss."""
@@ -170,16 +169,16 @@ class Grid:
             origin, least, best = at[box], 1e9, (closed, list[tuple[int, int]]())
             for option in self._options[box]:
                 cost, used, guesses = 0.0, closed, []
-                for to, (prices, nearest) in option:
+                for to, prices in option:
                     if (cell := at[to]) < 0:
-                        for step in nearest:
+                        for step in prices.nearest:
                             if (cell := origin + step) >= 0 and not used >> cell & 1:
                                 break
                         else:
                             cell = rows * self.stride + origin % self.stride
                         used |= 1 << cell
                         guesses.append((to, cell))
-                    cost += prices[cell - origin]
+                    cost += prices.all[cell - origin]
                 if cost < least:
                     least, best = cost, (used, guesses)
             total, closed = total + least, best[0]
@@ -193,7 +192,7 @@ class Grid:
 
     def disorder(self, at: list[int]) -> float:
         """Twins out of line, parts that interlock, groups not entered at their top left, and a start far over."""
-        count = sum((at[one] - at[other]) % self.stride != 0 for one, other in self.twins.items())
+        count = sum((at[one] - at[other]) % self.stride != 0 for one, other in self.twins)
         askew = sum(any(at[box] < at[first] for box in others) for first, *others in self.groups.values())
         astray = sum(cell % self.stride not in strip for cell, strip in zip(at, self.strips, strict=True))
         return count + (askew + astray) / 2 + self.start_too_far(at[0] % self.stride)

@@ -19,6 +19,7 @@ from flowrun.progress import checkpoint
 # A figure is light, and is expected to look classic, if its average box has fewer points of text,
 # and fewer letters in its choices.
 _LIGHT, _LIGHT_CUES = 480, 12
+# In points of score: for trouble, for a grid of holes, for boxes squeezed flat, and for each better plan of one kind.
 _TROUBLE, _HOLES, _SQUEEZE, _LIKENESS = 0.6, 12, 25, 3
 _BREADTH, _MOVES_FOR_A_BOX = 50, 320
 # A classic figure with a greater share of listed boxes has nothing over blocks.
@@ -42,7 +43,7 @@ class Plan(NamedTuple):
         cramp = (_SQUEEZE * squeeze + 0.2 * wide) * (self.type_size >= LEAST_TYPE)
         # Classic arrows are expected to be short and straight, as a typical one is if it costs about 2.
         winding = 5 * (cost := self.placement.cost / links) + 8 * (cost - 2.2) * self.figure.classic
-        return _merit(self, self.type_size) - winding - 3 * self.placement.disorder - cramp
+        return _merit(self) - winding - 3 * self.placement.disorder - cramp
 
 
 def plans_for(figures: Sequence[Figure], rooms: Sequence[Point], effort: float, *, by_size: bool) -> list[Plan]:
@@ -61,12 +62,8 @@ def plans_for(figures: Sequence[Figure], rooms: Sequence[Point], effort: float, 
         for columns in sorted({max(1, round(sqrt(len(framers)) * ratio)) for ratio in ratios}):
             grid = Grid(figure, bulks, columns)
             found = placements(grid, 0.45 if effort >= 0.1 else 3, _breadth(min(effort, 0.15)))
-            hasty.append(
-                (
-                    grid,
-                    [planned(figure, framers, each, rooms) for each in found[: 1 + (effort >= 0.1) + (effort >= 0.3)]],
-                )
-            )
+            heights = 3 if effort >= 0.3 else 2 if effort >= 0.1 else 1
+            hasty.append((grid, [planned(figure, framers, each, rooms) for each in found[:heights]]))
     plans = [plan for _, some in hasty for plan in some]
     hasty.sort(key=lambda each: -max(map(hope, each[1])))
     for grid, some in hasty[: 3 - by_size] if effort >= 0.3 else ():
@@ -138,9 +135,9 @@ def planned(figure: Figure, framers: dict[str, Framer], placement: Placement, ro
     return max(plans, key=lambda plan: plan.promise)
 
 
-def _merit(plan: Plan, type_size: float) -> float:
+def _merit(plan: Plan) -> float:
     """Legible type comes first, then comfortable type, then the look that suits the flow."""
-    classic, comfortable = plan.figure.classic, plan.figure.comfortable
+    type_size, classic, comfortable = plan.type_size, plan.figure.classic, plan.figure.comfortable
     merit = (1.4 if classic else 0.7) * (type_size - LEAST_TYPE) + 3.5 * min(type_size, comfortable)
     merit += 40 * min(type_size, LEAST_TYPE) + 30 * (type_size >= LEAST_TYPE) - 2.5 * plan.room
     merit += 11 * (type_size >= comfortable and is_short(plan.framers))

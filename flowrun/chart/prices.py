@@ -1,8 +1,9 @@
 """What an arrow costs, by the side of its box that it leaves and the cell that it leads to."""
 
-from functools import cache
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import permutations
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 from flowrun.chart.figure import Box
 from flowrun.chart.geometry import Side
@@ -17,11 +18,13 @@ _SIDES: dict[int, list[tuple[Side, ...]]] = {
 Role: TypeAlias = Literal["main", "branch", "shared", "back"]
 WEIGHTS: dict[Role, float] = {"main": 1.5, "branch": 1, "shared": 0.45, "back": 0.55}
 _BEND, _HOOK = 0.7, 2.5
+# In cells of length: an arrow with a box in its way, a crossing, a label aimed at the wrong box, a box out of line.
 BLOCKED, CROSSING, MISLEADING, OUT_OF_LINE = 3.0, 3.5, 3.0, 3.0
 _NEAREST = 9
 
 
-class Prices(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Prices:
     """`all` go by the difference of two cells' numbers, where a negative one counts from the end.
 
     The `nearest` are the cheapest few of those differences.
@@ -55,7 +58,7 @@ def _price(side: str, role: Role, across: int, down: int) -> float:
     return WEIGHTS[role] * (abs(across) + abs(down) + _BEND * bends + against * (role != "back")) + hook
 
 
-@cache
+@lru_cache(1024)
 def prices_of(side: str, role: Role, stride: int, rows: int, lower: int) -> Prices:
     """From a tall box, the arrow may start some rows `lower` than the box's own cell."""
     prices, acrosses = [0.0] * (2 * stride * (rows + 1)), range(1 - stride // 2, stride // 2)
@@ -65,3 +68,8 @@ def prices_of(side: str, role: Role, stride: int, rows: int, lower: int) -> Pric
             prices[down * stride + across] = _price(side, role, across, down - lower) + sideways
     near = (down * stride + across for down in range(min(rows, lower + 4)) for across in acrosses if down or across)
     return Prices(prices, sorted(near, key=prices.__getitem__)[:_NEAREST])
+
+
+@lru_cache(1024)
+def least_of(*tables: Prices) -> list[float]:
+    return list(map(min, zip(*(table.all for table in tables), strict=True)))

@@ -1,31 +1,23 @@
-"""Right-angled paths on a lattice, by Lee's algorithm.
+"""A way for every arrow.
 
-A set of lattice points is the bits of one integer, so that a whole wavefront moves on with a few shifts. Arrows to one
-box may join. No others share a stretch or a corner, and they cross only straight over each other.
+Arrows to one box may join. No others share a stretch or a corner, and they cross only straight over each other.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from itertools import count, pairwise
 from random import Random
 from typing import NamedTuple
 
 from flowrun.chart.figure import Arrow
-from flowrun.chart.geometry import ACROSS, ALONG, Point
+from flowrun.chart.geometry import ACROSS, ALONG
+from flowrun.chart.wave import BEND, Detours, Port, Wave, union
 from flowrun.progress import checkpoint
 
 _NECK = 14
-_BEND, _CORNER, _SHARED, _INTRUSION = 6, 9, 3, 20
-
-
-class Port(NamedTuple):
-    """Where an arrow may meet a box: at `point`, by a straight line on that `axis` to the lattice point `spot`."""
-
-    spot: int
-    axis: int
-    point: Point
-    toll: int = 0
+# In steps: a corner as drawn, and a junction where one is not wanted. A shared step counts as one in `_SHARED`.
+_CORNER, _INTRUSION, _SHARED = 9, 20, 3
 
 
 class Route(NamedTuple):
@@ -56,7 +48,7 @@ class Route(NamedTuple):
 
     @property
     def price(self) -> int:
-        return len(self.spots) + _BEND * self.bends
+        return len(self.spots) + BEND * self.bends
 
 
 class Lattice(NamedTuple):
@@ -69,13 +61,6 @@ class Lattice(NamedTuple):
     opening: Arrow | None
 
 
-class Detours(NamedTuple):
-    """How many steps an arrow will go out of its way to avoid a crossing, and how many more for one at a neck."""
-
-    crossing: int
-    neck: int = 0
-
-
 class Router:
     def __init__(self, lattice: Lattice, detours: Detours) -> None:
         self.lattice, self.routes, self._detours = lattice, dict[Arrow, Route](), detours
@@ -84,7 +69,7 @@ class Router:
         for arrow, exits in lattice.exits.items():
             for port in (lattice.entries[arrow.target][0], *exits[: len(exits) == 1]):
                 self._kept[arrow.target][port.axis] |= 1 << port.spot
-        self._all_kept = [_union(kept[axis] for kept in self._kept.values()) for axis in (ACROSS, ALONG)]
+        self._all_kept = [union(kept[axis] for kept in self._kept.values()) for axis in (ACROSS, ALONG)]
 
     def route_all(self) -> list[Arrow]:
         """Short arrows first. One that finds no way goes first in the next attempt. Returns any left over."""
@@ -108,7 +93,7 @@ class Router:
         for turn in count():
             crossed = self._crossed()
             waste = {
-                arrow: max(0, route.price - ideals[arrow].price - _BEND)
+                arrow: max(0, route.price - ideals[arrow].price - BEND)
                 + self._detours.crossing * bool(route.mask & crossed) // 2
                 for arrow, route in self.routes.items()
             }
@@ -157,7 +142,7 @@ class Router:
             cost = self._relaid(net, cost)
             if net[1:]:
                 cost = self._relaid(net[::-1], cost)
-        for source in dict.fromkeys(arrow.source for arrow, route in self.routes.items() if route.start.toll > _BEND):
+        for source in dict.fromkeys(arrow.source for arrow, route in self.routes.items() if route.start.toll > BEND):
             cost = self._relaid(
                 sorted((each for each in self.routes if each.source == source), key=self._distance), cost
             )
@@ -180,12 +165,12 @@ class Router:
         return other
 
     def length(self) -> int:
-        return _union(route.mask for route in self.routes.values()).bit_count()
+        return union(route.mask for route in self.routes.values()).bit_count()
 
     def cost(self) -> int:
         routes = self.routes.values()
         tolls = sum(port.toll for port in {port for route in routes for port in (route.start, route.end)})
-        corners = _union(route.masks[0] & route.masks[1] for route in routes).bit_count()
+        corners = union(route.masks[0] & route.masks[1] for route in routes).bit_count()
         # A line is drawn once, but each arrow that shares it is followed all the way.
         followed = sum(route.price for route in routes) // _SHARED
         crossings = self._detours.crossing * self.crossings() + self._detours.neck * self.knots()
@@ -198,7 +183,7 @@ class Router:
         return arrow == self.lattice.opening or (arrow in self.routes and not self.routes[arrow].masks[ALONG])
 
     def _necks(self) -> int:
-        return _union(route.neck for route in self.routes.values())
+        return union(route.neck for route in self.routes.values())
 
     def _relaid(self, arrows: list[Arrow], cost: int, slack: int = 0) -> int:
         before = self.routes
@@ -227,17 +212,17 @@ class Router:
         lattice = self.lattice
         kin = [route for other, route in self.routes.items() if other.target == arrow.target]
         strangers = [route.masks for other, route in self.routes.items() if other.target != arrow.target]
-        used = [_union(masks[axis] for masks in strangers) for axis in (ACROSS, ALONG)]
-        trunk = _union(route.mask for route in kin)
+        used = [union(masks[axis] for masks in strangers) for axis in (ACROSS, ALONG)]
+        trunk = union(route.mask for route in kin)
         # A second branch at one junction would look like a crossing.
-        closed = trunk & (used[0] | used[1]) | _union(1 << route.junction for route in kin if route.junction)
+        closed = trunk & (used[0] | used[1]) | union(1 << route.junction for route in kin if route.junction)
         kept = [self._all_kept[axis] ^ self._kept[arrow.target][axis] for axis in (ACROSS, ALONG)]
-        head_on = [_union(route.beyond[axis] for route in kin) & ~trunk for axis in (ACROSS, ALONG)]
+        head_on = [union(route.beyond[axis] for route in kin) & ~trunk for axis in (ACROSS, ALONG)]
         free = [lattice.free[axis] & ~(used[axis] | kept[axis] | head_on[axis] | closed) for axis in (ACROSS, ALONG)]
         taken = {route.start.spot for route in self.routes.values()} | {route.end.spot for route in kin}
         exits = [port for port in lattice.exits[arrow] if port.spot not in taken] or lattice.exits[arrow]
-        entries = [port._replace(toll=port.toll + _BEND * bool(kin)) for port in lattice.entries[arrow.target]]
-        joinable = [_union(route.masks[axis] for route in kin) & ~closed for axis in (ACROSS, ALONG)]
+        entries = [port._replace(toll=port.toll + BEND * bool(kin)) for port in lattice.entries[arrow.target]]
+        joinable = [union(route.masks[axis] for route in kin) & ~closed for axis in (ACROSS, ALONG)]
         # An arrow that joins another has the rest of that one still to follow.
         private = {route.end for other, route in self.routes.items() if self._is_private(other)}
         tolls = {
@@ -245,7 +230,7 @@ class Router:
             for route in kin
             for left, spot in enumerate(reversed(route.spots))
         }
-        wave = _Wave(lattice.stride, free, used, self._necks(), self._detours)
+        wave = Wave(lattice.stride, free, used, self._necks(), self._detours)
         found = wave.path(exits, entries, joinable, tolls)
         if not found:
             return False
@@ -264,96 +249,8 @@ class Router:
                 beyond[before] |= 1 << 2 * spot - last
             last = spot
         bends = sum(before != after for before, after in pairwise(axes))
-        neck = _union(1 << spot for spot in spots[-_NECK:]) & masks[end.axis] if bends else 0
+        neck = union(1 << spot for spot in spots[-_NECK:]) & masks[end.axis] if bends else 0
         self.routes[arrow] = Route(
             start, end, spots, (masks[0], masks[1]), bends, junction, (beyond[0], beyond[1]), neck
         )
         return True
-
-
-class _Wave:
-    """One search. A step costs 1, or 2 alongside a box or another arrow, which leaves room for later ones between."""
-
-    def __init__(self, stride: int, free: list[int], used: list[int], necks: int, detours: Detours) -> None:
-        self.steps, self.free, self.necks, (self.toll, self.neck_toll) = (1, stride), free, necks, detours
-        self.crossing = [used[ALONG], used[ACROSS]]
-        beside = zip(free, (stride, 1), self.crossing, strict=True)
-        self.roomy = [own & own << shift & own >> shift & ~crossing for own, shift, crossing in beside]
-        self.reached: list[dict[int, int]] = [{}, {}]
-
-    def path(
-        self, exits: Sequence[Port], entries: Sequence[Port], kin: list[int], tolls: Mapping[int, int]
-    ) -> tuple[Port, list[int], Port | None] | None:
-        """The cheapest way from an exit to an entry, or to the `kin`, which are the arrows to the same box.
-
-        To join them costs the `tolls` of that spot.
-        """
-        trunk = kin[ACROSS] | kin[ALONG]
-        due: list[defaultdict[int, int]] = [defaultdict(int), defaultdict(int)]
-        for port in exits:
-            due[port.axis][port.toll + self._toll(port.spot, port.axis)] |= 1 << port.spot
-        goals = [trunk | _union(1 << port.spot for port in entries if port.axis == axis) for axis in (ACROSS, ALONG)]
-        unseen, time = self.free.copy(), 0
-        best: tuple[int, int, int, int, Port | None] | None = None
-        while (due[0] or due[1]) and (best is None or time < best[0]):
-            time += 1
-            for axis, step in enumerate(self.steps):
-                if not (front := due[axis].pop(time, 0) & unseen[axis]):
-                    continue
-                unseen[axis] ^= front
-                self.reached[axis][time] = front
-                if arrived := front & goals[axis]:
-                    ends: list[tuple[int, int, Port | None]] = [
-                        (_BEND * (~kin[axis] >> spot & 1) + tolls[spot], spot, None) for spot in _spots(arrived & trunk)
-                    ]
-                    ends += [(p.toll, p.spot, p) for p in entries if p.axis == axis and arrived >> p.spot & 1]
-                    toll, spot, end = min(ends, key=lambda each: each[0])
-                    if best is None or time + toll < best[0]:
-                        best = time + toll, time, spot, axis, end
-                    front &= ~trunk
-                due[1 - axis][time + _BEND] |= front
-                ahead = (front << step | front >> step) & unseen[axis]
-                if roomy := ahead & self.roomy[axis]:
-                    due[axis][time + 1] |= roomy
-                    ahead ^= roomy
-                if crossing := ahead & self.crossing[axis]:
-                    due[axis][time + self.toll] |= crossing & ~self.necks
-                    due[axis][time + self.toll + self.neck_toll] |= crossing & self.necks
-                    ahead ^= crossing
-                if ahead:
-                    due[axis][time + 2] |= ahead
-        return best and (*self._traced(*best[1:4], exits), best[4])
-
-    def _toll(self, spot: int, axis: int) -> int:
-        if self.crossing[axis] >> spot & 1:
-            return self.toll + self.neck_toll * (self.necks >> spot & 1)
-        return 1 if self.roomy[axis] >> spot & 1 else 2
-
-    def _traced(self, time: int, spot: int, axis: int, exits: Sequence[Port]) -> tuple[Port, list[int]]:
-        spots, starts = [spot], {(port.spot, port.axis, port.toll): port for port in exits}
-        while True:
-            earlier = time - self._toll(spot, axis)
-            if start := starts.get((spot, axis, earlier)):
-                return start, spots[::-1]
-            front, step = self.reached[axis].get(earlier, 0), self.steps[axis]
-            before = spot - step if front >> spot - step & 1 else spot + step if front >> spot + step & 1 else None
-            if before is None:
-                time, axis = time - _BEND, 1 - axis
-            else:
-                time, spot = earlier, before
-                spots.append(spot)
-
-
-def _union(masks: Iterable[int]) -> int:
-    union = 0
-    for mask in masks:
-        union |= mask
-    return union
-
-
-def _spots(mask: int) -> list[int]:
-    spots = []
-    while mask:
-        spots.append(mask.bit_length() - 1)
-        mask ^= 1 << spots[-1]
-    return spots

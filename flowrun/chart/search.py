@@ -1,9 +1,9 @@
 """Placing boxes one by one in reading order, by a beam search: only the cheapest few arrangements go on each time."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from flowrun.chart.grid import Grid
@@ -57,16 +57,19 @@ def arrangements(grid: Grid, order: list[int], thrift: float, breadth: int) -> l
         cheapest: dict[object, Arrangement] = {}
         for each in sorted((after for before in beam for after in step.after(before)), key=attrgetter("outlook")):
             cheapest.setdefault(step.prospects(each), each)
-        rivals = Counter[int]()
-        ranked: list[tuple[float, int, Arrangement]] = []
-        for each in cheapest.values():
-            ranked.append((each.outlook + _VARIETY * rivals[len(each.heights)] / breadth, len(ranked), each))
-            rivals[len(each.heights)] += 1
-        beam = [each for _, _, each in sorted(ranked)[:breadth]]
+        beam = _varied(cheapest.values(), breadth)
     by_height: dict[int, Arrangement] = {}
     for each in beam:
         by_height.setdefault(len(each.heights), each)
     return list(by_height.values())
+
+
+def _varied(cheapest_first: Iterable[Arrangement], breadth: int) -> list[Arrangement]:
+    rivals, ranked = Counter[int](), list[tuple[float, Arrangement]]()
+    for each in cheapest_first:
+        ranked.append((each.outlook + _VARIETY * rivals[len(each.heights)] / breadth, each))
+        rivals[len(each.heights)] += 1
+    return [each for _, each in sorted(ranked, key=itemgetter(0))[:breadth]]
 
 
 class _Step:
@@ -85,6 +88,7 @@ class _Step:
         self._open = [each for each in reversed(order) if not placed.issuperset(grid.targets[each])]
         self._settled = [each for each in (box, *grid.sources[box]) if placed.issuperset([each, *grid.targets[each]])]
         self._linked = [each for each in order if not placed.issuperset(grid.targets[each] + grid.sources[each])]
+        self._twins = [twin for pair in grid.twins if box in pair for twin in pair if twin != box and twin in placed]
         self._members = grid.groups.get(grid.boxes[box].group, [])
         self._ends_a_group = placed.issuperset(self._members)
 
@@ -105,7 +109,6 @@ class _Step:
         stride, shape, bottom = grid.stride, grid.shapes[box], len(before.heights)
         closed, in_the_way = before.taken | before.bands, before.traffic.passed
         top = max(0, min((at[other] // stride for other, _, _ in self._pulls), default=0) - 1)
-        twin = grid.twins.get(box)
         for row in range(bottom if grid.boxes[box].starts else top, bottom + 1):
             for column in range(grid.columns):
                 cell = row * stride + column
@@ -118,7 +121,7 @@ class _Step:
                     if _block(band.left, band.right, band.top, bottom, stride) & closed & ~band.own:
                         continue
                     toll += OUT_OF_LINE / 2 * (cell < at[self._members[0]])
-                if twin is not None:
+                for twin in self._twins:
                     toll += OUT_OF_LINE * (at[twin] % stride != column)
                 if not box:
                     toll += OUT_OF_LINE * grid.start_too_far(column)

@@ -5,6 +5,7 @@ import re
 from functools import cache
 from itertools import pairwise
 from math import dist
+from random import Random
 
 import pytest
 from drawn import Drawn, around, commands, line_of, words_of
@@ -80,6 +81,14 @@ def test_random_procedures(seed, boxes, characters, groups):
     assert [box for box in range(boxes) if f"Box{box}x" not in chart.text] == []
     start = chart.boxes["b1"]
     assert all(start.top < box.bottom for box in chart.boxes.values())
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_scattered_groups_steering_and_loose_parts_make_no_fault(seed):
+    random, tags = Random(seed), ["North", "South", "North chart-row", "chart-row", "chart-with-x", "", "", ""]
+    twee = re.sub(r"(?m)^:: P\d+ \[", lambda found: f"{found[0]}{random.choice(tags)} ", procedure(seed, 12, 400))
+    chart = drawn(re.sub(r"\n\[\[.*\]\]", lambda found: found[0] * (random.random() < 0.8), twee))
+    assert (chart.faults(), [box for box in range(12) if f"Box{box}x" not in chart.text]) == ({}, [])
 
 
 def test_a_light_chart_is_classic_large_and_runs_straight_down():
