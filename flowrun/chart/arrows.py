@@ -10,20 +10,27 @@ from flowrun.chart.pen import Pen, towards
 from flowrun.chart.spacing import Drawing
 
 _HOP, _CORNER, _HEAD = 2.5, 4.5, 5.4
-_BUSY_FROM, _LONG = 3, 125
+_BUSY_FROM, _LONG, _FAR = 3, 125, 300
 # A hop nearer than this to a corner or a head would blur into it.
 _ROOM_TO_HOP = 10
 
 
 def colours_of(drawing: Drawing) -> dict[str, str]:
-    """For the boxes that most lead to. Blocks, whose arrows share narrow gutters, are coloured sooner."""
+    """For the boxes that most lead to, and then to tell long arrows apart. Blocks, whose arrows share narrow gutters,
+    are coloured sooner.
+    """
     links = dict.fromkeys(
         (arrow.source, arrow.target) for arrow in drawing.figure.arrows() if arrow.source != arrow.target
     )
     least = _BUSY_FROM - (not drawing.figure.classic)
     busy = drawing.figure.look.theme.colours.arrows
-    arrivals = Counter(target for _, target in links).most_common(len(busy))
-    return dict(zip((key for key, count in arrivals if count >= least), busy, strict=False))
+    targets = [key for key, count in Counter(target for _, target in links).most_common() if count >= least]
+    far = {arrow.target: None for arrow, path in drawing.paths.items() if _length(path) > _FAR}
+    return dict(zip(dict.fromkeys([*targets, *(far if len(far) > 1 else ())]), busy, strict=False))
+
+
+def _length(path: list[Point]) -> float:
+    return sum(starmap(dist, pairwise(path)))
 
 
 def draw_arrows(pen: Pen, drawing: Drawing, ids: Mapping[str, str]) -> None:
@@ -36,7 +43,7 @@ def draw_arrows(pen: Pen, drawing: Drawing, ids: Mapping[str, str]) -> None:
         marks = f' class="arrow" data-to="{ids[arrow.target]}"'
         # A line that is inked twice looks heavier, so the ink stops where it has joined another.
         if shared := max((_shared_end(path, other) for other in drawn[arrow.target]), default=0):
-            own = sum(starmap(dist, pairwise(path))) - shared + _CORNER + 2 * _HOP * len(its_hops)
+            own = _length(path) - shared + _CORNER + 2 * _HOP * len(its_hops)
             marks += f' stroke-dasharray="{own * pen.scale:.0f} {(own + shared) * pen.scale:.0f}"'
         drawn[arrow.target].append(path)
         pen.path(_course(pen, path, its_hops), stroke=colour, weight=1, more=marks)

@@ -69,7 +69,8 @@ class Draft:
     def stub(self, arrow: Arrow) -> Rect:
         """A label, with the stretch of its arrow that runs beside it."""
         x, y = self._labelled_exit(arrow)
-        return bounds([self.labels[arrow], Rect(x, y, x, y)])
+        # Above a level one there is a margin, or it would seem to belong to another arrow that passed there.
+        return bounds([self.labels[arrow], Rect(x, min(y, self.labels[arrow].top - 2), x, y)])
 
     def _labelled_exit(self, arrow: Arrow) -> Point:
         rect, side = self.rects[arrow.source], self.placement.sides[arrow]

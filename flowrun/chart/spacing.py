@@ -264,6 +264,7 @@ def _limits(pieces: list[_Piece], axis: int, air: float) -> _Limits:
         ("words", "words"): CLEARANCE + 6 * (axis == ACROSS),
     }
     gaps |= {("box", "words"): CLEARANCE + 2 if axis == ACROSS else _BESIDE_WORDS}
+    gaps |= {("words", "line"): _BESIDE_WORDS + max(0, air) * (axis == ACROSS)}
     limits, ordered = _Limits(), sorted(pieces, key=lambda piece: piece.rect[axis])
     spans = [(rect[1 - axis], rect[3 - axis], rect[axis], kind, owner) for kind, rect, owner in ordered]
     for index, (kind, rect, owner) in enumerate(ordered):

@@ -80,7 +80,7 @@ def tried(plan: Plan, rooms: Sequence[Point], effort: float, gutters: Point | No
     type_size, arrows, crossings = type_size_in(drawing, rooms[room]), max(1, len(router.routes)), router.crossings()
     bends = sum(route.bends for route in router.routes.values())
     tangle = (
-        (80 if figure.classic else 45) * (crossings + router.knots() / 2) / max(arrows, 20)
+        (80 if figure.classic else 45) * (crossings + router.knots()) / max(arrows, 20)
         + 8 * max(0, crossings - most_crossings(arrows))
         + (12 if figure.classic else 5) * bends / arrows
     )
