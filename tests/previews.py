@@ -4,7 +4,7 @@ import signal
 import subprocess
 from contextlib import contextmanager
 
-from support import FLOWRUN
+from support import FLOWRUN, heed_ctrl_c
 
 
 @contextmanager
@@ -16,7 +16,7 @@ def previewing(*arguments):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         encoding="utf-8",
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=heed_ctrl_c,
     )
     try:
         process.address = process.stdout.readline().strip()

@@ -1,6 +1,7 @@
 """What many tests share."""
 
 import shutil
+import signal
 import subprocess
 import sys
 from html import escape
@@ -44,6 +45,11 @@ HEBREW = """
     :: למעלה [end]
     הגעתם לראש החומה.
 """
+
+
+def heed_ctrl_c():
+    """Tests that were started in the background would pass on to a child that it is ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def flow_of(twee, format="SugarCube", start=None):

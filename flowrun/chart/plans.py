@@ -77,7 +77,7 @@ def plans_for(figures: Sequence[Figure], rooms: Sequence[Point], effort: float, 
 
 
 def _breadth(effort: float) -> int:
-    return max(1, round(_BREADTH * effort))
+    return max(4, round(_BREADTH * effort))
 
 
 def stacked_plans(whole: Figure, rooms: Sequence[Point], effort: float, seed: int) -> list[Plan]:

@@ -227,7 +227,7 @@ def test_kinds_of_box_differ_in_outline():
     def form(words):
         id = chart.box_saying(words)
         steps, box = list(commands(chart.groups[id][0])), chart.boxes[id]
-        return len(steps), round((steps[0][1][0][1] - box.top) / (box.bottom - box.top), 1)
+        return "".join(letter for letter, _ in steps), round((steps[0][1][0][1] - box.top) / (box.bottom - box.top), 1)
 
     assert len(set(map(form, ["A step", "Well?", "Luck", "Won", "Dead"]))) == 5
 

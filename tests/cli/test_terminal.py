@@ -10,17 +10,15 @@ from time import sleep
 import pexpect
 import pytest
 from edits import CHAIN
-from support import FLOWRUN, run
+from support import FLOWRUN, heed_ctrl_c, run
 
 import flowrun
 from flowrun.terminal.saves import Shelf
 
 
 def terminal(*arguments, **variables):
-    environment = os.environ | {"TERM": "xterm", **variables}
-    return closing(
-        pexpect.spawn(FLOWRUN[0], [*FLOWRUN[1:], *map(str, arguments)], encoding="utf-8", timeout=60, env=environment)
-    )
+    options = {"encoding": "utf-8", "timeout": 60, "env": os.environ | {"TERM": "xterm", **variables}}
+    return closing(pexpect.spawn(FLOWRUN[0], [*FLOWRUN[1:], *map(str, arguments)], preexec_fn=heed_ctrl_c, **options))
 
 
 def converse(child, *turns):
