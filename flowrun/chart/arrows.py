@@ -23,10 +23,13 @@ def colours_of(drawing: Drawing) -> dict[str, str]:
         (arrow.source, arrow.target) for arrow in drawing.figure.arrows() if arrow.source != arrow.target
     )
     least = _BUSY_FROM - (not drawing.figure.classic)
-    busy = drawing.figure.look.theme.colours.arrows
+    colours = drawing.figure.look.theme.colours
     targets = [key for key, count in Counter(target for _, target in links).most_common() if count >= least]
     far = {arrow.target: None for arrow, path in drawing.paths.items() if _length(path) > _FAR}
-    return dict(zip(dict.fromkeys([*targets, *(far if len(far) > 1 else ())]), busy, strict=False))
+    chosen = dict(zip(dict.fromkeys([*targets, *(far if len(far) > 1 else ())]), colours.arrows, strict=False))
+    # A green line should not lead to death.
+    doom = [key for key in chosen if drawing.figure.boxes[key].shape == "bad"][:1]
+    return chosen | dict.fromkeys(doom, colours.paint("bad").sign)
 
 
 def _length(path: list[Point]) -> float:

@@ -25,6 +25,10 @@ def title_over(boxes: Rect, prose: Prose, lines: Iterable[Rect], labels: Iterabl
     edges = [*posts, *(x for rect in labels for x in (rect.left, rect.right) if boxes.left < x < boxes.right)]
     gaps = [(left + 5, right - 5) for left, right in pairwise([boxes.left - 5, *sorted(edges), boxes.right + 8])]
     gaps = [gap for gap in gaps if not any(rect.left < sum(gap) / 2 < rect.right for rect in labels)] or gaps
+    # It may overhang the boxes a little, to stay at their left.
+    gaps = [
+        (left - max(0, min(6, prose.length + 0.1 - right + left)) * (left <= boxes.left), right) for left, right in gaps
+    ]
     left, right = min(gaps, key=lambda gap: max(0, prose.length - gap[1] + gap[0]))
     # Close beside an arrow, it would be taken for a label.
     left += min(12, max(0, right - left - prose.length)) * (left > boxes.left)

@@ -326,3 +326,11 @@ def test_pdf_and_png_show_what_svg_does():
         assert image.crop([round(2 * side) for side in box]).getextrema()[0] < 100
     assert "Creative Commons Attribution 4.0" in pdf
     assert "Creative Commons Attribution 4.0" in chart.text
+
+
+def test_the_lines_to_a_bad_ending_are_red():
+    chart = bundled("life-points")
+    dead = chart.box_saying("You are dead. Some rites")
+    [colour] = {path.get("stroke") for path in chart.of_class("arrow") if path.get("data-to") == dead}
+    red, green, blue = bytes.fromhex(colour[1:])
+    assert red > 2 * max(green, blue)
