@@ -174,7 +174,7 @@ def reworded_tag(frame: Frame, row: int, words: str, look: Look) -> Frame:
     rows = list(frame.rows)
     *others, (kind, old, rect) = rows[row].tags
     stands_alone = not rect.left
-    new = words_of(words, BOLD, look).balanced(rect.width - 2 * ICON if stands_alone else old.width)
+    new = words_of(words, BOLD, look).set(rect.width - 2 * ICON if stands_alone else old.width)
     rect = rect if stands_alone else rect._replace(left=rect.left + old.width - new.width)
     rows[row] = rows[row]._replace(tags=[*others, Tag(kind, new, rect)])
     return frame._replace(rows=rows)

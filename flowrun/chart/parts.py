@@ -15,7 +15,7 @@ from flowrun.chart.layout import Layout, laid_out
 from flowrun.chart.splitting import within_size
 from flowrun.progress import Progress
 
-_HASTE, _MOST_CROSSINGS, _MOST_REPEATED, _MOST_ROUTED_WITH_CARE = 0.02, 5, 2, 45
+_HASTE, _MOST_CROSSINGS, _MOST_REPEATED, _MOST_ROUTED_WITH_CARE = 0.02, 5, 2, 38
 _MOST_CLASSIC_BOXES = 28
 # A reader who turns pages gains more from plain ones than from large type, and none should shout beside the others.
 _COMFORTABLE, _LARGEST = 9.5, 12

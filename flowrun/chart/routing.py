@@ -146,6 +146,17 @@ class Router:
             cost = self._relaid(
                 sorted((each for each in self.routes if each.source == source), key=self._distance), cost
             )
+        self._remove_jogs(cost)
+
+    def _remove_jogs(self, cost: int) -> None:
+        """An arrow steps aside to leave room for others, but by now they all have their ways."""
+        snug = copy(self)
+        snug._detours = self._detours._replace(beside=1)
+        for arrow, route in self.routes.items():
+            turns = route.masks[ACROSS] & route.masks[ALONG]
+            if turns & turns << 1:
+                cost = snug._relaid([arrow], cost)
+        self.routes = snug.routes
 
     def crossings(self) -> int:
         return self._crossed().bit_count()

@@ -22,17 +22,21 @@ class Port(NamedTuple):
 
 
 class Detours(NamedTuple):
-    """How many steps an arrow will go out of its way to avoid a crossing, and how many more for one at a neck."""
+    """How many steps an arrow will go out of its way to avoid a crossing, and how many more for one at a neck.
+
+    A step `beside` a box or another arrow counts as more than one, which leaves room for later ones between.
+    """
 
     crossing: int
     neck: int = 0
+    beside: int = 2
 
 
 class Wave:
-    """One search. A step costs 1, or 2 alongside a box or another arrow, which leaves room for later ones between."""
+    """One search."""
 
     def __init__(self, stride: int, free: list[int], used: list[int], necks: int, detours: Detours) -> None:
-        self.steps, self.free, self.necks, (self.toll, self.neck_toll) = (1, stride), free, necks, detours
+        self.steps, self.free, self.necks, (self.toll, self.neck_toll, self.beside) = (1, stride), free, necks, detours
         self.crossing = [used[ALONG], used[ACROSS]]
         beside = zip(free, (stride, 1), self.crossing, strict=True)
         self.roomy = [own & own << shift & own >> shift & ~crossing for own, shift, crossing in beside]
@@ -78,13 +82,13 @@ class Wave:
                     due[axis][time + self.toll + self.neck_toll] |= crossing & self.necks
                     ahead ^= crossing
                 if ahead:
-                    due[axis][time + 2] |= ahead
+                    due[axis][time + self.beside] |= ahead
         return best and (*self._traced(*best[1:4], exits), best[4])
 
     def _toll(self, spot: int, axis: int) -> int:
         if self.crossing[axis] >> spot & 1:
             return self.toll + self.neck_toll * (self.necks >> spot & 1)
-        return 1 if self.roomy[axis] >> spot & 1 else 2
+        return 1 if self.roomy[axis] >> spot & 1 else self.beside
 
     def _traced(self, time: int, spot: int, axis: int, exits: Sequence[Port]) -> tuple[Port, list[int]]:
         spots, starts = [spot], {(port.spot, port.axis, port.toll): port for port in exits}
