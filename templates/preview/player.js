@@ -17,16 +17,17 @@ export class Player {
     addEventListener("storage", () => this.report());
   }
 
-  /** The old frame stays until the new one is ready, and the page in it does not get to keep the focus. */
+  /** The old frame stays until the new one is ready, and the new one takes the focus only from the old. */
   show(html = this.html, shelf = this.shelf) {
     [this.html, this.shelf] = [html, shelf];
-    const focused = document.activeElement;
-    const frame = element("iframe", { srcdoc: html.replace("</head>", `${SMALLER}</head>`), title: "The flow, to play", inert: !(focused instanceof HTMLIFrameElement) });
+    // The root is what must be inert: a page in an inert frame can still take the focus.
+    const root = document.activeElement instanceof HTMLIFrameElement ? "<html" : "<html inert";
+    const frame = element("iframe", { srcdoc: html.replace("<html", root).replace("</head>", `${SMALLER}</head>`), title: "The flow, to play" });
     frame.style.visibility = "hidden";
     frame.onload = () => {
       while (frame.previousSibling) frame.previousSibling.remove();
       frame.style.visibility = "";
-      frame.inert = false;
+      frame.contentDocument?.documentElement.removeAttribute("inert");
       this.report();
     };
     byId("play").append(frame);

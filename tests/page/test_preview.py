@@ -170,6 +170,22 @@ def test_paper_and_theme_reach_the_chart_and_the_download(preview, write):
     assert 'viewBox="0 0 792.00 612.00"' in Path(download.value.path()).read_text(encoding="utf-8")
 
 
+def test_a_save_leaves_the_menu_open_and_the_focus_where_it_was(preview, write):
+    page = preview(write(CLIMB))
+    game(page)
+    page.click("summary")
+    write(CLIMB.replace("Chalk", "Dry"))
+    drawn(page, "Dry")
+    expect(game(page).locator("body")).to_contain_text("Dry your hands")
+    expect(page.locator("summary")).to_be_focused()
+    expect(page.get_by_role("button", name="Flowchart SVG")).to_be_visible()
+
+    game(page).locator(".choice").click()
+    write(CLIMB)
+    drawn(page, "Chalk")
+    expect(game(page).locator("#passage")).to_be_focused()
+
+
 def test_a_finding_on_a_later_page_is_brought_into_view(preview, write):
     page = preview(
         write(
