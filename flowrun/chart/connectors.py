@@ -67,7 +67,7 @@ def _starts_again(figure: Figure, box: Box, way: Way) -> bool:
 def allowance(figure: Figure) -> int:
     """How many more arrows may be replaced."""
     replaced = sum(way.jumps and way.target in figure.boxes for box in figure.boxes.values() for way in box.ways)
-    return (replaced + sum(1 for _ in figure.arrows())) // ONE_IN - replaced
+    return (replaced + figure.arrow_count()) // ONE_IN - replaced
 
 
 def lettered(figure: Figure) -> Figure:

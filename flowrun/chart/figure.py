@@ -99,6 +99,9 @@ class Figure(NamedTuple):
                 if way.target is not None and not way.jumps:
                     yield Arrow(key, index, way.target)
 
+    def arrow_count(self) -> int:
+        return sum(1 for _ in self.arrows())
+
     def connectors(self) -> int:
         return sum(way.jumps for box in self.boxes.values() for way in box.ways)
 

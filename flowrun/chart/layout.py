@@ -103,7 +103,7 @@ def may_fit(figure: Figure, rooms: Sequence[Point], least: float) -> bool:
     """A guess from a hasty placement alone, which spares the routing of one whose type would be under the `least`,
     or whose many arrows would be too tangled to follow.
     """
-    arrows = sum(1 for _ in figure.arrows())
+    arrows = figure.arrow_count()
     return any(
         plan.type_size >= least and (arrows < MANY_ARROWS or plan.placement.trouble < _TANGLED * arrows)
         for plan in plans_for([figure], rooms, 0.1, by_size=False)

@@ -138,5 +138,5 @@ class Cutter:
 
 def _laid_out(figure: Figure, room: Point, effort: float) -> Layout:
     """Routing takes time as the square of the arrows."""
-    arrows = max(_MOST_ROUTED_WITH_CARE, sum(1 for _ in figure.arrows()))
+    arrows = max(_MOST_ROUTED_WITH_CARE, figure.arrow_count())
     return laid_out([figure], [room], max(_HASTE, effort * (_MOST_ROUTED_WITH_CARE / arrows) ** 2))

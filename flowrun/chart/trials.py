@@ -66,7 +66,7 @@ def tried(plan: Plan, rooms: Sequence[Point], effort: float, gutters: Point | No
         figure.largest,
         finely=effort > 0.05,
     )
-    for tracks in (min(6, 2 + sum(1 for _ in figure.arrows()) // 6), 14, 40):
+    for tracks in (min(6, 2 + figure.arrow_count() // 6), 14, 40):
         draft = Draft(figure, placement, framers, sizes.widths, tracks)
         router = Router(draft.lattice(), _detours(figure, placement))
         if not (stuck := router.route_all()):
