@@ -290,7 +290,7 @@ def test_a_large_or_dense_flowchart_is_in_sheets_that_connectors_join(visit, siz
     page.fill("#find", f"P{size - 3}")
     expect(page.locator("#picture")).to_contain_text(f"Room {size - 3}.")
     press(page, *["Zoom out"] * 6)
-    connector = page.locator("#picture text", has_text=re.compile(r"P\d+,")).first
+    connector = page.locator("#picture .jump", has_text=re.compile(r"P\d+, ?p\.")).first
     name = re.search(r"P\d+", connector.text_content())[0]
     tap(page, connector)
     expect(page.locator("#picture")).to_contain_text(f"Room {name[1:]}.")
